@@ -1,0 +1,27 @@
+/*
+ * A benchmark times a SQL statement and a peer's code on the same input, turn about, and prints
+ * one row. It connects as psql would, to a database with the extension, and uses one process.
+ */
+#pragma once
+
+#include "base/base.h"
+
+/* Runs a statement. The first field of its first row is returned in binary form, if it has one. */
+Bytes bench_sql(const char *sql);
+
+/* The same, with $1 bound to a binary value. */
+Bytes bench_sql_with(const char *sql, Bytes value);
+
+typedef struct Race
+{
+	const char *stage;
+	const char *sql;
+	const char *peer;
+	void (*run_peer)(void *arg);
+	void *arg;
+	size_t items;  /* times are printed per item */
+	int rounds;    /* the fastest of each side counts; 0 means 5 */
+	double target; /* the ratio aimed at */
+} Race;
+
+void bench_race(Race race);

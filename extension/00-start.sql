@@ -1,0 +1,1 @@
+\echo Use "CREATE EXTENSION pgshape" to load this file. \quit

@@ -1,0 +1,23 @@
+/*
+ * What the core asks of the program that it is linked into. A host also defines attempt(),
+ * ensure(), check_interrupts() and report_progress(). There are two: pg/host.c and standalone.c.
+ */
+#pragma once
+
+#include "base/base.h"
+
+__attribute__((noreturn)) void host_fail(const Failure *failure);
+
+void *host_alloc(size_t size);
+void host_free(void *block);
+
+/* A temporary file that the host removes if we fail. */
+typedef struct TempFile TempFile;
+
+TempFile *temp_open(void);
+void temp_write(TempFile *file, uint64_t offset, const void *data, size_t size);
+void temp_read(TempFile *file, uint64_t offset, void *data, size_t size);
+void temp_close(TempFile *file);
+
+/* Where the importer executable is installed. */
+const char *host_importer_path(void);

@@ -1,0 +1,263 @@
+/*
+ * Vectors of LANES floats (vf) or 32-bit integers (vi), for *.simd.c files. C's operators work on
+ * them, and a comparison gives a vi of 0 and -1. Loads and stores need no alignment.
+ */
+#pragma once
+
+#include "base/cpu.h"
+#include "base/half.h"
+
+#if defined(__AVX512F__)
+#include <immintrin.h>
+#define LANES 16
+#define INTRINSIC(name) _mm512_##name
+#elif defined(__AVX2__)
+#include <immintrin.h>
+#define LANES 8
+#define INTRINSIC(name) _mm256_##name
+#else
+#define LANES 4
+#endif
+
+typedef float vf __attribute__((vector_size(4 * LANES)));
+typedef int32_t vi __attribute__((vector_size(4 * LANES)));
+
+#define SIMD_INLINE static inline __attribute__((always_inline))
+#define EACH_LANE(i) for (int i = 0; (i) < LANES; (i)++)
+
+SIMD_INLINE vf
+vf_load(const float *from)
+{
+	vf v;
+
+	memcpy(&v, from, sizeof(v));
+	return v;
+}
+
+SIMD_INLINE void
+vf_store(float *to, vf v)
+{
+	memcpy(to, &v, sizeof(v));
+}
+
+SIMD_INLINE vi
+vi_load(const void *from)
+{
+	vi v;
+
+	memcpy(&v, from, sizeof(v));
+	return v;
+}
+
+SIMD_INLINE void
+vi_store(void *to, vi v)
+{
+	memcpy(to, &v, sizeof(v));
+}
+
+SIMD_INLINE vf
+vf_set(float value)
+{
+	return value - (vf){0};
+}
+
+SIMD_INLINE vi
+vi_set(int32_t value)
+{
+	return value + (vi){0};
+}
+
+/* 0, 1, 2, ... */
+SIMD_INLINE vi
+vi_iota(void)
+{
+	return vi_load((const int32_t[]){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15});
+}
+
+SIMD_INLINE vf
+vf_from_int(vi v)
+{
+	return __builtin_convertvector(v, vf);
+}
+
+/* Rounds towards zero. */
+SIMD_INLINE vi
+vi_from_float(vf v)
+{
+	return __builtin_convertvector(v, vi);
+}
+
+SIMD_INLINE vi
+vi_select(vi mask, vi yes, vi no)
+{
+	return (mask & yes) | (~mask & no);
+}
+
+SIMD_INLINE vf
+vf_select(vi mask, vf yes, vf no)
+{
+	return (vf) vi_select(mask, (vi) yes, (vi) no);
+}
+
+/* v where the mask is set, and 0 elsewhere. */
+SIMD_INLINE vf
+vf_keep(vi mask, vf v)
+{
+	return (vf) (mask & (vi) v);
+}
+
+SIMD_INLINE vf
+vf_abs(vf v)
+{
+	return (vf) ((vi) v & INT32_MAX);
+}
+
+/* The magnitude, which is not negative, with the sign of v. */
+SIMD_INLINE vf
+vf_with_sign(vf magnitude, vf v)
+{
+	return (vf) ((vi) magnitude | ((vi) v & INT32_MIN));
+}
+
+SIMD_INLINE vf
+vf_min(vf a, vf b)
+{
+#ifdef INTRINSIC
+	return INTRINSIC(min_ps)(a, b);
+#else
+	return vf_select(a < b, a, b);
+#endif
+}
+
+SIMD_INLINE vf
+vf_max(vf a, vf b)
+{
+#ifdef INTRINSIC
+	return INTRINSIC(max_ps)(a, b);
+#else
+	return vf_select(a > b, a, b);
+#endif
+}
+
+SIMD_INLINE vf
+vf_sqrt(vf v)
+{
+#ifdef INTRINSIC
+	return INTRINSIC(sqrt_ps)(v);
+#else
+	EACH_LANE(i)
+		v[i] = sqrtf(v[i]);
+	return v;
+#endif
+}
+
+/* Bit i is set where lane i of the mask is. */
+SIMD_INLINE uint32_t
+vi_bits(vi mask)
+{
+#if LANES == 16
+	return _mm512_movepi32_mask((__m512i) mask);
+#elif LANES == 8
+	return (uint32_t) _mm256_movemask_ps((vf) mask);
+#else
+	return (mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8);
+#endif
+}
+
+SIMD_INLINE float
+vf_sum(vf v)
+{
+#if LANES == 16
+	return _mm512_reduce_add_ps(v);
+#else
+#if LANES == 8
+	v += _mm256_permute2f128_ps(v, v, 1);
+#endif
+	return (v[0] + v[2]) + (v[1] + v[3]);
+#endif
+}
+
+SIMD_INLINE float
+vf_largest(vf v)
+{
+#if LANES == 16
+	return _mm512_reduce_max_ps(v);
+#else
+#if LANES == 8
+	v = vf_max(v, _mm256_permute2f128_ps(v, v, 1));
+#endif
+	return MAX(MAX(v[0], v[2]), MAX(v[1], v[3]));
+#endif
+}
+
+SIMD_INLINE vf
+vf_gather(const float *table, vi index)
+{
+#if LANES == 16
+	return _mm512_i32gather_ps((__m512i) index, table, 4);
+#elif LANES == 8
+	return _mm256_i32gather_ps(table, (__m256i) index, 4);
+#else
+	return (vf){table[index[0]], table[index[1]], table[index[2]], table[index[3]]};
+#endif
+}
+
+SIMD_INLINE vf
+vf_load_half(const void *from)
+{
+#if LANES == 16
+	return _mm512_cvtph_ps(_mm256_loadu_si256(from));
+#elif LANES == 8
+	return _mm256_cvtph_ps(_mm_loadu_si128(from));
+#else
+	uint16_t h[LANES];
+
+	memcpy(h, from, sizeof(h));
+
+	vi bits = {h[0], h[1], h[2], h[3]};
+
+	return vf_with_sign((vf) ((bits & 0x7fff) << 13) * 0x1p112F, (vf) (bits > 0x7fff));
+#endif
+}
+
+SIMD_INLINE void
+vf_store_half(uint16_t *to, vf v)
+{
+#if LANES == 16
+	_mm256_storeu_si256((void *) to, _mm512_cvtps_ph(v, _MM_FROUND_TO_NEAREST_INT));
+#elif LANES == 8
+	_mm_storeu_si128((void *) to, _mm256_cvtps_ph(v, _MM_FROUND_TO_NEAREST_INT));
+#else
+	EACH_LANE(i)
+		to[i] = float_to_half(v[i]);
+#endif
+}
+
+/* Each lane of a and b holds two 16-bit integers; adds the two products to the lane of sum. */
+SIMD_INLINE vi
+vi_dot16(vi sum, vi a, vi b)
+{
+#if LANES == 16
+	return (vi) _mm512_dpwssd_epi32((__m512i) sum, (__m512i) a, (__m512i) b);
+#elif LANES == 8
+	return sum + (vi) _mm256_madd_epi16((__m256i) a, (__m256i) b);
+#else
+	EACH_LANE(i)
+		sum[i] += (int16_t) a[i] * (int16_t) b[i] + (a[i] >> 16) * (b[i] >> 16);
+	return sum;
+#endif
+}
+
+/* e^x for x <= 0, to a relative error of 1e-6; about 1e-38 below -87. */
+SIMD_INLINE vf
+vf_exp(vf x)
+{
+	x = vf_max(x, vf_set(-87));
+
+	vi power = vi_from_float(x * (float) M_LOG2E - 0.5F);
+	vf r = x - vf_from_int(power) * 0.693359375F + vf_from_int(power) * 2.12194440e-4F;
+	vf series =
+		1 + r * (1 + r * (0.5F + r * (1.0F / 6 + r * (1.0F / 24 + r * (1.0F / 120 + r / 720)))));
+
+	return series * (vf) ((power + 127) << 23);
+}

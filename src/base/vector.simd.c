@@ -1,0 +1,154 @@
+#include "base/vector.h"
+
+#include "base/simd.h"
+
+/* Independent sums, enough to hide the latency of a multiply-add. */
+#define CHAINS 4
+
+typedef enum Source
+{
+	FLOATS,
+	HALVES
+} Source;
+
+SIMD_INLINE vf
+load(Source source, const void *array, size_t i)
+{
+	return source == HALVES ? vf_load_half((const uint16_t *) array + i)
+							: vf_load((const float *) array + i);
+}
+
+SIMD_INLINE float
+item(Source source, const void *array, size_t i)
+{
+	return source == HALVES ? half_to_float(((const uint16_t *) array)[i])
+							: ((const float *) array)[i];
+}
+
+#define TERM(difference, x, y) ((difference) ? ((x) - (y)) * ((x) - (y)) : (x) * (y))
+
+SIMD_INLINE float
+sum_terms(bool difference, Source source, const void *a, const float *b, size_t n)
+{
+	vf sums[CHAINS] = {0};
+	size_t i = 0;
+
+	while (i + (size_t) CHAINS * LANES <= n)
+		for (int c = 0; c < CHAINS; c++, i += LANES)
+			sums[c] += TERM(difference, load(source, a, i), vf_load(b + i));
+	for (; i + LANES <= n; i += LANES)
+		sums[0] += TERM(difference, load(source, a, i), vf_load(b + i));
+
+	float sum = vf_sum((sums[0] + sums[1]) + (sums[2] + sums[3]));
+
+	for (; i < n; i++)
+		sum += TERM(difference, item(source, a, i), b[i]);
+	return sum;
+}
+
+float
+KERNEL(dot)(const float *a, const float *b, size_t n)
+{
+	return sum_terms(false, FLOATS, a, b, n);
+}
+
+float
+KERNEL(dot_half)(const uint16_t *a, const float *b, size_t n)
+{
+	return sum_terms(false, HALVES, a, b, n);
+}
+
+float
+KERNEL(squared_distance)(const float *a, const float *b, size_t n)
+{
+	return sum_terms(true, FLOATS, a, b, n);
+}
+
+SIMD_INLINE void
+add_terms(float *y, float factor, Source source, const void *x, size_t n)
+{
+	size_t i = 0;
+
+	for (; i + LANES <= n; i += LANES)
+		vf_store(y + i, vf_load(y + i) + factor * load(source, x, i));
+	for (; i < n; i++)
+		y[i] += factor * item(source, x, i);
+}
+
+void
+KERNEL(add_scaled)(float *y, float factor, const float *x, size_t n)
+{
+	add_terms(y, factor, FLOATS, x, n);
+}
+
+void
+KERNEL(add_scaled_half)(float *y, float factor, const uint16_t *x, size_t n)
+{
+	add_terms(y, factor, HALVES, x, n);
+}
+
+void
+KERNEL(scale)(float *x, float factor, size_t n)
+{
+	for (size_t i = 0; i < n; i++)
+		x[i] *= factor;
+}
+
+float
+KERNEL(normalise)(float *x, size_t n)
+{
+	float length = sqrtf(KERNEL(dot)(x, x, n));
+
+	if (length > 0)
+		KERNEL(scale)(x, 1 / length, n);
+	return length;
+}
+
+void
+KERNEL(signed_sqrt)(float *x, size_t n)
+{
+	for (size_t i = 0; i < n; i++)
+		x[i] = copysignf(sqrtf(fabsf(x[i])), x[i]);
+}
+
+void
+KERNEL(halves_to_floats)(const uint16_t *x, size_t n, float *out)
+{
+	size_t i = 0;
+
+	for (; i + LANES <= n; i += LANES)
+		vf_store(out + i, vf_load_half(x + i));
+	for (; i < n; i++)
+		out[i] = half_to_float(x[i]);
+}
+
+void
+KERNEL(floats_to_halves)(const float *x, size_t n, uint16_t *out)
+{
+	size_t i = 0;
+
+	for (; i + LANES <= n; i += LANES)
+		vf_store_half(out + i, vf_min(vf_max(vf_load(x + i), vf_set(-HALF_MAX)), vf_set(HALF_MAX)));
+	for (; i < n; i++)
+		out[i] = float_to_half(CLAMP(x[i], -HALF_MAX, HALF_MAX));
+}
+
+bool
+KERNEL(floats_finite)(const float *x, size_t n)
+{
+	int bad = 0;
+
+	for (size_t i = 0; i < n; i++)
+		bad |= !(fabsf(x[i]) < INFINITY);
+	return !bad;
+}
+
+bool
+KERNEL(halves_finite)(const uint16_t *x, size_t n)
+{
+	uint16_t exponent = 0;
+
+	for (size_t i = 0; i < n; i++)
+		exponent = MAX(exponent, (uint16_t) (x[i] & 0x7c00));
+	return exponent != 0x7c00;
+}

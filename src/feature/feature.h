@@ -1,0 +1,94 @@
+/* Detectors choose places in a view, and descriptors describe them. methods.c lists both. */
+#pragma once
+
+#include "base/settings.h"
+#include "image/image.h"
+
+/* An input, brought to the frame that a recipe asks for. The planes that exist share one size. */
+typedef struct View
+{
+	Image grey;       /* 0 to 1; of a depth image, 1 is nearest and 0 is background */
+	Image depth;      /* distance in pixel widths, 0 for background; no pixels for a photo */
+	Image colour[3];  /* red, green and blue from 0 to 1; no pixels for a depth image */
+	float origin[2];  /* where the input has the view's pixel (0, 0) */
+	float axes[2][2]; /* the steps in the input for one pixel right, and one down, in the view */
+} View;
+
+typedef struct Keypoint
+{
+	float x, y;
+	float scale; /* the Gaussian sigma, in pixels: a SIFT patch is 12 of these wide */
+	float angle; /* radians, from the x axis towards the y axis; NAN leaves it to the descriptor */
+	float response;
+} Keypoint;
+
+/* Start one with {0}. */
+typedef struct Keypoints
+{
+	size_t count;
+	size_t capacity;
+	Keypoint *points;
+} Keypoints;
+
+static inline void
+keypoints_add(Keypoints *keypoints, Keypoint point)
+{
+	if (keypoints->count == keypoints->capacity)
+		keypoints->points = mem_grow(keypoints->points, &keypoints->capacity, keypoints->count + 1,
+									 sizeof(Keypoint));
+	keypoints->points[keypoints->count++] = point;
+}
+
+typedef struct Detector
+{
+	const char *name;
+	const Option *options;
+
+	/* May leave work in scratch memory for the descriptor: the caller releases it. */
+	void (*detect)(View *view, const Settings *settings, Keypoints *out);
+} Detector;
+
+/* Columns of a descriptor's candidates that training chose. */
+typedef struct Selection
+{
+	int count;
+	const uint32_t *columns;
+} Selection;
+
+typedef enum Needs
+{
+	NEEDS_GREY,
+	NEEDS_DEPTH,
+	NEEDS_COLOUR,
+} Needs;
+
+/*
+ * The functions that describe return one row for each keypoint, in scratch memory, and may drop,
+ * repeat or orient keypoints. A descriptor has describe, describe_grid or both.
+ */
+typedef struct Descriptor
+{
+	const char *name;
+	const Option *options;
+	Needs needs;
+	int dim;
+	const char *suggests; /* defaults for the recipe's options, such as "pca=64", or NULL */
+
+	Matrix (*describe)(View *view, const Settings *settings, const Selection *selection,
+					   Keypoints *keypoints);
+
+	/* Chooses its own places. Used for dense keypoints, and whenever describe is NULL. */
+	Matrix (*describe_grid)(View *view, const Settings *settings, const Selection *selection,
+							Keypoints *keypoints);
+
+	/*
+	 * For a descriptor that learns: given a NULL selection, its rows hold all `candidates` columns;
+	 * from a sample of such rows, select writes the `dim` columns to keep.
+	 */
+	int candidates;
+	void (*select)(const Matrix *sample, uint32_t *columns);
+} Descriptor;
+
+/* Both end with NULL. */
+extern const Detector *const detectors[];
+extern const Descriptor *const descriptors[];

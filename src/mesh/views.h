@@ -1,0 +1,52 @@
+/* Where cameras stand around a mesh, and how the mesh is placed before them. */
+#pragma once
+
+#include "mesh/mesh.h"
+
+/* A right-handed frame: the image's right and up, and the direction from object to camera. */
+typedef struct Viewpoint
+{
+	float right[3], up[3], back[3];
+} Viewpoint;
+
+typedef enum ViewLayout
+{
+	LAYOUT_EVEN,        /* spread evenly over the sphere; the seed turns the whole set */
+	LAYOUT_RING,        /* around the up axis, looking down at 30 degrees */
+	LAYOUT_ICOSAHEDRON, /* random points on its faces (Kayim 2014, appendix A) */
+} ViewLayout;
+
+typedef struct ViewPlan
+{
+	int count;
+	ViewLayout layout;
+	bool random_roll;
+	float up[3]; /* a unit vector */
+	uint64_t seed;
+} ViewPlan;
+
+#define VIEW_LAYOUTS "even|ring|icosahedron"
+#define UP_AXES "x|y|z|-x|-y|-z"
+
+/* Checks and converts the names that users give. roll is "upright" or "random". */
+ViewPlan view_plan(int count, const char *layout, const char *roll, const char *up, uint64_t seed);
+
+/* Writes plan->count viewpoints. */
+void plan_viewpoints(const ViewPlan *plan, Viewpoint *out);
+
+/* The sphere that the image just contains, in the coordinates of mesh->vertices. */
+typedef struct Pose
+{
+	float centre[3];
+	float radius;
+	float axes[3][3]; /* viewpoints are given in this frame; one axis in each row */
+} Pose;
+
+/* The thesis's: centre and half diagonal of the bounding box, in the mesh's own axes. */
+Pose pose_from_bounds(const Mesh *mesh);
+
+/*
+ * Follows the shape, whatever its placement, tessellation and winding: the surface's centroid, the
+ * farthest vertex, and the principal axes, longest first, pointed by their skewness.
+ */
+Pose pose_from_surface(const Mesh *mesh);

@@ -1,0 +1,211 @@
+/* The core's errors, memory, interrupts and temporary files, in a PostgreSQL backend. */
+#include "pg/pg.h"
+
+#include "access/xact.h"
+#include "mb/pg_wchar.h"
+#include "miscadmin.h"
+#include "pgstat.h"
+#include "storage/fd.h"
+#include "storage/ipc.h"
+
+#include "base/host.h"
+
+PG_MODULE_MAGIC;
+
+PGDLLEXPORT void _PG_init(void);
+
+/* The failure on its way to an attempt(), which must let every other error pass. */
+static Failure thrown;
+static bool throwing;
+
+/* An error skips the scratch_release() of every function that it leaves. */
+static void
+on_transaction(XactEvent event, void *arg)
+{
+	if (event == XACT_EVENT_ABORT || event == XACT_EVENT_PARALLEL_ABORT)
+		scratch_release(0);
+}
+
+static void
+on_subtransaction(SubXactEvent event, SubTransactionId id, SubTransactionId parent, void *arg)
+{
+	if (event == SUBXACT_EVENT_ABORT_SUB)
+		scratch_release(0);
+}
+
+void
+_PG_init(void)
+{
+	RegisterXactCallback(on_transaction, NULL);
+	RegisterSubXactCallback(on_subtransaction, NULL);
+}
+
+/* Messages quote users' files and may be cut short, but must be valid in the server's encoding. */
+static void
+mend_encoding(char *text)
+{
+	for (int left = (int) strlen(text); left > 0;)
+	{
+		int valid = pg_encoding_verifymbstr(GetDatabaseEncoding(), text, left);
+
+		if (valid < left)
+			text[valid++] = '?';
+		text += valid;
+		left -= valid;
+	}
+}
+
+void
+host_fail(const Failure *failure)
+{
+	static const int states[] = {
+		[BAD_ARGUMENT] = ERRCODE_INVALID_PARAMETER_VALUE,
+		[BAD_DATA] = ERRCODE_DATA_EXCEPTION,
+		[MISMATCH] = ERRCODE_DATATYPE_MISMATCH,
+		[UNSUPPORTED] = ERRCODE_FEATURE_NOT_SUPPORTED,
+		[PAST_LIMIT] = ERRCODE_PROGRAM_LIMIT_EXCEEDED,
+		[OUT_OF_MEMORY] = ERRCODE_OUT_OF_MEMORY,
+		[OUTSIDE_FAULT] = ERRCODE_EXTERNAL_ROUTINE_EXCEPTION,
+	};
+
+	thrown = *failure;
+	mend_encoding(thrown.message);
+	mend_encoding(thrown.hint);
+	throwing = true;
+	ereport(ERROR, errcode(states[thrown.kind]), errmsg("%s", thrown.message),
+			thrown.hint[0] ? errhint("%s", thrown.hint) : 0);
+}
+
+/* Needs no subtransaction: where the core fails, it holds no lock or buffer. */
+bool
+attempt(void (*work)(void *), void *arg, Failure *failure)
+{
+	MemoryContext context = CurrentMemoryContext;
+	ScratchMark mark = scratch_mark();
+	volatile bool succeeded = true;
+
+	throwing = false;
+	PG_TRY();
+	{
+		work(arg);
+	}
+	PG_CATCH();
+	{
+		if (!throwing)
+			PG_RE_THROW();
+		MemoryContextSwitchTo(context);
+		FlushErrorState();
+		scratch_release(mark);
+		*failure = thrown;
+		throwing = succeeded = false;
+	}
+	PG_END_TRY();
+	return succeeded;
+}
+
+typedef struct Cleanup
+{
+	void (*function)(void *);
+	void *arg;
+} Cleanup;
+
+static void
+run_cleanup(int code, Datum datum)
+{
+	const Cleanup *cleanup = (const Cleanup *) DatumGetPointer(datum);
+
+	cleanup->function(cleanup->arg);
+}
+
+void
+ensure(void (*work)(void *), void (*cleanup)(void *), void *arg)
+{
+	Cleanup pending = {cleanup, arg};
+
+	PG_ENSURE_ERROR_CLEANUP(run_cleanup, PointerGetDatum(&pending));
+	{
+		work(arg);
+	}
+	PG_END_ENSURE_ERROR_CLEANUP(run_cleanup, PointerGetDatum(&pending));
+	cleanup(arg);
+}
+
+void
+check_interrupts(void)
+{
+	CHECK_FOR_INTERRUPTS();
+}
+
+void
+report_progress(const char *phase, uint64_t done, uint64_t total)
+{
+	CHECK_FOR_INTERRUPTS();
+}
+
+void *
+host_alloc(size_t size)
+{
+	return MemoryContextAllocHuge(CurrentMemoryContext, size);
+}
+
+void
+host_free(void *block)
+{
+	pfree(block);
+}
+
+/* Not a BufFile, whose 8 kB buffer would split the read of a long vector into many system calls. */
+struct TempFile
+{
+	File file;
+};
+
+TempFile *
+temp_open(void)
+{
+	TempFile *temp = palloc(sizeof(TempFile));
+
+	temp->file = OpenTemporaryFile(false);
+	return temp;
+}
+
+static void
+require_whole(const TempFile *temp, const char *verb, ssize_t moved, size_t size)
+{
+	if (moved == (ssize_t) size)
+		return;
+	if (moved >= 0)
+		errno = ENOSPC;
+	ereport(ERROR, errcode_for_file_access(),
+			errmsg("could not %s temporary file \"%s\": %m", verb, FilePathName(temp->file)));
+}
+
+void
+temp_write(TempFile *file, uint64_t offset, const void *data, size_t size)
+{
+	require_whole(
+		file, "write to",
+		FileWrite(file->file, (char *) data, (int) size, (off_t) offset, WAIT_EVENT_BUFFILE_WRITE),
+		size);
+}
+
+void
+temp_read(TempFile *file, uint64_t offset, void *data, size_t size)
+{
+	require_whole(file, "read from",
+				  FileRead(file->file, data, (int) size, (off_t) offset, WAIT_EVENT_BUFFILE_READ),
+				  size);
+}
+
+void
+temp_close(TempFile *file)
+{
+	FileClose(file->file);
+	pfree(file);
+}
+
+const char *
+host_importer_path(void)
+{
+	return psprintf("%s/pgshape_importer", pkglib_path);
+}

@@ -1,0 +1,23 @@
+/* Options between SQL and the core. */
+#pragma once
+
+#include "pg/pg.h"
+
+#include "utils/jsonb.h"
+
+#include "base/settings.h"
+
+/* The option of that name, or NULL. */
+typedef const Option *OptionLookup(const char *name);
+
+/* Adds the keys of a jsonb object, skipping nulls. An unknown key or a bad value is an error. */
+void settings_from_jsonb(Settings *settings, Jsonb *object, OptionLookup *lookup);
+
+/* Adds each resolved setting, as a key and a typed value, to the object being built. */
+void push_settings(JsonbParseState **state, const Settings *settings);
+
+/*
+ * The whole of a function such as encoder_options(): a checked object of its non-null arguments,
+ * under their declared names, and of the keys in its last argument, `extra`.
+ */
+Datum options_from_arguments(FunctionCallInfo fcinfo, OptionLookup *lookup);

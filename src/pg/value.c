@@ -1,0 +1,117 @@
+/* Stored values as datums, text and binary. */
+#include "pg/pg.h"
+
+#include "catalog/pg_proc.h"
+#include "catalog/pg_type.h"
+#include "libpq/pqformat.h"
+#include "utils/builtins.h"
+#include "utils/syscache.h"
+#if PG_VERSION_NUM >= 160000
+#include "varatt.h"
+#endif
+
+Bytes
+datum_bytes(Datum datum)
+{
+	struct varlena *value = PG_DETOAST_DATUM(datum);
+
+	return (Bytes){(const uint8_t *) VARDATA(value), VARSIZE(value) - VARHDRSZ};
+}
+
+static struct varlena *
+new_value(size_t size)
+{
+	struct varlena *value = palloc(VARHDRSZ + size);
+
+	SET_VARSIZE(value, VARHDRSZ + size);
+	return value;
+}
+
+Datum
+bytes_datum(Bytes bytes)
+{
+	struct varlena *value = new_value(bytes.size);
+
+	if (bytes.size > 0)
+		memcpy(VARDATA(value), bytes.data, bytes.size);
+	return PointerGetDatum(value);
+}
+
+static HeapTuple
+catalog_row(int cache, Oid oid)
+{
+	HeapTuple row = SearchSysCache1(cache, ObjectIdGetDatum(oid));
+
+	if (!HeapTupleIsValid(row))
+		elog(ERROR, "cache lookup failed for object %u", oid);
+	return row;
+}
+
+InputKind
+argument_kind(FunctionCallInfo fcinfo, int n)
+{
+	static const char *const names[] = {[INPUT_MESH] = "mesh",
+										[INPUT_DEPTH] = "depth_image",
+										[INPUT_PHOTO] = "photo",
+										[INPUT_VECTOR] = "shapevec"};
+	HeapTuple function = catalog_row(PROCOID, fcinfo->flinfo->fn_oid);
+	HeapTuple type =
+		catalog_row(TYPEOID, ((Form_pg_proc) GETSTRUCT(function))->proargtypes.values[n]);
+	NameData name = ((Form_pg_type) GETSTRUCT(type))->typname;
+
+	ReleaseSysCache(type);
+	ReleaseSysCache(function);
+	for (size_t kind = 0; kind < COUNT_OF(names); kind++)
+		if (strcmp(NameStr(name), names[kind]) == 0)
+			return (InputKind) kind;
+	elog(ERROR, "unexpected argument type %s", NameStr(name));
+}
+
+Input
+argument_input(FunctionCallInfo fcinfo, int n)
+{
+	return (Input){argument_kind(fcinfo, n), ARG_BYTES(n)};
+}
+
+Datum
+value_in(FunctionCallInfo fcinfo, const char *type, Validator *validate)
+{
+	const char *digits = PG_GETARG_CSTRING(0);
+	size_t length = strlen(digits);
+
+	if (length % 2 != 0 || strspn(digits, "0123456789abcdefABCDEF") != length)
+		ereport(ERROR, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
+				errmsg("invalid input syntax for type %s", type),
+				errdetail("Its text form is an even number of hexadecimal digits."));
+
+	struct varlena *value = new_value(length / 2);
+
+	hex_decode(digits, length, VARDATA(value));
+	validate(datum_bytes(PointerGetDatum(value)));
+	return PointerGetDatum(value);
+}
+
+Datum
+value_recv(FunctionCallInfo fcinfo, Validator *validate)
+{
+	StringInfo message = (StringInfo) PG_GETARG_POINTER(0);
+	int size = message->len - message->cursor;
+	Datum value = bytes_datum((Bytes){(const uint8_t *) pq_getmsgbytes(message, size), size});
+
+	validate(datum_bytes(value));
+	return value;
+}
+
+SQL_FUNCTION(value_out)
+{
+	Bytes bytes = ARG_BYTES(0);
+	char *digits = palloc(2 * bytes.size + 1);
+
+	digits[hex_encode((const char *) bytes.data, bytes.size, digits)] = '\0';
+	PG_RETURN_CSTRING(digits);
+}
+
+SQL_FUNCTION(value_send)
+{
+	PG_RETURN_BYTEA_P(PG_GETARG_BYTEA_P_COPY(0));
+}
