@@ -1,7 +1,7 @@
 # Each part of the project adds its libraries, packages and targets in a file under mk/.
 PG_CONFIG ?= pg_config
 EXTENSION = pgshape
-VERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" pgshape.control)
+EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" pgshape.control)
 BUILD ?= build
 
 # KERNELS=portable leaves out the AVX2 and AVX-512 kernels.
@@ -24,7 +24,7 @@ CORE_ARCHIVE = $(BUILD)/libpgshape.a
 MODULE_big = pgshape
 OBJS = $(CORE_OBJS) $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/pg/*.c))
 SHLIB_LINK = $(CORE_LIBS)
-DATA_built = $(BUILD)/pgshape--$(VERSION).sql
+DATA_built = $(BUILD)/pgshape--$(EXTVERSION).sql
 REGRESS = $(sort $(basename $(notdir $(wildcard sql/*.sql))))
 REGRESS_OPTS = --outputdir=$(BUILD)/regress --load-extension=pgshape
 EXTRA_CLEAN = $(BUILD)

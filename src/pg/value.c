@@ -1,6 +1,7 @@
 /* Stored values as datums, text and binary. */
 #include "pg/pg.h"
 
+#include "access/htup_details.h"
 #include "catalog/pg_proc.h"
 #include "catalog/pg_type.h"
 #include "libpq/pqformat.h"

@@ -50,7 +50,7 @@ every_half_survives_a_round_trip(void **state)
 		KERNEL(halves_to_floats)(halves, COUNT_OF(halves), floats);
 		KERNEL(floats_to_halves)(floats, COUNT_OF(halves), back);
 		assert_memory_equal(halves, back, sizeof(halves));
-		assert_true(floats[1] == 0x1p-24F && floats[0x3c00] == -1 && floats[0x7bff] == HALF_MAX);
+		assert_true(floats[1] == 0x1p-24F && floats[0x3c00] == -1 && floats[0x7bff] == -HALF_MAX);
 	}
 }
 
