@@ -10,6 +10,15 @@ typedef struct Photo
 	const uint8_t *rgb; /* three bytes a pixel, row-major from the top left */
 } Photo;
 
+static inline size_t
+photo_area(const Photo *photo)
+{
+	return (size_t) photo->width * (size_t) photo->height;
+}
+
+/* Fails unless a photo may have this size. */
+void photo_check_size(uint64_t width, uint64_t height);
+
 Bytes photo_encode(const Photo *photo);
 
 /* Validates fully. The result points into the bytes. */
