@@ -1,4 +1,9 @@
-/* An encoding: numbers, and what they can be compared with. */
+/*
+ * An encoding: numbers, and what they can be compared with.
+ *
+ * Stored as the format version; a word that holds the count of numbers, with bit 30 set for halves
+ * and bit 31 for a whole mesh; the encoder's 64 bits; and the numbers.
+ */
 #pragma once
 
 #include "base/bytes.h"
@@ -23,8 +28,21 @@ typedef struct ShapeVec
 
 Bytes shapevec_encode(const ShapeVec *vec);
 
+/* The same into shapevec_size() bytes of the caller's. */
+size_t shapevec_size(const ShapeVec *vec);
+void shapevec_write(const ShapeVec *vec, uint8_t *out);
+
 /* Validates fully. The result points into the bytes. */
 ShapeVec shapevec_decode(Bytes bytes);
 
+/* The same without a look at the numbers, for a value that was validated on its way in. */
+ShapeVec shapevec_open(Bytes bytes);
+
 /* Writes vec->dim floats. */
 void shapevec_floats(const ShapeVec *vec, float *out);
+
+/* Fails unless a vector can have this many numbers. */
+void shapevec_check_dim(size_t dim);
+
+/* Fails unless the two agree in encoder, length and subject. The verb is for the message. */
+void shapevec_check_alike(const ShapeVec *a, const ShapeVec *b, const char *verb);
