@@ -30,3 +30,23 @@ scratch_image(int width, int height)
 {
 	return (Image){width, height, scratch_alloc((size_t) width * (size_t) height, sizeof(float))};
 }
+
+/* The nearest row that exists. */
+static inline float *
+image_row_clamped(const Image *image, int y)
+{
+	return image_row(image, CLAMP(y, 0, image->height - 1));
+}
+
+/* Fills `margin` floats before and after a row with its first and last pixel. */
+static inline void
+repeat_ends(float *row, int width, int margin)
+{
+	float first = row[0];
+	float last = row[width - 1];
+
+	for (int k = -margin; k < 0; k++)
+		row[k] = first;
+	for (int k = width; k < width + margin; k++)
+		row[k] = last;
+}
