@@ -1,0 +1,19 @@
+/* The mesh type. */
+#include "pg/mesh.h"
+
+#if PG_VERSION_NUM >= 160000
+#include "varatt.h"
+#endif
+
+VALUE_INPUT_FUNCTIONS(mesh, mesh_decode)
+
+Datum
+mesh_datum(const Mesh *mesh)
+{
+	size_t size = mesh_size(mesh);
+	struct varlena *value = palloc(VARHDRSZ + size);
+
+	SET_VARSIZE(value, VARHDRSZ + size);
+	write_mesh(&(Writer){.data = (uint8_t *) VARDATA(value), .capacity = size}, mesh);
+	return PointerGetDatum(value);
+}
