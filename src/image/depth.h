@@ -4,6 +4,10 @@
 #include "base/bytes.h"
 #include "image/image.h"
 
+/* Distances, pixel sizes and focal lengths lie between these, so their ratios square safely. */
+#define MIN_DISTANCE 1e-9F
+#define MAX_DISTANCE 1e9F
+
 typedef enum Projection
 {
 	PROJECTION_UNKNOWN,      /* a file or array that came without intrinsics */
@@ -17,9 +21,40 @@ typedef struct DepthImage
 	Projection projection;
 	float pixel_size; /* in the unit of the distances */
 	float fx, fy, cx, cy;
+	float scale; /* each distance is a 16-bit integer divided by this; 0 if that is not known */
 } DepthImage;
 
+/* Columns left to right - 1 and rows top to bottom - 1. */
+typedef struct PixelBox
+{
+	int left, top, right, bottom;
+} PixelBox;
+
+/*
+ * The stored form, which loses nothing: the size and camera; then runs, as 16-bit counts of pixels
+ * without and with data, in reading order; then the data, as 16-bit integers if `scale` gives every
+ * distance exactly, and as floats if not.
+ */
 Bytes depth_encode(const DepthImage *depth);
 
 /* Validates fully. The pixels are in scratch memory. */
 DepthImage depth_decode(Bytes bytes);
+
+/* Only the size and the camera, from the first DEPTH_HEADER_BYTES of a value. */
+#define DEPTH_HEADER_BYTES 40
+DepthImage depth_decode_header(Bytes bytes);
+
+/* Rounds the distances in place to 16 bits, which halves the stored size and suits a PNG. */
+void depth_quantise(DepthImage *depth);
+
+/* Whether `scale` gives every distance exactly. */
+bool depth_is_quantised(const DepthImage *depth);
+
+/* The smallest box that holds all the data. It has no width if there is none. */
+PixelBox depth_data_box(const DepthImage *depth);
+
+/* A copy in scratch memory, whose camera sees the same points. */
+DepthImage depth_crop(const DepthImage *depth, PixelBox box);
+
+/* Fails on an image with no pixels, or past the limits. */
+void depth_check_size(int64_t width, int64_t height);

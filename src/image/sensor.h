@@ -6,9 +6,16 @@
 
 /*
  * The orthographic view, from the same direction, of the one object in the image: without stray
- * pixels, holes or noise. An orthographic image is returned as it is. Fails on an empty image.
+ * pixels, holes or noise. It keeps the unit of the distances. An orthographic image is returned as
+ * it is. Fails on an empty image, and on a whole scene, with a hint to use depth_objects().
  */
 DepthImage depth_rectify(const DepthImage *depth);
 
 /* What some sensor, at some distance, might have made of this orthographic view. */
 DepthImage depth_simulate_sensor(const DepthImage *view, Rng *rng);
+
+/*
+ * The size of the object in an orthographic view: the root mean square distance of its points from
+ * their centre. It is in metres if the view was rectified from a perspective image.
+ */
+float depth_object_size(const DepthImage *view);

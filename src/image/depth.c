@@ -1,0 +1,253 @@
+#include "image/depth.h"
+
+#include "image/depth_kernels.h"
+
+#define DEPTH_FORMAT 1
+
+typedef struct Run
+{
+	uint16_t empty, filled;
+} Run;
+
+void
+depth_check_size(int64_t width, int64_t height)
+{
+	if (width < 1 || height < 1)
+		fail(BAD_DATA, "depth image has no pixels: it is %lld x %lld", (long long) width,
+			 (long long) height);
+	if (width > MAX_IMAGE_SIDE || height > MAX_IMAGE_SIDE || width * height > MAX_IMAGE_PIXELS)
+		fail(PAST_LIMIT,
+			 "depth image is %lld x %lld pixels, past the limit of %d a side and %d in all",
+			 (long long) width, (long long) height, MAX_IMAGE_SIDE, MAX_IMAGE_PIXELS);
+}
+
+bool
+depth_is_quantised(const DepthImage *depth)
+{
+	return depth->scale > 0 &&
+		   KERNEL(distances_quantised)(depth->distance.pixels, image_area(&depth->distance),
+									   depth->scale);
+}
+
+void
+depth_quantise(DepthImage *depth)
+{
+	size_t area = image_area(&depth->distance);
+	float farthest = KERNEL(farthest_distance)(depth->distance.pixels, area);
+	int exponent;
+
+	/* Dividing by a power of two is exact. */
+	frexpf(farthest * (65536.0F / UINT16_MAX), &exponent);
+	depth->scale = ldexpf(1, MIN(16 - exponent, 29));
+	KERNEL(quantise_distances)(depth->distance.pixels, area, depth->scale);
+}
+
+/* Writes the runs, packs their data together, and returns how many runs there are. */
+static size_t
+find_runs(const Image *image, Run *runs, float *packed, size_t *filled)
+{
+	size_t area = image_area(image);
+	size_t count = 0;
+
+	*filled = 0;
+	for (size_t at = 0; at < area; count++)
+	{
+		size_t empty = KERNEL(run_length)(image->pixels + at, MIN(area - at, UINT16_MAX), false);
+
+		at += empty;
+
+		size_t length = KERNEL(run_length)(image->pixels + at, MIN(area - at, UINT16_MAX), true);
+
+		runs[count] = (Run){(uint16_t) empty, (uint16_t) length};
+		memcpy(packed + *filled, image->pixels + at, length * sizeof(float));
+		*filled += length;
+		at += length;
+	}
+	return count;
+}
+
+static void
+write_header(Writer *writer, const DepthImage *depth, float scale)
+{
+	bool perspective = depth->projection == PROJECTION_PERSPECTIVE;
+
+	write_u32(writer, DEPTH_FORMAT);
+	write_u32(writer, (uint32_t) depth->distance.width);
+	write_u32(writer, (uint32_t) depth->distance.height);
+	write_u32(writer, depth->projection);
+	write_f32(writer, depth->projection == PROJECTION_ORTHOGRAPHIC ? depth->pixel_size : 0);
+	write_f32(writer, perspective ? depth->fx : 0);
+	write_f32(writer, perspective ? depth->fy : 0);
+	write_f32(writer, perspective ? depth->cx : 0);
+	write_f32(writer, perspective ? depth->cy : 0);
+	write_f32(writer, scale);
+}
+
+Bytes
+depth_encode(const DepthImage *depth)
+{
+	ScratchMark mark = scratch_mark();
+	size_t area = image_area(&depth->distance);
+	Run *runs = scratch_alloc(area / 2 + 2, sizeof(Run));
+	float *packed = scratch_alloc(area, sizeof(float));
+	size_t filled;
+	size_t count = find_runs(&depth->distance, runs, packed, &filled);
+	bool narrow = depth->scale > 0 && KERNEL(distances_quantised)(packed, filled, depth->scale);
+	Writer writer = {0};
+
+	write_header(&writer, depth, narrow ? depth->scale : 0);
+	write_u32(&writer, (uint32_t) count);
+	write_array(&writer, runs, count, sizeof(Run));
+	if (narrow)
+	{
+		uint16_t *units = scratch_alloc(filled, sizeof(uint16_t));
+
+		KERNEL(distances_to_units)(packed, filled, depth->scale, units);
+		write_array(&writer, units, filled, sizeof(uint16_t));
+	}
+	else
+		write_array(&writer, packed, filled, sizeof(float));
+	scratch_release(mark);
+	return writer_bytes(&writer);
+}
+
+/* A field that applies is between low and MAX_DISTANCE, and any other is 0. */
+static float
+read_camera_field(Reader *reader, bool applies, float low)
+{
+	float value = read_f32(reader);
+
+	if (applies ? value < low || value > MAX_DISTANCE : value != 0)
+		reader_reject(reader, "its camera is out of range");
+	return value;
+}
+
+static DepthImage
+read_header(Reader *reader)
+{
+	DepthImage depth = {0};
+
+	depth.distance.width = read_int(reader, 1, MAX_IMAGE_SIDE);
+	depth.distance.height = read_int(reader, 1, MAX_IMAGE_SIDE);
+	depth_check_size(depth.distance.width, depth.distance.height);
+	depth.projection = read_int(reader, 0, PROJECTION_PERSPECTIVE);
+
+	bool perspective = depth.projection == PROJECTION_PERSPECTIVE;
+
+	depth.pixel_size =
+		read_camera_field(reader, depth.projection == PROJECTION_ORTHOGRAPHIC, MIN_DISTANCE);
+	depth.fx = read_camera_field(reader, perspective, 1);
+	depth.fy = read_camera_field(reader, perspective, 1);
+	depth.cx = read_camera_field(reader, perspective, -MAX_DISTANCE);
+	depth.cy = read_camera_field(reader, perspective, -MAX_DISTANCE);
+	depth.scale = read_f32(reader);
+	if (depth.scale < 0)
+		reader_reject(reader, "its scale is negative");
+	return depth;
+}
+
+DepthImage
+depth_decode_header(Bytes bytes)
+{
+	Reader reader = reader_open(bytes, "depth_image", DEPTH_FORMAT);
+
+	return read_header(&reader);
+}
+
+static const float *
+read_distances(Reader *reader, size_t count, float scale)
+{
+	const float *distances;
+
+	if (scale > 0)
+	{
+		const uint16_t *units = read_array(reader, count, sizeof(uint16_t));
+		float *scaled = scratch_alloc(count, sizeof(float));
+
+		KERNEL(units_to_distances)(units, count, scale, scaled);
+		distances = scaled;
+	}
+	else
+		distances = read_array(reader, count, sizeof(float));
+	if (!KERNEL(distances_valid)(distances, count))
+		reader_reject(reader, "a distance is out of range");
+	return distances;
+}
+
+DepthImage
+depth_decode(Bytes bytes)
+{
+	Reader reader = reader_open(bytes, "depth_image", DEPTH_FORMAT);
+	DepthImage depth = read_header(&reader);
+	size_t count = read_u32(&reader);
+	const Run *runs = read_array(&reader, count, sizeof(Run));
+	size_t empty = 0;
+	size_t filled = 0;
+
+	for (size_t i = 0; i < count; i++)
+	{
+		empty += runs[i].empty;
+		filled += runs[i].filled;
+	}
+	if (empty + filled != image_area(&depth.distance))
+		reader_reject(&reader, "its runs do not cover its pixels");
+	depth.distance = scratch_image(depth.distance.width, depth.distance.height);
+
+	ScratchMark mark = scratch_mark();
+	const float *packed = read_distances(&reader, filled, depth.scale);
+	float *pixel = depth.distance.pixels;
+
+	reader_close(&reader);
+	memset(pixel, 0, (empty + filled) * sizeof(float));
+	for (size_t i = 0; i < count; i++)
+	{
+		pixel += runs[i].empty;
+		memcpy(pixel, packed, runs[i].filled * sizeof(float));
+		pixel += runs[i].filled;
+		packed += runs[i].filled;
+	}
+	scratch_release(mark);
+	return depth;
+}
+
+PixelBox
+depth_data_box(const DepthImage *depth)
+{
+	int width = depth->distance.width;
+	PixelBox box = {width, depth->distance.height, 0, 0};
+
+	for (int y = 0; y < depth->distance.height; y++)
+	{
+		const float *row = image_row(&depth->distance, y);
+		int x = (int) KERNEL(run_length)(row, (size_t) width, false);
+
+		if (x == width)
+			continue;
+		box.left = MIN(box.left, x);
+		box.top = MIN(box.top, y);
+		box.bottom = y + 1;
+		for (x = MAX(x, box.right); x < width;)
+		{
+			int filled = (int) KERNEL(run_length)(row + x, (size_t) (width - x), true);
+
+			x += filled;
+			box.right = filled > 0 ? x : box.right;
+			x += (int) KERNEL(run_length)(row + x, (size_t) (width - x), false);
+		}
+	}
+	return box.right > 0 ? box : (PixelBox){0};
+}
+
+DepthImage
+depth_crop(const DepthImage *depth, PixelBox box)
+{
+	DepthImage crop = *depth;
+
+	crop.distance = scratch_image(box.right - box.left, box.bottom - box.top);
+	crop.cx -= (float) box.left;
+	crop.cy -= (float) box.top;
+	for (int y = box.top; y < box.bottom; y++)
+		memcpy(image_row(&crop.distance, y - box.top), image_row(&depth->distance, y) + box.left,
+			   (size_t) crop.distance.width * sizeof(float));
+	return crop;
+}

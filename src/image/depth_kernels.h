@@ -1,0 +1,22 @@
+/* Kernels on arrays of distances, where 0 means no data. A unit is 1 / scale. */
+#pragma once
+
+#include "base/base.h"
+#include "base/cpu.h"
+
+/* How many pixels from the start all have data, or all have none. */
+DECLARE_KERNEL(size_t, run_length, (const float *x, size_t n, bool filled));
+
+DECLARE_KERNEL(float, farthest_distance, (const float *x, size_t n));
+
+/* Whether all lie between MIN_DISTANCE and MAX_DISTANCE. */
+DECLARE_KERNEL(bool, distances_valid, (const float *x, size_t n));
+
+/* Whether each is a 16-bit number of units. */
+DECLARE_KERNEL(bool, distances_quantised, (const float *x, size_t n, float scale));
+
+/* These round to whole units, from 1 to 65535 where there is data. */
+DECLARE_KERNEL(void, quantise_distances, (float *x, size_t n, float scale));
+DECLARE_KERNEL(void, distances_to_units, (const float *x, size_t n, float scale, uint16_t *out));
+
+DECLARE_KERNEL(void, units_to_distances, (const uint16_t *x, size_t n, float scale, float *out));

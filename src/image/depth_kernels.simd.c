@@ -1,0 +1,84 @@
+#include "image/depth_kernels.h"
+
+#include "base/simd.h"
+#include "image/depth.h"
+
+size_t
+KERNEL(run_length)(const float *x, size_t n, bool filled)
+{
+	uint32_t expected = filled ? (1U << LANES) - 1 : 0;
+	size_t i = 0;
+
+	for (; i + LANES <= n; i += LANES)
+	{
+		uint32_t others = vi_bits(vf_load(x + i) > 0) ^ expected;
+
+		if (others)
+			return i + (size_t) __builtin_ctz(others);
+	}
+	while (i < n && (x[i] > 0) == filled)
+		i++;
+	return i;
+}
+
+float
+KERNEL(farthest_distance)(const float *x, size_t n)
+{
+	vf farthest = {0};
+	size_t i = 0;
+
+	for (; i + LANES <= n; i += LANES)
+		farthest = vf_max(farthest, vf_load(x + i));
+	for (; i < n; i++)
+		farthest[0] = MAX(farthest[0], x[i]);
+	return vf_largest(farthest);
+}
+
+bool
+KERNEL(distances_valid)(const float *x, size_t n)
+{
+	int valid = 1;
+
+	for (size_t i = 0; i < n; i++)
+		valid &= (x[i] >= MIN_DISTANCE) & (x[i] <= MAX_DISTANCE);
+	return valid;
+}
+
+SIMD_INLINE int32_t
+whole_units(float distance, float scale)
+{
+	float units = distance * scale + 0.5F;
+
+	return distance > 0 ? (int32_t) CLAMP(units, 1.0F, (float) UINT16_MAX) : 0;
+}
+
+bool
+KERNEL(distances_quantised)(const float *x, size_t n, float scale)
+{
+	int exact = 1;
+
+	for (size_t i = 0; i < n; i++)
+		exact &= (float) whole_units(x[i], scale) / scale == x[i];
+	return exact;
+}
+
+void
+KERNEL(quantise_distances)(float *x, size_t n, float scale)
+{
+	for (size_t i = 0; i < n; i++)
+		x[i] = (float) whole_units(x[i], scale) / scale;
+}
+
+void
+KERNEL(distances_to_units)(const float *x, size_t n, float scale, uint16_t *out)
+{
+	for (size_t i = 0; i < n; i++)
+		out[i] = (uint16_t) whole_units(x[i], scale);
+}
+
+void
+KERNEL(units_to_distances)(const uint16_t *x, size_t n, float scale, float *out)
+{
+	for (size_t i = 0; i < n; i++)
+		out[i] = (float) x[i] / scale;
+}
