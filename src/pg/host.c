@@ -9,6 +9,7 @@
 #include "storage/ipc.h"
 
 #include "base/host.h"
+#include "pg/model_cache.h"
 
 PG_MODULE_MAGIC;
 
@@ -18,24 +19,41 @@ PGDLLEXPORT void _PG_init(void);
 static Failure thrown;
 static bool throwing;
 
-/* An error skips the scratch_release() of every function that it leaves. */
+Call
+call_begin(void)
+{
+	return (Call){scratch_mark(), models_held()};
+}
+
+void
+call_end(Call call)
+{
+	scratch_release(call.scratch);
+	models_release(call.models);
+}
+
+/* An error skips the call_end() of every function that it leaves. */
 static void
 on_transaction(XactEvent event, void *arg)
 {
 	if (event == XACT_EVENT_ABORT || event == XACT_EVENT_PARALLEL_ABORT)
-		scratch_release(0);
+		call_end((Call){0});
+	models_forget_aliases();
 }
 
 static void
 on_subtransaction(SubXactEvent event, SubTransactionId id, SubTransactionId parent, void *arg)
 {
-	if (event == SUBXACT_EVENT_ABORT_SUB)
-		scratch_release(0);
+	if (event != SUBXACT_EVENT_ABORT_SUB)
+		return;
+	call_end((Call){0, models_held_before(id)});
+	models_forget_aliases();
 }
 
 void
 _PG_init(void)
 {
+	model_cache_init();
 	RegisterXactCallback(on_transaction, NULL);
 	RegisterSubXactCallback(on_subtransaction, NULL);
 }

@@ -3,6 +3,8 @@
 
 #include "pg/pg.h"
 
+#include "base/digest.h"
+
 typedef struct ModelType
 {
 	const char *noun;  /* "encoder": also the name of the table's column */

@@ -17,6 +17,13 @@ void settings_from_jsonb(Settings *settings, Jsonb *object, OptionLookup *lookup
 void push_settings(JsonbParseState **state, const Settings *settings);
 
 /*
+ * Adds the non-null arguments from position `first` on, under their declared names, and the keys
+ * in the last argument, `extra`. All are checked.
+ */
+void settings_from_arguments(Settings *settings, FunctionCallInfo fcinfo, int first,
+							 OptionLookup *lookup);
+
+/*
  * The whole of a function such as encoder_options(): a checked object of its non-null arguments,
  * under their declared names, and of the keys in its last argument, `extra`.
  */

@@ -3,10 +3,25 @@
 
 #include "postgres.h"
 
+#include "access/htup.h"
 #include "fmgr.h"
+#if PG_VERSION_NUM >= 160000
+#include "varatt.h"
+#endif
 
 #include "base/base.h"
 #include "encode/corpus.h"
+
+/* Scratch memory, cached models and a progress report are held until the call that took them ends.
+ */
+typedef struct Call
+{
+	ScratchMark scratch;
+	int models;
+} Call;
+
+Call call_begin(void);
+void call_end(Call call);
 
 /* Defines the function that the SQL scripts name as 'pgshape_<name>'. */
 #define SQL_FUNCTION(name)                                                                         \
@@ -15,10 +30,10 @@
 	static Datum sql_##name(PG_FUNCTION_ARGS);                                                     \
 	Datum pgshape_##name(PG_FUNCTION_ARGS)                                                         \
 	{                                                                                              \
-		ScratchMark mark = scratch_mark();                                                         \
+		Call call = call_begin();                                                                  \
 		Datum result = sql_##name(fcinfo);                                                         \
                                                                                                    \
-		scratch_release(mark);                                                                     \
+		call_end(call);                                                                            \
 		return result;                                                                             \
 	}                                                                                              \
 	static Datum sql_##name(PG_FUNCTION_ARGS)
@@ -28,6 +43,12 @@ Bytes datum_bytes(Datum datum);
 Datum bytes_datum(Bytes bytes);
 
 #define ARG_BYTES(n) datum_bytes(PG_GETARG_DATUM(n))
+
+/* The caller releases it with ReleaseSysCache(). */
+HeapTuple catalog_row(int cache, Oid oid);
+
+/* As declared. */
+Oid argument_type(FunctionCallInfo fcinfo, int n);
 
 /* From the declared type of a mesh, depth_image, photo or shapevec argument. */
 InputKind argument_kind(FunctionCallInfo fcinfo, int n);

@@ -7,9 +7,6 @@
 #include "libpq/pqformat.h"
 #include "utils/builtins.h"
 #include "utils/syscache.h"
-#if PG_VERSION_NUM >= 160000
-#include "varatt.h"
-#endif
 
 Bytes
 datum_bytes(Datum datum)
@@ -38,7 +35,7 @@ bytes_datum(Bytes bytes)
 	return PointerGetDatum(value);
 }
 
-static HeapTuple
+HeapTuple
 catalog_row(int cache, Oid oid)
 {
 	HeapTuple row = SearchSysCache1(cache, ObjectIdGetDatum(oid));
@@ -48,6 +45,16 @@ catalog_row(int cache, Oid oid)
 	return row;
 }
 
+Oid
+argument_type(FunctionCallInfo fcinfo, int n)
+{
+	HeapTuple function = catalog_row(PROCOID, fcinfo->flinfo->fn_oid);
+	Oid type = ((Form_pg_proc) GETSTRUCT(function))->proargtypes.values[n];
+
+	ReleaseSysCache(function);
+	return type;
+}
+
 InputKind
 argument_kind(FunctionCallInfo fcinfo, int n)
 {
@@ -55,13 +62,10 @@ argument_kind(FunctionCallInfo fcinfo, int n)
 										[INPUT_DEPTH] = "depth_image",
 										[INPUT_PHOTO] = "photo",
 										[INPUT_VECTOR] = "shapevec"};
-	HeapTuple function = catalog_row(PROCOID, fcinfo->flinfo->fn_oid);
-	HeapTuple type =
-		catalog_row(TYPEOID, ((Form_pg_proc) GETSTRUCT(function))->proargtypes.values[n]);
+	HeapTuple type = catalog_row(TYPEOID, argument_type(fcinfo, n));
 	NameData name = ((Form_pg_type) GETSTRUCT(type))->typname;
 
 	ReleaseSysCache(type);
-	ReleaseSysCache(function);
 	for (size_t kind = 0; kind < COUNT_OF(names); kind++)
 		if (strcmp(NameStr(name), names[kind]) == 0)
 			return (InputKind) kind;
