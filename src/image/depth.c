@@ -1,6 +1,7 @@
 #include "image/depth.h"
 
 #include "image/depth_kernels.h"
+#include "image/limits.h"
 
 #define DEPTH_FORMAT 1
 
@@ -8,18 +9,6 @@ typedef struct Run
 {
 	uint16_t empty, filled;
 } Run;
-
-void
-depth_check_size(int64_t width, int64_t height)
-{
-	if (width < 1 || height < 1)
-		fail(BAD_DATA, "depth image has no pixels: it is %lld x %lld", (long long) width,
-			 (long long) height);
-	if (width > MAX_IMAGE_SIDE || height > MAX_IMAGE_SIDE || width * height > MAX_IMAGE_PIXELS)
-		fail(PAST_LIMIT,
-			 "depth image is %lld x %lld pixels, past the limit of %d a side and %d in all",
-			 (long long) width, (long long) height, MAX_IMAGE_SIDE, MAX_IMAGE_PIXELS);
-}
 
 bool
 depth_is_quantised(const DepthImage *depth)
@@ -129,7 +118,7 @@ read_header(Reader *reader)
 
 	depth.distance.width = read_int(reader, 1, MAX_IMAGE_SIDE);
 	depth.distance.height = read_int(reader, 1, MAX_IMAGE_SIDE);
-	depth_check_size(depth.distance.width, depth.distance.height);
+	image_check_size("depth image", depth.distance.width, depth.distance.height);
 	depth.projection = read_int(reader, 0, PROJECTION_PERSPECTIVE);
 
 	bool perspective = depth.projection == PROJECTION_PERSPECTIVE;

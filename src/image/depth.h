@@ -55,6 +55,3 @@ PixelBox depth_data_box(const DepthImage *depth);
 
 /* A copy in scratch memory, whose camera sees the same points. */
 DepthImage depth_crop(const DepthImage *depth, PixelBox box);
-
-/* Fails on an image with no pixels, or past the limits. */
-void depth_check_size(int64_t width, int64_t height);

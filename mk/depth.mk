@@ -1,0 +1,2 @@
+CORE_LIBS += -lspng -llzf
+APT_BUILD += libspng-dev liblzf-dev

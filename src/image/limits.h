@@ -1,0 +1,16 @@
+/* The check that every reader of images makes before it takes memory. */
+#pragma once
+
+#include "image/image.h"
+
+/* Fails on an image with no pixels, or past the limits. `what` names it: "PNG image". */
+static inline void
+image_check_size(const char *what, int64_t width, int64_t height)
+{
+	if (width < 1 || height < 1)
+		fail(BAD_DATA, "%s has no pixels: it is %lld x %lld", what, (long long) width,
+			 (long long) height);
+	if (width > MAX_IMAGE_SIDE || height > MAX_IMAGE_SIDE || width * height > MAX_IMAGE_PIXELS)
+		fail(PAST_LIMIT, "%s is %lld x %lld pixels, past the limit of %d a side and %d in all",
+			 what, (long long) width, (long long) height, MAX_IMAGE_SIDE, MAX_IMAGE_PIXELS);
+}
