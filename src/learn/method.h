@@ -13,21 +13,32 @@ typedef struct TrainingSet
 	int dim;
 	int classes;
 	const uint32_t *labels; /* 0 to classes - 1 */
-	const bool *held_out;   /* rows to calibrate on; every class has a row that is not */
+	const bool *held_out;   /* rows to calibrate on, if any; every class has a row that is not */
 	bool half;              /* the rows are stored as halves */
 	const Spill *values;
 	const uint64_t *offsets;
 } TrainingSet;
 
+/* The size of a row as it is stored. */
+size_t training_row_bytes(const TrainingSet *set);
+
+/* A row as it is stored: where it lies in memory, or else copied to the buffer. */
+const void *training_row_stored(const TrainingSet *set, size_t row, void *buffer);
+
 /* Writes set->dim floats. */
 void training_row(const TrainingSet *set, size_t row, float *out);
+
+/* Takes `count` numbers, or one that stands alone if count is SINGLE_FACT. */
+typedef void FactSink(const char *name, const float *values, int count, void *arg);
+
+#define SINGLE_FACT (-1)
 
 typedef struct Method
 {
 	const char *name;
 	const Option *options;
 
-	/* Appends the model, using at most `memory` bytes beyond it. */
+	/* Appends the model, using at most `memory` bytes beyond it. The settings include "seed". */
 	void (*train)(const TrainingSet *set, const Settings *settings, size_t memory, Writer *model);
 
 	/* Validates fully what train wrote. The result may point into the bytes. */
@@ -35,4 +46,18 @@ typedef struct Method
 
 	/* Writes a probability from 0 to 1 for each class. The caller makes them sum to 1. */
 	void (*score)(const void *model, const float *x, float *probabilities);
+
+	/*
+	 * Optional: the least memory that train needs, apart from the model, whose size it also
+	 * estimates. Only the set's sizes are filled in. It lets training refuse before it starts.
+	 */
+	size_t (*least_memory)(const TrainingSet *set, const Settings *settings, size_t *model_bytes);
+
+	/* Optional: facts for model_info(). */
+	void (*describe)(const void *model, FactSink *sink, void *arg);
 } Method;
+
+const Method *method_named(const char *name);
+
+/* The option "method", or the option of that name of any method, or NULL. */
+const Option *method_option(const char *name);

@@ -1,0 +1,22 @@
+/*
+ * Margins to probabilities (Platt 1999): p = 1 / (1 + exp(-(slope * margin + offset))), fitted by
+ * maximum likelihood to targets that stop short of 0 and 1 by one imagined example of each kind.
+ */
+#pragma once
+
+#include "base/bytes.h"
+
+typedef struct Sigmoid
+{
+	float slope; /* positive, so that a larger margin is never less probable */
+	float offset;
+} Sigmoid;
+
+/* Any count will do, 0 included. */
+Sigmoid sigmoid_fit(const float *margins, const bool *positive, size_t count);
+
+/* From 0 to 1 for any margin but NaN. */
+float sigmoid_apply(Sigmoid sigmoid, float margin);
+
+void write_sigmoid(Writer *writer, Sigmoid sigmoid);
+Sigmoid read_sigmoid(Reader *reader);
