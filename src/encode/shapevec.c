@@ -77,7 +77,7 @@ shapevec_decode(Bytes bytes)
 
 	if (!(vec.half ? KERNEL(halves_finite)(vec.values, vec.dim)
 				   : KERNEL(floats_finite)(vec.values, vec.dim)))
-		reject(bytes, "a number is not finite");
+		reject(bytes, "a number is NaN or infinite");
 	return vec;
 }
 
@@ -88,6 +88,19 @@ shapevec_floats(const ShapeVec *vec, float *out)
 		KERNEL(halves_to_floats)(vec->values, vec->dim, out);
 	else
 		memcpy(out, vec->values, vec->dim * sizeof(float));
+}
+
+void
+shapevec_set_floats(ShapeVec *vec, const float *numbers)
+{
+	vec->values = numbers;
+	if (vec->half)
+	{
+		uint16_t *halves = scratch_alloc(vec->dim, sizeof(uint16_t));
+
+		KERNEL(floats_to_halves)(numbers, vec->dim, halves);
+		vec->values = halves;
+	}
 }
 
 void

@@ -41,6 +41,9 @@ ShapeVec shapevec_open(Bytes bytes);
 /* Writes vec->dim floats. */
 void shapevec_floats(const ShapeVec *vec, float *out);
 
+/* Points vec->values at these vec->dim floats or, for halves, at a copy in scratch memory. */
+void shapevec_set_floats(ShapeVec *vec, const float *numbers);
+
 /* Fails unless a vector can have this many numbers. */
 void shapevec_check_dim(size_t dim);
 

@@ -1,0 +1,144 @@
+#include "encode/shapevec_text.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/vector.h"
+
+#define ENCODER_DIGITS 16
+
+static const char *const subjects[] = {[SUBJECT_VIEW] = "view:", [SUBJECT_MESH] = "mesh:"};
+static const char *const number_kinds[] = {[false] = ":real", [true] = ":half"};
+
+__attribute__((noreturn)) static void
+reject(const char *expected, const char *at)
+{
+	fail_hint(BAD_DATA, "A shapevec is written like [1,2.5,-3].",
+			  "invalid shapevec: expected %s at \"%.20s\"", expected, at);
+}
+
+static const char *
+skip_space(const char *at)
+{
+	while (*at == ' ' || (*at >= '\t' && *at <= '\r'))
+		at++;
+	return at;
+}
+
+/* Which of two words comes next. */
+static int
+parse_choice(const char **at, const char *const words[2], const char *expected)
+{
+	for (int i = 0; i < 2; i++)
+		if (strncmp(*at, words[i], strlen(words[i])) == 0)
+		{
+			*at += strlen(words[i]);
+			return i;
+		}
+	reject(expected, *at);
+}
+
+static const char *
+parse_prefix(const char *at, ShapeVec *vec)
+{
+	vec->subject = (Subject) parse_choice(&at, subjects, "\"[\"");
+	if (strspn(at, "0123456789abcdef") != ENCODER_DIGITS)
+		reject("an encoder's 16 hexadecimal digits", at);
+	vec->encoder = strtoull(at, NULL, 16);
+	at += ENCODER_DIGITS;
+	vec->half = parse_choice(&at, number_kinds, "\":half\" or \":real\"");
+	return at;
+}
+
+static const char *
+parse_number(const char *at, bool half, float *out)
+{
+	char *end;
+
+	*out = strtof(at, &end);
+	if (end == at)
+		reject("a number", at);
+	if (!isfinite(*out))
+		reject("a finite number", at);
+	if (half && fabsf(*out) > HALF_MAX)
+		reject("a number within the range of half precision", at);
+	return end;
+}
+
+static size_t
+count_commas(const char *text)
+{
+	size_t count = 0;
+
+	for (size_t i = 0, length = strlen(text); i < length; i++)
+		count += text[i] == ',';
+	return count;
+}
+
+ShapeVec
+shapevec_parse(const char *text)
+{
+	ShapeVec vec = {0};
+	const char *at = skip_space(text);
+	size_t dim = count_commas(at) + 1;
+
+	shapevec_check_dim(dim);
+	vec.dim = (int) dim;
+	if (*at != '[')
+		at = parse_prefix(at, &vec);
+	if (*at++ != '[')
+		reject("\"[\"", at - 1);
+
+	float *numbers = scratch_alloc(dim, sizeof(float));
+
+	for (size_t i = 0; i < dim; i++, at++)
+	{
+		at = skip_space(parse_number(skip_space(at), vec.half, &numbers[i]));
+		if (*at != (i + 1 < dim ? ',' : ']'))
+			reject("a comma or the closing \"]\"", at);
+	}
+	if (*skip_space(at) != '\0')
+		reject("nothing more", at);
+	shapevec_set_floats(&vec, numbers);
+	return vec;
+}
+
+/* A float of four digits, or else of five, that rounds to this half. */
+static float
+shorten(uint16_t half)
+{
+	float value = half_to_float(half);
+	double scale = 1;
+
+	if (value == 0 || fabsf(value) >= 1000)
+		return value;
+	while (fabsf(value) * scale < 1000)
+		scale *= 10;
+
+	float brief = (float) (rint(value * scale) / scale);
+
+	return float_to_half(brief) == half ? brief : (float) (rint(value * scale * 10) / (scale * 10));
+}
+
+size_t
+shapevec_text_size(const ShapeVec *vec)
+{
+	return sizeof("mesh::half[") + ENCODER_DIGITS + (size_t) vec->dim * (FLOAT_TEXT_MAX + 1);
+}
+
+void
+shapevec_print(const ShapeVec *vec, FloatPrinter *print_float, char *out)
+{
+	if (vec->encoder != 0 || vec->subject != SUBJECT_VIEW || vec->half)
+		out += snprintf(out, shapevec_text_size(vec), "%s%016" PRIx64 "%s", subjects[vec->subject],
+						vec->encoder, number_kinds[vec->half]);
+	for (int i = 0; i < vec->dim; i++)
+	{
+		*out++ = i == 0 ? '[' : ',';
+		out += print_float(vec->half ? shorten(((const uint16_t *) vec->values)[i])
+									 : ((const float *) vec->values)[i],
+						   out);
+	}
+	memcpy(out, "]", sizeof("]"));
+}
