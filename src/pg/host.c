@@ -10,6 +10,8 @@
 
 #include "base/host.h"
 #include "pg/model_cache.h"
+#include "pg/planner.h"
+#include "pg/progress.h"
 
 PG_MODULE_MAGIC;
 
@@ -22,7 +24,7 @@ static bool throwing;
 Call
 call_begin(void)
 {
-	return (Call){scratch_mark(), models_held()};
+	return (Call){scratch_mark(), models_held(), progress_is_shown()};
 }
 
 void
@@ -30,6 +32,8 @@ call_end(Call call)
 {
 	scratch_release(call.scratch);
 	models_release(call.models);
+	if (!call.progress)
+		progress_clear();
 }
 
 /* An error skips the call_end() of every function that it leaves. */
@@ -54,6 +58,7 @@ void
 _PG_init(void)
 {
 	model_cache_init();
+	planner_init();
 	RegisterXactCallback(on_transaction, NULL);
 	RegisterSubXactCallback(on_subtransaction, NULL);
 }
@@ -150,12 +155,6 @@ ensure(void (*work)(void *), void (*cleanup)(void *), void *arg)
 
 void
 check_interrupts(void)
-{
-	CHECK_FOR_INTERRUPTS();
-}
-
-void
-report_progress(const char *phase, uint64_t done, uint64_t total)
 {
 	CHECK_FOR_INTERRUPTS();
 }

@@ -18,6 +18,7 @@ typedef struct Call
 {
 	ScratchMark scratch;
 	int models;
+	bool progress;
 } Call;
 
 Call call_begin(void);

@@ -1,0 +1,111 @@
+/*
+ * Each backend has twenty numbers in shared memory for the progress of commands such as VACUUM.
+ * Using them while no such command runs spares us shared_preload_libraries.
+ */
+#include "pg/progress.h"
+
+#include "catalog/pg_authid.h"
+#include "funcapi.h"
+#include "miscadmin.h"
+#include "pgstat.h"
+#include "utils/acl.h"
+#include "utils/builtins.h"
+#include "utils/timestamp.h"
+
+#if PG_VERSION_NUM < 160000
+#define pgstat_get_local_beentry_by_index pgstat_fetch_stat_local_beentry
+#endif
+
+typedef struct Progress
+{
+	int64 signature;
+	int64 done, total;
+	TimestampTz phase_start;
+	char phase[64];
+} Progress;
+
+#define PROGRESS_NUMBERS ((int) (sizeof(Progress) / sizeof(int64)))
+
+static Progress shown;
+
+/* Tells our numbers from those that a command, or an earlier process, has left there. */
+static int64
+signature_of(int pid)
+{
+	return INT64CONST(0x7067736800000000) | pid;
+}
+
+static void
+publish(void)
+{
+	int places[PROGRESS_NUMBERS];
+	int64 numbers[PROGRESS_NUMBERS];
+
+	if (!MyBEEntry || MyBEEntry->st_progress_command != PROGRESS_COMMAND_INVALID)
+		return;
+	for (int i = 0; i < PROGRESS_NUMBERS; i++)
+		places[i] = i;
+	memcpy(numbers, &shown, sizeof(shown));
+	pgstat_progress_update_multi_param(PROGRESS_NUMBERS, places, numbers);
+}
+
+void
+report_progress(const char *phase, uint64_t done, uint64_t total)
+{
+	CHECK_FOR_INTERRUPTS();
+	if (strncmp(shown.phase, phase, sizeof(shown.phase) - 1) != 0)
+	{
+		strlcpy(shown.phase, phase, sizeof(shown.phase));
+		shown.phase_start = GetCurrentTimestamp();
+	}
+	shown.signature = signature_of(MyProcPid);
+	shown.done = (int64) done;
+	shown.total = (int64) total;
+	publish();
+}
+
+bool
+progress_is_shown(void)
+{
+	return shown.signature != 0;
+}
+
+void
+progress_clear(void)
+{
+	if (!progress_is_shown())
+		return;
+	shown = (Progress){0};
+	publish();
+}
+
+/* The rule of pg_stat_activity. */
+static bool
+may_see(const PgBackendStatus *backend)
+{
+	return has_privs_of_role(GetUserId(), backend->st_userid) ||
+		   has_privs_of_role(GetUserId(), ROLE_PG_READ_ALL_STATS);
+}
+
+SQL_FUNCTION(progress)
+{
+	const ReturnSetInfo *rows = (ReturnSetInfo *) fcinfo->resultinfo;
+
+	InitMaterializedSRF(fcinfo, 0);
+	for (int i = 1; i <= pgstat_fetch_stat_numbackends(); i++)
+	{
+		const PgBackendStatus *backend = &pgstat_get_local_beentry_by_index(i)->backendStatus;
+		Progress progress;
+
+		memcpy(&progress, backend->st_progress_param, sizeof(progress));
+		if (progress.signature != signature_of(backend->st_procpid) || !may_see(backend))
+			continue;
+		tuplestore_putvalues(rows->setResult, rows->setDesc,
+							 (Datum[]){Int32GetDatum(backend->st_procpid),
+									   CStringGetTextDatum(progress.phase),
+									   Int64GetDatum(progress.done), Int64GetDatum(progress.total),
+									   TimestampTzGetDatum(progress.phase_start)},
+							 (bool[]){false, false, false, progress.total == 0, false});
+	}
+	PG_RETURN_VOID();
+}
