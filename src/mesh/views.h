@@ -11,7 +11,7 @@ typedef struct Viewpoint
 
 typedef enum ViewLayout
 {
-	LAYOUT_EVEN,        /* spread evenly over the sphere; the seed turns the whole set */
+	LAYOUT_EVEN,        /* spread evenly over the sphere; a seed other than 0 turns the set */
 	LAYOUT_RING,        /* around the up axis, looking down at 30 degrees */
 	LAYOUT_ICOSAHEDRON, /* random points on its faces (Kayim 2014, appendix A) */
 } ViewLayout;
@@ -25,13 +25,17 @@ typedef struct ViewPlan
 	uint64_t seed;
 } ViewPlan;
 
+#define MAX_VIEWS 100000
 #define VIEW_LAYOUTS "even|ring|icosahedron"
 #define UP_AXES "x|y|z|-x|-y|-z"
 
 /* Checks and converts the names that users give. roll is "upright" or "random". */
 ViewPlan view_plan(int count, const char *layout, const char *roll, const char *up, uint64_t seed);
 
-/* Writes plan->count viewpoints. */
+/*
+ * Writes plan->count viewpoints. An even layout of 12, 20 or 32 has the icosahedron's symmetry, and
+ * with seed 0 it is unchanged by reversing any axis.
+ */
 void plan_viewpoints(const ViewPlan *plan, Viewpoint *out);
 
 /* The sphere that the image just contains, in the coordinates of mesh->vertices. */
@@ -42,11 +46,16 @@ typedef struct Pose
 	float axes[3][3]; /* viewpoints are given in this frame; one axis in each row */
 } Pose;
 
-/* The thesis's: centre and half diagonal of the bounding box, in the mesh's own axes. */
+/*
+ * The thesis's: centre and half diagonal of the bounding box, in the mesh's own axes. Both poses
+ * fail on a mesh with no area.
+ */
 Pose pose_from_bounds(const Mesh *mesh);
 
 /*
  * Follows the shape, whatever its placement, tessellation and winding: the surface's centroid, the
- * farthest vertex, and the principal axes, longest first, pointed by their skewness.
+ * farthest vertex, and the principal axes, longest first, pointed by their skewness. Higher moments
+ * decide where axes are equally long or not skewed. The frame follows a reflection too, so it may
+ * be left-handed: a mesh and its mirror image give the same views.
  */
 Pose pose_from_surface(const Mesh *mesh);

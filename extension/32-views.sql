@@ -1,0 +1,9 @@
+
+CREATE FUNCTION render_views(
+	mesh mesh, views integer DEFAULT 20, size integer DEFAULT 256, seed bigint DEFAULT 0,
+	roll text DEFAULT 'upright', up text DEFAULT 'y', layout text DEFAULT 'even',
+	extra jsonb DEFAULT NULL)
+	RETURNS TABLE (view integer, depth depth_image)
+	AS 'MODULE_PATHNAME', 'pgshape_render_views'
+	LANGUAGE C IMMUTABLE PARALLEL SAFE COST 100000 ROWS 20;
+COMMENT ON FUNCTION render_views IS 'orthographic depth views of a mesh, numbered from 1';

@@ -1,0 +1,386 @@
+/*
+ * Principal axes leave two things open: the sign of each axis, and its direction among axes that
+ * are equally long. Both are settled by maximising a score made of the surface's higher moments. A
+ * score ties only between frames that a symmetry of the shape exchanges, and those look the same.
+ */
+#include "mesh/moments.h"
+
+/* Variances that differ by less than this share do not fix their axes firmly. */
+#define TIE 0.04
+
+/* A score that varies by less than this is rounding error. */
+#define SCORE_NOISE 2e-4
+
+#define CIRCLE_STARTS 36
+#define SPHERE_STARTS 400
+#define SMALLEST_RADIUS 1e-30
+
+typedef struct Spread
+{
+	Vec3 centroid;
+	Mat3 axes;
+	double variances[3];
+} Spread;
+
+/* The k-th moment along a unit vector u is the sum of terms[m] u^m over monomials of degree k. */
+typedef struct Moments
+{
+	double terms[MOMENT_COUNT];
+	double variance_weight; /* in direction_score() */
+} Moments;
+
+__attribute__((noreturn)) static void
+fail_no_area(void)
+{
+	fail_hint(BAD_DATA, "Points and lines cannot be seen: export the model with its faces.",
+			  "mesh has no area: the corners of each triangle lie on one line");
+}
+
+static Pose
+make_pose(Vec3 centre, double radius, const Mat3 *axes)
+{
+	Pose pose = {.radius = (float) radius};
+
+	if (radius < SMALLEST_RADIUS)
+		fail_hint(PAST_LIMIT, "Rescale it with mesh_transform().",
+				  "mesh has a radius of %g, and views need at least %g", radius, SMALLEST_RADIUS);
+	vec3_store(pose.centre, centre);
+	for (int i = 0; i < 3; i++)
+		vec3_store(pose.axes[i], axes->row[i]);
+	return pose;
+}
+
+static bool
+has_area(const Mat3 *corners)
+{
+	Vec3 normal = triangle_normal(corners);
+
+	return vec3_dot(normal, normal) > 0;
+}
+
+/* The first corner of the first triangle that has an area. */
+static Vec3
+point_on_surface(const Mesh *mesh)
+{
+	for (size_t t = 0; t < mesh->triangle_count; t++)
+	{
+		Mat3 corners = mesh_corners(mesh, t);
+
+		if (has_area(&corners))
+			return corners.row[0];
+	}
+	fail_no_area();
+}
+
+Pose
+pose_from_bounds(const Mesh *mesh)
+{
+	float low[3], high[3];
+
+	vec3_store(low, point_on_surface(mesh));
+	memcpy(high, low, sizeof(high));
+	for (size_t v = 0; v < mesh->vertex_count; v++)
+		for (int axis = 0; axis < 3; axis++)
+		{
+			low[axis] = MIN(low[axis], mesh->vertices[3 * v + axis]);
+			high[axis] = MAX(high[axis], mesh->vertices[3 * v + axis]);
+		}
+	return make_pose(vec3_mix(vec3_load(low), 0.5, vec3_load(high), 0.5),
+					 vec3_length(vec3_sub(vec3_load(high), vec3_load(low))) / 2, &MAT3_IDENTITY);
+}
+
+/* Over a triangle, the mean of p p' is (a a' + b b' + c c' + s s') / 12, with s = a + b + c. */
+static Spread
+surface_spread(const Mesh *mesh)
+{
+	Vec3 origin = point_on_surface(mesh), mean = {0};
+	Mat3 squares = {0};
+	double total = 0;
+
+	for (size_t t = 0; t < mesh->triangle_count; t++)
+	{
+		Mat3 corners = mesh_corners(mesh, t);
+		double weight = vec3_length(triangle_normal(&corners));
+		Vec3 sum = {0};
+
+		if (t % CHUNK_TRIANGLES == 0)
+			check_interrupts();
+		for (int c = 0; c < 3; c++)
+		{
+			Vec3 corner = vec3_sub(corners.row[c], origin);
+
+			sum = vec3_add(sum, corner);
+			mat3_add_square(&squares, corner, weight);
+		}
+		mat3_add_square(&squares, sum, weight);
+		mean = vec3_step(mean, sum, weight);
+		total += weight;
+	}
+	mean = vec3_scale(mean, 1 / (3 * total));
+	for (int i = 0; i < 3; i++)
+		squares.row[i] = vec3_scale(squares.row[i], 1 / (12 * total));
+	mat3_add_square(&squares, mean, -1);
+
+	Spread spread = {.centroid = vec3_add(origin, mean)};
+
+	spread.axes = mat3_eigenvectors(&squares, spread.variances);
+	return spread;
+}
+
+/* The longest offset to the surface, less its part along `axis`, a unit vector or zero. */
+static Vec3
+farthest_offset(const Mesh *mesh, Vec3 centre, Vec3 axis)
+{
+	Vec3 farthest = {0};
+	double longest = 0;
+
+	for (size_t t = 0; t < mesh->triangle_count; t++)
+	{
+		Mat3 corners = mesh_corners(mesh, t);
+
+		if (t % CHUNK_TRIANGLES == 0)
+			check_interrupts();
+		for (int c = 0; c < 3; c++)
+		{
+			Vec3 offset = vec3_reject(vec3_sub(corners.row[c], centre), axis);
+
+			if (vec3_dot(offset, offset) > longest && has_area(&corners))
+			{
+				farthest = offset;
+				longest = vec3_dot(offset, offset);
+			}
+		}
+	}
+	return farthest;
+}
+
+/* In the pose's frame, where thin directions keep their precision. */
+static Moments
+surface_moments(const Mesh *mesh, const Pose *pose)
+{
+	static const double factorial[] = {1, 1, 2, 6, 24, 120, 720};
+	ScratchMark mark = scratch_mark();
+	TriangleBlock *blocks = scratch_alloc(CHUNK_BLOCKS, sizeof(TriangleBlock));
+	Moments moments = {0};
+	double *term = moments.terms;
+
+	for (size_t first = 0; first < mesh->triangle_count; first += CHUNK_TRIANGLES)
+		KERNEL(add_moments)(blocks, fill_chunk(mesh, pose, first, blocks), pose->axes, term);
+	scratch_release(mark);
+
+	double area = fmax(term[0], 1e-300);
+
+	EACH_MONOMIAL(i, j, k)
+		*term++ *= factorial[i + j + k] / (factorial[i] * factorial[j] * factorial[k] * area);
+	return moments;
+}
+
+/*
+ * Writes the variance along u to out[2], and above it the standardised moments: skewness, kurtosis
+ * and so on. They fade to zero along a direction in which the surface is flat.
+ */
+static void
+moments_along(const Moments *moments, Vec3 u, double out[MOMENT_DEGREE + 1])
+{
+	double x[MOMENT_DEGREE + 1] = {1}, y[MOMENT_DEGREE + 1] = {1}, z[MOMENT_DEGREE + 1] = {1};
+	double sums[MOMENT_DEGREE + 1] = {0};
+	const double *term = moments->terms;
+
+	for (int n = 1; n <= MOMENT_DEGREE; n++)
+	{
+		x[n] = x[n - 1] * u.x;
+		y[n] = y[n - 1] * u.y;
+		z[n] = z[n - 1] * u.z;
+	}
+	EACH_MONOMIAL(i, j, k)
+		sums[i + j + k] += *term++ * x[i] * y[j] * z[k];
+	out[2] = fmax(sums[2], 0) + 1e-8;
+
+	double deviation = sqrt(out[2]), power = out[2];
+
+	for (int n = 3; n <= MOMENT_DEGREE; n++)
+	{
+		power *= deviation;
+		out[n] = sums[n] / power;
+	}
+}
+
+/* Low kurtosis picks the sides of a square, as the principal axes do for a rectangle. */
+static double
+direction_score(const Moments *moments, Vec3 u)
+{
+	double m[MOMENT_DEGREE + 1];
+
+	moments_along(moments, u, m);
+	return moments->variance_weight * log(m[2]) +
+		   (0.5 * m[3] - m[4] + 0.05 * m[5] - 0.05 * m[6]) / (1 + 0.1 * m[4]);
+}
+
+/* Climbs to the nearest peak of the score, keeping perpendicular to `axis` unless it is zero. */
+static double
+climb(const Moments *moments, Vec3 axis, Vec3 *u)
+{
+	bool on_circle = vec3_dot(axis, axis) > 0;
+	double best = direction_score(moments, *u), step = 0.05;
+
+	for (int round = 0; round < 200 && step > 1e-5; round++)
+	{
+		Vec3 from = *u, along = on_circle ? vec3_cross(axis, from) : vec3_perpendicular(from);
+		double before = best;
+
+		for (int way = 0; way < (on_circle ? 2 : 4); way++)
+		{
+			Vec3 next = vec3_unit(
+				vec3_step(from, way < 2 ? along : vec3_cross(from, along), way % 2 ? -step : step));
+			double score = direction_score(moments, next);
+
+			if (score > best)
+			{
+				best = score;
+				*u = next;
+			}
+		}
+		if (best == before)
+			step /= 2;
+	}
+	return best;
+}
+
+/* The highest peak, on the circle around `axis` or else the sphere. Zero if the score is level. */
+static Vec3
+best_direction(const Moments *moments, Vec3 axis)
+{
+	bool on_circle = vec3_dot(axis, axis) > 0;
+	int count = on_circle ? CIRCLE_STARTS : SPHERE_STARTS;
+	Vec3 starts[SPHERE_STARTS], side = vec3_perpendicular(axis), best = {0};
+	double scores[SPHERE_STARTS], lowest = INFINITY, highest = -INFINITY;
+
+	for (int i = 0; i < count; i++)
+	{
+		double angle = 2 * M_PI * i / count;
+
+		starts[i] = on_circle ? vec3_mix(side, cos(angle), vec3_cross(axis, side), sin(angle))
+							  : spiral_direction(i, count);
+		scores[i] = direction_score(moments, starts[i]);
+		lowest = fmin(lowest, scores[i]);
+	}
+	for (int i = 0; i < count; i++)
+	{
+		bool peak = true;
+		Vec3 u = starts[i];
+
+		for (int j = 0; j < count && peak; j++)
+			peak = scores[j] <= scores[i] || vec3_dot(u, starts[j]) < 0.97;
+
+		double score = peak ? climb(moments, axis, &u) : -INFINITY;
+
+		if (score > highest)
+		{
+			highest = score;
+			best = u;
+		}
+	}
+	return highest - lowest > SCORE_NOISE ? best : (Vec3){0};
+}
+
+/*
+ * The axes, within the principal frame, after ties are broken. As a tie loosens the variance takes
+ * over the score, so the frame does not jump at the threshold.
+ */
+static Mat3
+break_ties(const Mesh *mesh, const Spread *spread, Moments *moments)
+{
+	const double *variance = spread->variances;
+	double gaps[2] = {1 - variance[1] / variance[0], 1 - variance[2] / variance[1]};
+	bool tied[2] = {gaps[0] < TIE, gaps[1] < TIE};
+	int fixed = tied[1] ? 0 : 2, first = tied[1] ? 1 : 0;
+	Mat3 frame = MAT3_IDENTITY;
+
+	if (!tied[0] && !tied[1])
+		return frame;
+	moments->variance_weight = 2 / (1 - fmax(tied[0] * gaps[0], tied[1] * gaps[1]) / TIE);
+	if (tied[0] && tied[1])
+	{
+		Vec3 peak = best_direction(moments, (Vec3){0});
+
+		if (vec3_length(peak) > 0)
+			frame.row[0] = peak;
+	}
+
+	Vec3 axis = frame.row[fixed], peak = best_direction(moments, axis);
+
+	/* The moments cannot see more than sixfold symmetry: point at a gear's tooth instead. */
+	if (vec3_length(peak) == 0)
+		peak =
+			mat3_apply(&spread->axes, farthest_offset(mesh, spread->centroid,
+													  mat3_apply_transposed(&spread->axes, axis)));
+	peak = vec3_unit(vec3_reject(vec3_unit(peak), axis));
+	frame.row[first] = fabs(vec3_dot(peak, axis)) < 1e-6 && vec3_length(peak) > 0
+						   ? peak
+						   : vec3_perpendicular(axis);
+	frame.row[first + 1] = vec3_cross(axis, frame.row[first]);
+	return frame;
+}
+
+/*
+ * Skewness along each axis counts most. Moments along oblique directions decide where that is
+ * zero, as in a propeller or a letter Z.
+ */
+static double
+sign_score(const Moments *moments, const Mat3 *frame)
+{
+	static const Vec3 obliques[] = {{0.3, 0.5, 0.8}, {0.8, 0.45, 0.35}, {0.4, 0.85, 0.2}};
+	double score = 0, m[MOMENT_DEGREE + 1];
+	Mat3 whitened;
+
+	for (int i = 0; i < 3; i++)
+	{
+		moments_along(moments, frame->row[i], m);
+		score += m[3];
+		whitened.row[i] = vec3_scale(frame->row[i], 1 / sqrt(m[2] + 1e-5));
+	}
+	for (size_t i = 0; i < COUNT_OF(obliques); i++)
+	{
+		moments_along(moments, vec3_unit(mat3_apply_transposed(&whitened, obliques[i])), m);
+		score += 0.03 * (m[3] + (0.5 * m[4] + 0.1 * m[5] + 0.02 * m[6]) / (1 + 0.2 * m[4]));
+	}
+	return score;
+}
+
+static Mat3
+point_axes(const Moments *moments, const Mat3 *frame)
+{
+	Mat3 best = *frame;
+	double highest = -INFINITY;
+
+	for (int signs = 0; signs < 8; signs++)
+	{
+		Mat3 pointed;
+
+		for (int i = 0; i < 3; i++)
+			pointed.row[i] = vec3_scale(frame->row[i], signs >> i & 1 ? -1 : 1);
+
+		double score = sign_score(moments, &pointed);
+
+		if (score > highest)
+		{
+			highest = score;
+			best = pointed;
+		}
+	}
+	return best;
+}
+
+Pose
+pose_from_surface(const Mesh *mesh)
+{
+	Spread spread = surface_spread(mesh);
+	double radius = vec3_length(farthest_offset(mesh, spread.centroid, (Vec3){0}));
+	Pose principal = make_pose(spread.centroid, radius, &spread.axes);
+	Moments moments = surface_moments(mesh, &principal);
+	Mat3 frame = break_ties(mesh, &spread, &moments);
+
+	frame = point_axes(&moments, &frame);
+	frame = mat3_product(&frame, &spread.axes);
+	return make_pose(spread.centroid, radius, &frame);
+}
