@@ -1,17 +1,23 @@
 # test/unit/NAME.c and bench/NAME.c are programs. One that calls a peer gets it from a line such as
 #	$(BUILD)/test/unit/NAME: PEER_LIBS = -lvl
 # and, for a C++ peer, names a shim $(BUILD)/test/peers/NAME.o as a prerequisite.
+# Other programs that tests need are added to TEST_PROGRAMS.
+APT_TEST += g++ libcmocka-dev libpq-dev postgresql-MAJOR-pgtap procps
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard test/unit/*.c))
 BENCHES = $(patsubst %.c,$(BUILD)/%,$(filter-out bench/harness.c,$(wildcard bench/*.c)))
-SUPPORT_ARCHIVE = $(BUILD)/libsupport.a
-LINK_PROGRAM = $(CC) $(EXTRA_CFLAGS) -o $@ $(filter %.o,$^) $(SUPPORT_ARCHIVE) $(CORE_ARCHIVE) \
-	$(PEER_LIBS) $(CORE_LIBS)
+TEST_CPPFLAGS = -Itest -idirafter $(includedir)
+PEER_CXXFLAGS = -O2 -Wall -Wextra $(EXTRA_CFLAGS) -Isrc -Itest -isystem /usr/include/opencv4
+LINK_PROGRAM = $(CC) $(EXTRA_CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(SUPPORT_ARCHIVE) \
+	$(CORE_ARCHIVE) $(PEER_LIBS) $(CORE_LIBS)
 
-$(BUILD)/test/%.o $(BUILD)/bench/%.o: OUR_CPPFLAGS += -Itest -isystem $(includedir)
+NESTED_MAKE = $(MAKE) -s $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+export BUILD PG_CONFIG KERNELS
+
+$(BUILD)/test/%.o $(BUILD)/bench/%.o: OUR_CPPFLAGS += $(TEST_CPPFLAGS)
 
 $(BUILD)/test/peers/%.o: test/peers/%.cpp
 	@mkdir -p $(@D)
-	$(CXX) -O2 -Wall -Wextra $(EXTRA_CFLAGS) -isystem /usr/include/opencv4 -MMD -MP -c -o $@ $<
+	$(CXX) $(PEER_CXXFLAGS) -MMD -MP -c -o $@ $<
 
 $(SUPPORT_ARCHIVE): $(patsubst %.c,$(BUILD)/%.o,$(wildcard test/support/*.c))
 	rm -f $@ && $(AR) crs $@ $^
@@ -21,3 +27,26 @@ $(UNIT_TESTS): %: %.o $(SUPPORT_ARCHIVE) $(CORE_ARCHIVE)
 
 $(BENCHES): %: %.o $(BUILD)/bench/harness.o $(SUPPORT_ARCHIVE) $(CORE_ARCHIVE)
 	$(LINK_PROGRAM) -lpq
+
+TESTS = test/server test/unit test/tap sql README.md docs test/fuzz
+
+.PHONY: test test-all list-tests test-programs bench bench-programs
+test: setup-test
+	@test/run $(TESTS)
+
+test-all: test
+	@JOBS=1 test/run test/long
+
+list-tests:
+	@echo $(TESTS)
+
+test-programs: all $(TEST_PROGRAMS)
+
+# make bench ONLY='NAME...' runs some of them.
+CHOSEN_BENCHES = $(if $(ONLY),$(ONLY:%=$(BUILD)/bench/%),$(BENCHES))
+
+bench: setup-bench
+	@$(NESTED_MAKE) bench-programs
+	@scripts/server run bench/run $(CHOSEN_BENCHES)
+
+bench-programs: all $(CHOSEN_BENCHES)

@@ -12,6 +12,7 @@
 #include "executor/executor.h"
 #include "jit/jit.h"
 #include "nodes/nodeFuncs.h"
+#include "nodes/supportnodes.h"
 #include "optimizer/cost.h"
 #include "optimizer/paths.h"
 #include "optimizer/plancat.h"
@@ -30,8 +31,22 @@ static ExecutorStart_hook_type next_executor_start;
 /* The costly functions seen so far, by the hash under which a finished plan lists them. */
 static List *costly_hashes;
 
+static void
+note_costly(Oid function)
+{
+	int hash = (int) GetSysCacheHashValue1(PROCOID, ObjectIdGetDatum(function));
+	MemoryContext caller = MemoryContextSwitchTo(TopMemoryContext);
+
+	costly_hashes = list_append_unique_int(costly_hashes, hash);
+	MemoryContextSwitchTo(caller);
+}
+
 SQL_FUNCTION(planner_support)
 {
+	const Node *request = (Node *) PG_GETARG_POINTER(0);
+
+	if (IsA(request, SupportRequestSimplify))
+		note_costly(((const SupportRequestSimplify *) request)->fcall->funcid);
 	PG_RETURN_POINTER(NULL);
 }
 
@@ -55,12 +70,7 @@ is_costly(Oid function, void *node)
 
 	if (!OidIsValid(support) || strcmp(get_func_name(support), "shape_planner_support") != 0)
 		return false;
-
-	int hash = (int) GetSysCacheHashValue1(PROCOID, ObjectIdGetDatum(function));
-	MemoryContext caller = MemoryContextSwitchTo(TopMemoryContext);
-
-	costly_hashes = list_append_unique_int(costly_hashes, hash);
-	MemoryContextSwitchTo(caller);
+	note_costly(function);
 	return true;
 }
 
