@@ -55,7 +55,7 @@ OUR_CPPFLAGS = -Isrc -D_GNU_SOURCE $(if $(filter avx2,$(KERNELS)),,-DPORTABLE_KE
 OUR_CFLAGS = -std=gnu11 -O3 -g -fPIC -fvisibility=hidden -fno-math-errno -fno-trapping-math \
 	-fno-strict-aliasing -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers \
 	-Wmissing-prototypes -Wvla $(USER_CFLAGS) $(EXTRA_CFLAGS)
-SERVER_CPPFLAGS = -isystem $(includedir_server) \
+SERVER_CPPFLAGS = -isystem $(includedir_server) -idirafter src/pg/compat -idirafter $(includedir) \
 	'-DPGDLLEXPORT=__attribute__((visibility("default")))'
 COMPILE = $(CC) $(OUR_CPPFLAGS) $(OUR_CFLAGS) -MMD -MP -c -o $@ $<
 
