@@ -1,6 +1,8 @@
 /* The core's errors, memory, interrupts and temporary files, in a PostgreSQL backend. */
 #include "pg/pg.h"
 
+#include <dlfcn.h>
+
 #include "access/xact.h"
 #include "mb/pg_wchar.h"
 #include "miscadmin.h"
@@ -221,8 +223,13 @@ temp_close(TempFile *file)
 	pfree(file);
 }
 
+/* Beside this library, which dynamic_library_path may have found outside pkglibdir. */
 const char *
 host_importer_path(void)
 {
-	return psprintf("%s/pgshape_importer", pkglib_path);
+	Dl_info library;
+	char *folder = pstrdup(dladdr(&thrown, &library) ? library.dli_fname : "");
+
+	get_parent_directory(folder);
+	return psprintf("%s/pgshape_importer", folder);
 }
