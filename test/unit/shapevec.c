@@ -1,0 +1,111 @@
+#include "support/unit.h"
+
+#include <stdio.h>
+
+#include "base/half.h"
+#include "encode/distance.h"
+#include "encode/shapevec_text.h"
+
+static int
+print_float(float value, char *out)
+{
+	return snprintf(out, FLOAT_TEXT_MAX + 1, "%.9g", value);
+}
+
+static void
+every_half_survives_text(void **state)
+{
+	uint16_t *halves = mem_alloc(1 << 16, sizeof(uint16_t));
+	ShapeVec vec = {UINT64_MAX, SUBJECT_MESH, 0, true, halves};
+
+	for (int bits = 0; bits < 1 << 16; bits++)
+		if ((bits & 0x7c00) != 0x7c00)
+			halves[vec.dim++] = bits;
+
+	char *text = mem_alloc(shapevec_text_size(&vec), 1);
+
+	shapevec_print(&vec, print_float, text);
+	EACH_CPU_LEVEL()
+	{
+		ShapeVec parsed = shapevec_parse(text);
+
+		assert_memory_equal(shapevec_encode(&parsed).data, shapevec_encode(&vec).data,
+							shapevec_size(&vec));
+	}
+}
+
+static ShapeVec
+random_vector(Rng *rng, int dim, bool half, float *numbers)
+{
+	ShapeVec vec = {.dim = dim, .half = half};
+
+	shapevec_set_floats(&vec, random_floats(rng, dim));
+	shapevec_floats(&vec, numbers);
+	return vec;
+}
+
+static void
+distances_match_doubles(void **state)
+{
+	Rng rng = {1};
+
+	for (int trial = 0; trial < 400; trial++)
+	{
+		int dim = 1 + trial / 4;
+		float x[100], y[100];
+		ShapeVec a = random_vector(&rng, dim, trial & 1, x);
+		ShapeVec b = random_vector(&rng, dim, trial & 2, y);
+		double squares = 0;
+
+		for (int i = 0; i < dim; i++)
+			squares += pow((double) x[i] - y[i], 2);
+		EACH_CPU_LEVEL()
+		{
+			assert_near(shapevec_cosine(&a, &b), 1 - cosine(x, y, dim), 1e-6);
+			assert_near(shapevec_euclidean(&a, &b), sqrt(squares), 1e-5);
+		}
+	}
+}
+
+static void
+decode(void *bytes)
+{
+	(void) shapevec_decode(*(Bytes *) bytes);
+}
+
+static void
+forged_values_are_refused(void **state)
+{
+	struct
+	{
+		uint32_t words[5];
+		size_t size;
+		const char *message;
+	} cases[] = {
+		{{1, 1}, 12, "cut short"},
+		{{2, 1}, 20, "version"},
+		{{1, 0}, 16, "count of numbers"},
+		{{1, 2}, 20, "count of numbers"},
+		{{1, 1, 0, 0, 0x7f800000}, 20, "infinite"},
+		{{1, 2 | 1 << 30, 0, 0, 0xfe000000}, 20, "NaN"},
+	};
+
+	for (size_t i = 0; i < COUNT_OF(cases); i++)
+	{
+		Bytes bytes = {(const uint8_t *) cases[i].words, cases[i].size};
+
+		assert_fails(decode, &bytes, cases[i].message);
+	}
+}
+
+int
+main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(every_half_survives_text),
+		cmocka_unit_test(distances_match_doubles),
+		cmocka_unit_test(forged_values_are_refused),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
