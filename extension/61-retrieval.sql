@@ -18,7 +18,7 @@ COMMENT ON FUNCTION retrieval_add(bytea, bigint, text, bigint, text, float8)
 IS 'transition of retrieval()';
 
 CREATE AGGREGATE retrieval(query_id bigint, query_label text, id bigint, label text, distance float8) (
-    SFUNC = retrieval_add, STYPE = bytea, INITCOND = '\x00000000', SSPACE = 65536,
+    SFUNC = retrieval_add, STYPE = bytea, INITCOND = E'\\x00000000', SSPACE = 65536,
     COMBINEFUNC = retrieval_combine, FINALFUNC = retrieval_final, PARALLEL = SAFE
 );
 COMMENT ON AGGREGATE retrieval(bigint, text, bigint, text, float8)
@@ -30,7 +30,7 @@ COMMENT ON FUNCTION retrieval_add(bytea, text, text, text, text, float8)
 IS 'transition of retrieval()';
 
 CREATE AGGREGATE retrieval(query_id text, query_label text, id text, label text, distance float8) (
-    SFUNC = retrieval_add, STYPE = bytea, INITCOND = '\x00000000', SSPACE = 65536,
+    SFUNC = retrieval_add, STYPE = bytea, INITCOND = E'\\x00000000', SSPACE = 65536,
     COMBINEFUNC = retrieval_combine, FINALFUNC = retrieval_final, PARALLEL = SAFE
 );
 COMMENT ON AGGREGATE retrieval(text, text, text, text, float8)

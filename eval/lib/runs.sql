@@ -50,7 +50,7 @@ RETURNS TABLE (shape bigint, label text, view integer, depth depth_image) LANGUA
     FROM (SELECT shape, label,
                  render_views(mesh, views => (protocol->(side || '_views'))::integer,
                               size => (protocol->'size')::integer,
-                              seed => (shape % 2147483647)::integer, roll => protocol->>'roll',
+                              seed => shape, roll => protocol->>'roll',
                               up => protocol->>'up', layout => protocol->>'layout') AS rendered
           FROM eval.members(protocol, side)) views
 $$;

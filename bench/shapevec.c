@@ -1,0 +1,100 @@
+/* Storing and scanning vectors, beside pgvector's two types with the same numbers. */
+#include <stdio.h>
+
+#include "harness.h"
+
+typedef struct Size
+{
+	int dim, rows;
+} Size;
+
+typedef struct Job
+{
+	const char *stage;
+	const char *sql; /* %1$s is the type, which also names its tables */
+} Job;
+
+static const Job jobs[] = {
+	{"scan for the top 10",
+	 "SELECT id FROM %1$ss ORDER BY vec <=> (SELECT vec FROM %1$ss LIMIT 1) LIMIT 10"},
+	{"store", "DO 'BEGIN CREATE TABLE stored AS TABLE %1$ss; DROP TABLE stored; END'"},
+	{"store from text", "DO 'BEGIN CREATE TABLE stored AS SELECT id, vec::%1$s FROM %1$s_texts; "
+						"DROP TABLE stored; END'"},
+};
+
+#define TEXT_SHARE 10
+
+static void
+run_sql(void *sql)
+{
+	(void) bench_sql(sql);
+}
+
+/* Ours are halves, as an encoder makes them. */
+static void
+create_tables(Size size)
+{
+	char sql[1024];
+
+	(void) snprintf(
+		sql, sizeof(sql),
+		"DO $$ BEGIN CREATE TABLE vectors AS SELECT id, (pool[id %% 9973 + 1:id %% 9973 + "
+		"%d])::vector vec "
+		"FROM generate_series(1, %d) id, CAST(ARRAY(SELECT round(random()::numeric - 0.5, 4) "
+		"FROM generate_series(1, 30000)) AS real[]) pool; "
+		"CREATE TABLE halfvecs AS SELECT id, vec::halfvec FROM vectors; "
+		"CREATE TABLE shapevecs AS SELECT id, ('mesh:0000000000000001:half' || vec)::shapevec vec "
+		"FROM vectors; END $$",
+		size.dim, size.rows);
+	run_sql(sql);
+	for (int t = 0; t < 3; t++)
+	{
+		(void) snprintf(
+			sql, sizeof(sql),
+			"DO 'BEGIN CREATE TABLE %1$s_texts (id int, vec text); "
+			"ALTER TABLE %1$s_texts ALTER vec SET STORAGE external; INSERT INTO %1$s_texts "
+			"SELECT id, vec::text FROM %1$ss LIMIT %2$d; END'",
+			(const char *[]){"shapevec", "vector", "halfvec"}[t], size.rows / TEXT_SHARE);
+		run_sql(sql);
+	}
+	run_sql("VACUUM ANALYZE shapevecs, vectors, halfvecs");
+}
+
+static void
+race(Size size, const Job *job, const char *peer)
+{
+	char stage[80], ours[256], theirs[256];
+
+	(void) snprintf(stage, sizeof(stage), "%s, 1,000 vectors of %d", job->stage, size.dim);
+	(void) snprintf(ours, sizeof(ours), job->sql, "shapevec");
+	(void) snprintf(theirs, sizeof(theirs), job->sql, peer);
+	bench_race((Race){stage, ours, peer, run_sql, theirs,
+					  .items = size.rows / 1000 / (strstr(ours, "_texts") ? TEXT_SHARE : 1),
+					  .target = 1.5});
+}
+
+int
+main(void)
+{
+	if (bench_sql("SELECT name FROM pg_available_extensions WHERE name = 'vector'").size == 0)
+	{
+		(void) fputs("skipped storing and scanning vectors: this server has no pgvector\n", stderr);
+		return 0;
+	}
+	run_sql("CREATE EXTENSION IF NOT EXISTS vector");
+
+	static const Size sizes[] = {{128, 20000}, {512, 10000}};
+
+	for (size_t s = 0; s < COUNT_OF(sizes); s++)
+	{
+		create_tables(sizes[s]);
+		for (size_t j = 0; j < COUNT_OF(jobs); j++)
+		{
+			race(sizes[s], &jobs[j], "vector");
+			race(sizes[s], &jobs[j], "halfvec");
+		}
+		run_sql(
+			"DROP TABLE shapevecs, vectors, halfvecs, shapevec_texts, vector_texts, halfvec_texts");
+	}
+	return 0;
+}
