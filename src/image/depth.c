@@ -5,6 +5,9 @@
 
 #define DEPTH_FORMAT 1
 
+/* It shares a word with the projection. */
+#define ISOLATED_FLAG 0x100
+
 typedef struct Run
 {
 	uint16_t empty, filled;
@@ -63,7 +66,7 @@ write_header(Writer *writer, const DepthImage *depth, float scale)
 	write_u32(writer, DEPTH_FORMAT);
 	write_u32(writer, (uint32_t) depth->distance.width);
 	write_u32(writer, (uint32_t) depth->distance.height);
-	write_u32(writer, depth->projection);
+	write_u32(writer, depth->projection | (depth->isolated ? ISOLATED_FLAG : 0));
 	write_f32(writer, depth->projection == PROJECTION_ORTHOGRAPHIC ? depth->pixel_size : 0);
 	write_f32(writer, perspective ? depth->fx : 0);
 	write_f32(writer, perspective ? depth->fy : 0);
@@ -119,7 +122,13 @@ read_header(Reader *reader)
 	depth.distance.width = read_int(reader, 1, MAX_IMAGE_SIDE);
 	depth.distance.height = read_int(reader, 1, MAX_IMAGE_SIDE);
 	image_check_size("depth image", depth.distance.width, depth.distance.height);
-	depth.projection = read_int(reader, 0, PROJECTION_PERSPECTIVE);
+
+	uint32_t kind = read_u32(reader);
+
+	if ((kind & ~ISOLATED_FLAG) > PROJECTION_PERSPECTIVE)
+		reader_reject(reader, "its projection is unknown");
+	depth.projection = kind & ~ISOLATED_FLAG;
+	depth.isolated = kind & ISOLATED_FLAG;
 
 	bool perspective = depth.projection == PROJECTION_PERSPECTIVE;
 

@@ -21,7 +21,8 @@ typedef struct DepthImage
 	Projection projection;
 	float pixel_size; /* in the unit of the distances */
 	float fx, fy, cx, cy;
-	float scale; /* each distance is a 16-bit integer divided by this; 0 if that is not known */
+	float scale;   /* each distance is a 16-bit integer divided by this; 0 if that is not known */
+	bool isolated; /* known to hold one object, however much it looks like a scene */
 } DepthImage;
 
 /* Columns left to right - 1 and rows top to bottom - 1. */

@@ -5,8 +5,6 @@
 #include "base/bytes.h"
 #include "image/limits.h"
 
-#define NOTE_KEYWORD "pgshape"
-
 /* Bounds on metadata, which may be compressed. */
 #define MAX_CHUNK_BYTES ((size_t) 16 << 20)
 #define MAX_METADATA_BYTES ((size_t) 64 << 20)

@@ -1,17 +1,7 @@
 /* PNG files, through libspng. */
 #pragma once
 
-#include "image/image.h"
-
-/* Row-major and dense, from the top left. 16-bit samples are in the machine's byte order. */
-typedef struct Raster
-{
-	int width, height;
-	int channels; /* 1 grey, 2 grey and alpha, 3 RGB, 4 RGBA */
-	int bits;     /* 8 or 16 */
-	const void *samples;
-	const char *note; /* the text chunk with the keyword "pgshape", or NULL */
-} Raster;
+#include "image/raster.h"
 
 typedef enum PngLayout
 {
