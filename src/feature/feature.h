@@ -12,6 +12,9 @@ typedef struct View
 	Image colour[3];  /* red, green and blue from 0 to 1; no pixels for a depth image */
 	float origin[2];  /* where the input has the view's pixel (0, 0) */
 	float axes[2][2]; /* the steps in the input for one pixel right, and one down, in the view */
+
+	/* The SIFT detector's pyramid, in scratch memory, for the SIFT descriptor. Starts as NULL. */
+	struct ScaleSpace *scale_space;
 } View;
 
 typedef struct Keypoint
@@ -39,6 +42,15 @@ keypoints_add(Keypoints *keypoints, Keypoint point)
 	keypoints->points[keypoints->count++] = point;
 }
 
+/* Where the parabola through samples at -1, 0 and 1 is highest, but no further than half a step. */
+static inline float
+parabola_peak(float before, float centre, float after)
+{
+	float curvature = 2 * centre - before - after;
+
+	return curvature > 0 ? CLAMP((after - before) / (2 * curvature), -0.5F, 0.5F) : 0;
+}
+
 typedef struct Detector
 {
 	const char *name;
@@ -47,6 +59,9 @@ typedef struct Detector
 	/* May leave work in scratch memory for the descriptor: the caller releases it. */
 	void (*detect)(View *view, const Settings *settings, Keypoints *out);
 } Detector;
+
+/* Room for descriptors, in scratch memory, with 128 spare bytes at the end. Refuses over 1 GB. */
+Matrix descriptor_rows(size_t count, int dim);
 
 /* Columns of a descriptor's candidates that training chose. */
 typedef struct Selection

@@ -1,0 +1,241 @@
+/* Each lane holds one keypoint. */
+#include "feature/pattern.h"
+
+#include "base/simd.h"
+
+/* Fields closer than this in brightness are equal: rounding must not decide a bit. */
+#define TIE 1e-4F
+
+typedef float Quad __attribute__((vector_size(16)));
+typedef int32_t QuadInt __attribute__((vector_size(16)));
+typedef uint32_t QuadSums __attribute__((vector_size(16)));
+typedef uint64_t TwoPairs __attribute__((vector_size(16)));
+
+typedef struct Frames
+{
+	vf x, y, scale;
+	vf cosine, sine;
+} Frames;
+
+/* A field's extent on one axis of the integral image: whole parts and fractions of its ends. */
+typedef struct Span
+{
+	vi low, high;
+	vf low_part, high_part;
+	vf length;
+} Span;
+
+/* Cut to the image. A field beyond the edge becomes the edge's pixel. */
+SIMD_INLINE Span
+span_of(vf centre, vf half_side, int size)
+{
+	vf low = vf_min(vf_max(centre + 0.5F - half_side, vf_set(0)), vf_set((float) size - 1));
+	vf high = vf_min(vf_max(centre + 0.5F + half_side, vf_set(1)), vf_set((float) size));
+	Span span = {vi_from_float(low), vi_from_float(high), .length = high - low};
+
+	span.low_part = low - vf_from_int(span.low);
+	span.high_part = high - vf_from_int(span.high);
+	return span;
+}
+
+/* The sums at columns left, left + 1, right and right + 1, less the first of them. */
+SIMD_INLINE QuadSums
+sums_across(const uint32_t *row, int left, int right)
+{
+	uint64_t low;
+	uint64_t high;
+
+	memcpy(&low, row + left, sizeof(low));
+	memcpy(&high, row + right, sizeof(high));
+	return (QuadSums) (TwoPairs){low, high} - row[left];
+}
+
+SIMD_INLINE Quad
+boxes_between(QuadSums upper, QuadSums lower)
+{
+	return __builtin_convertvector((QuadInt) (lower - upper), Quad);
+}
+
+/*
+ * The integral image interpolates bilinearly, so a field needs four rows by four columns of it.
+ * Neighbouring columns are loaded together, which is several times faster than gathering them.
+ */
+SIMD_INLINE vf
+field_mean(const Integral *integral, Span x, Span y)
+{
+	ptrdiff_t stride = integral->stride;
+	vi top = y.low * (int32_t) stride;
+	vi bottom = y.high * (int32_t) stride;
+	vf low_weight = -y.low_part;
+	vf high_weight = 1 - y.high_part;
+	float strips[LANES][4];
+	float sums[LANES];
+
+#pragma GCC unroll 1
+	EACH_LANE(i)
+	{
+		const uint32_t *upper = integral->sums + top[i];
+		const uint32_t *lower = integral->sums + bottom[i];
+		int left = x.low[i];
+		int right = x.high[i];
+		QuadSums first = sums_across(upper, left, right);
+		Quad strip =
+			low_weight[i] * boxes_between(first, sums_across(upper + stride, left, right)) +
+			high_weight[i] * boxes_between(first, sums_across(lower, left, right)) +
+			y.high_part[i] * boxes_between(first, sums_across(lower + stride, left, right));
+
+		memcpy(strips[i], &strip, sizeof(strip));
+	}
+#pragma GCC unroll 1
+	EACH_LANE(i)
+		sums[i] = strips[i][2] + x.high_part[i] * (strips[i][3] - strips[i][2]) -
+				  x.low_part[i] * strips[i][1];
+	return vf_load(sums) * integral->unit / (x.length * y.length);
+}
+
+static void
+sample_fields(const PatternSampler *sampler, const Frames *frames, vf *means)
+{
+	const Pattern *pattern = sampler->pattern;
+	vf cosine = frames->cosine * frames->scale;
+	vf sine = frames->sine * frames->scale;
+
+	for (int f = 0; f < pattern->field_count; f++)
+	{
+		const Field *field = &pattern->fields[f];
+		vf x = frames->x + (cosine * field->x - sine * field->y);
+		vf y = frames->y + (sine * field->x + cosine * field->y);
+		vf half_side = vf_max(frames->scale * field->half_side, vf_set(0.5F));
+
+		means[f] = field_mean(&sampler->integral, span_of(x, half_side, sampler->width),
+							  span_of(y, half_side, sampler->height));
+	}
+}
+
+/* Turns the chosen frames, which are upright, to their gradients. */
+static void
+orient(const PatternSampler *sampler, vi chosen, Frames *frames)
+{
+	const Pattern *pattern = sampler->pattern;
+	vf means[MAX_FIELDS];
+	vf dx = {0};
+	vf dy = {0};
+
+	sample_fields(sampler, frames, means);
+	for (int f = 0; f < pattern->field_count; f++)
+	{
+		dx += pattern->fields[f].gradient_x * (means[f] - means[0]);
+		dy += pattern->fields[f].gradient_y * (means[f] - means[0]);
+	}
+
+	vf length = vf_sqrt(dx * dx + dy * dy);
+
+	chosen &= length > TIE;
+	frames->cosine = vf_select(chosen, dx / length, frames->cosine);
+	frames->sine = vf_select(chosen, dy / length, frames->sine);
+}
+
+/* Spare lanes repeat the last keypoint. */
+static Frames
+frames_of(const PatternSampler *sampler, const Keypoint *points, int count)
+{
+	Frames frames = {.cosine = vf_set(1)};
+	vi unoriented = {0};
+
+	EACH_LANE(i)
+	{
+		const Keypoint *point = &points[MIN(i, count - 1)];
+
+		frames.x[i] = point->x;
+		frames.y[i] = point->y;
+		frames.scale[i] = point->scale * sampler->magnification;
+		if (isnan(point->angle))
+			unoriented[i] = -1;
+		else if (point->angle != 0)
+		{
+			frames.cosine[i] = cosf(point->angle);
+			frames.sine[i] = sinf(point->angle);
+		}
+	}
+	if (vi_bits(unoriented))
+		orient(sampler, unoriented, &frames);
+	return frames;
+}
+
+/* Sixteen bits to a word. */
+static void
+compare_pairs(const Pattern *pattern, const vf *means, vi *words)
+{
+	for (int start = 0; start < pattern->pair_count; start += 16)
+	{
+		vi word = {0};
+
+		for (int bit = 0; bit < 16; bit++)
+		{
+			Pair pair = pattern->pairs[start + bit];
+
+			word |= (means[pair.first] - means[pair.second] > TIE) & (1 << bit);
+		}
+		words[start / 16] = word;
+	}
+}
+
+static vi
+has_contrast(const vf *means, int count)
+{
+	vf darkest = means[0];
+	vf brightest = means[0];
+
+	for (int f = 1; f < count; f++)
+	{
+		darkest = vf_min(darkest, means[f]);
+		brightest = vf_max(brightest, means[f]);
+	}
+	return brightest - darkest > TIE;
+}
+
+/* May write up to 15 numbers past the row. */
+static void
+write_row(const vi *words, int lane, int bits, float *row)
+{
+	vi place = vi_set(1) << vi_iota();
+
+	for (int start = 0; start < bits; start += 16)
+		for (int bit = 0; bit < 16; bit += LANES)
+			vf_store(row + start + bit,
+					 vf_keep(((place << bit) & words[start / 16][lane]) != 0, vf_set(1)));
+}
+
+size_t
+KERNEL(compare_fields)(const PatternSampler *sampler, const Keypoint *points, size_t count,
+					   Keypoint *kept, float *rows)
+{
+	const Pattern *pattern = sampler->pattern;
+	size_t written = 0;
+
+	for (size_t start = 0; start < count; start += LANES)
+	{
+		int lanes = (int) MIN(LANES, count - start);
+		Frames frames = frames_of(sampler, points + start, lanes);
+		vf means[MAX_FIELDS] = {0};
+		vi words[MAX_PAIRS / 16];
+
+		sample_fields(sampler, &frames, means);
+		compare_pairs(pattern, means, words);
+
+		vi keep = has_contrast(means, pattern->field_count);
+
+		for (int i = 0; i < lanes; i++)
+		{
+			Keypoint point = points[start + i];
+
+			if (!keep[i])
+				continue;
+			if (isnan(point.angle))
+				point.angle = atan2f(frames.sine[i], frames.cosine[i]);
+			write_row(words, i, pattern->pair_count, rows + written * pattern->pair_count);
+			kept[written++] = point;
+		}
+	}
+	return written;
+}

@@ -1,0 +1,33 @@
+/*
+ * A Gaussian pyramid (Lowe 2004). Pixel (x, y) of octave o lies at 2^o (x, y) in the view, and the
+ * octave's level l is blurred to initial_scale 2^(l / levels) of its own pixels. The view is taken
+ * to have a blur of half a pixel already.
+ */
+#pragma once
+
+#include "image/image.h"
+
+#define MAX_OCTAVES 12
+#define MAX_LEVELS 8
+
+/* Set the first three members, and the rest to zero. */
+typedef struct ScaleSpace
+{
+	int first_octave; /* -1 doubles the view */
+	int levels;
+	float initial_scale;
+	int octaves;
+	Image images[MAX_OCTAVES][MAX_LEVELS + 1]; /* levels 0 to `levels` */
+} ScaleSpace;
+
+/* Adds an octave, in scratch memory. Returns false if the last is too small to be halved. */
+bool scale_space_grow(ScaleSpace *space, const Image *grey);
+
+/* Any level from 1 up, made from the one below it. In scratch memory. */
+Image scale_space_level(const ScaleSpace *space, const Image *below, int level);
+
+/* The index of the octave that suits a scale, whether or not it has been added. */
+int scale_space_octave(const ScaleSpace *space, float scale);
+
+/* The image whose blur is nearest to a scale, and the width of its pixels in the view. */
+const Image *scale_space_nearest(const ScaleSpace *space, float scale, float *pixel_width);

@@ -1,0 +1,224 @@
+/*
+ * Both histograms take their gradients from a 16x16 grid in the keypoint's own frame, so their cost
+ * does not depend on the scale, and each sample's share of each cell is known beforehand. The
+ * image is blurred by one scale, and the grid's spacing is less than that.
+ */
+#include "feature/sift.h"
+
+#include "base/simd.h"
+#include "base/vector.h"
+
+#define GRID 16
+#define CORNERS (GRID + 1)
+#define ROW_VECTORS (GRID / LANES)
+
+#define CELLS 4
+#define DIRECTIONS 8
+#define CELL_SCALES 3
+#define CLIP 0.2F
+
+/* The Gaussian window of the orientation histogram, in scales. The grid spans 3 on each side. */
+#define ORIENTATION_WINDOW 1.5F
+
+/* A descriptor shorter than this, before it is scaled, holds only rounding errors. */
+#define LEAST_LENGTH 1e-5F
+
+typedef struct Gradients
+{
+	vf magnitude[GRID][ROW_VECTORS];
+	vf turns[GRID][ROW_VECTORS]; /* the direction, from 0 to 1 */
+} Gradients;
+
+/* atan2 as a share of a turn, from 0 to 1, to within 1e-5. */
+SIMD_INLINE vf
+direction_of(vf dx, vf dy)
+{
+	vf across = vf_abs(dx);
+	vf down = vf_abs(dy);
+	vf t = vf_min(across, down) / (vf_max(across, down) + 1e-20F);
+	vf s = t * t;
+	vf turns = t * (0.15902925F + s * (-0.05111659F + s * (0.02327915F + s * -0.00620499F)));
+
+	turns = vf_select(down > across, 0.25F - turns, turns);
+	turns = vf_select(dx < 0, 0.5F - turns, turns);
+	return vf_select(dy < 0, 1 - turns, turns);
+}
+
+SIMD_INLINE vf
+interpolate(const Image *image, vf x, vf y)
+{
+	int right = image->width > 1;
+	int down = image->height > 1;
+
+	x = vf_min(vf_max(x, vf_set(0)), vf_set((float) image->width - 1));
+	y = vf_min(vf_max(y, vf_set(0)), vf_set((float) image->height - 1));
+
+	vi column = vi_from_float(vf_min(x, vf_set((float) (image->width - 1 - right))));
+	vi row = vi_from_float(vf_min(y, vf_set((float) (image->height - 1 - down))));
+	vi at = row * image->width + column;
+	vf part = x - vf_from_int(column);
+	const float *below = image_row(image, down);
+	vf upper = vf_gather(image->pixels, at);
+	vf lower = vf_gather(below, at);
+
+	upper += part * (vf_gather(image->pixels + right, at) - upper);
+	lower += part * (vf_gather(below + right, at) - lower);
+	return upper + (y - vf_from_int(row)) * (lower - upper);
+}
+
+/* The centres of one vector's squares, in squares from the grid's centre. */
+SIMD_INLINE vf
+grid_columns(int vector)
+{
+	return vf_from_int(vi_iota() + vector * LANES) - (GRID - 1) / 2.0F;
+}
+
+SIMD_INLINE float
+grid_row(int row)
+{
+	return (float) row - (GRID - 1) / 2.0F;
+}
+
+/* Each square's gradient comes from its four corners. Squares outside the image have none. */
+static void
+sample_gradients(const Image *image, Keypoint point, float width, Gradients *out)
+{
+	float cosine = width / GRID * cosf(point.angle);
+	float sine = width / GRID * sinf(point.angle);
+	float corners[ROUND_UP(CORNERS * CORNERS, LANES)];
+
+	for (int i = 0; i < CORNERS * CORNERS; i += LANES)
+	{
+		vf index = vf_from_int(vi_iota() + i);
+		vf row = vf_from_int(vi_from_float((index + 0.5F) * (1.0F / CORNERS)));
+		vf u = index - row * CORNERS - GRID / 2.0F;
+		vf v = row - GRID / 2.0F;
+
+		vf_store(corners + i, interpolate(image, point.x + (cosine * u - sine * v),
+										  point.y + (sine * u + cosine * v)));
+	}
+	for (ptrdiff_t row = 0; row < GRID; row++)
+		for (ptrdiff_t k = 0; k < ROW_VECTORS; k++)
+		{
+			const float *corner = corners + row * CORNERS + k * LANES;
+			vf falling = vf_load(corner + CORNERS + 1) - vf_load(corner);
+			vf rising = vf_load(corner + 1) - vf_load(corner + CORNERS);
+			vf dx = falling + rising;
+			vf dy = falling - rising;
+			vf x = point.x - sine * grid_row((int) row) + cosine * grid_columns((int) k);
+			vf y = point.y + cosine * grid_row((int) row) + sine * grid_columns((int) k);
+			vi inside = (x >= 0) & (x <= (float) image->width - 1) & (y >= 0) &
+						(y <= (float) image->height - 1);
+
+			out->magnitude[row][k] = vf_keep(inside, vf_sqrt(dx * dx + dy * dy));
+			out->turns[row][k] = direction_of(dx, dy);
+		}
+}
+
+/* A Gaussian over one axis of the grid, with sigma in squares. */
+SIMD_INLINE vf
+window(int vector, float sigma)
+{
+	return vf_exp(grid_columns(vector) * grid_columns(vector) * (-0.5F / (sigma * sigma)));
+}
+
+void
+KERNEL(orientation_histogram)(const Image *image, Keypoint point, float *bins)
+{
+	Gradients gradients;
+	float weights[GRID];
+
+	/* One for each column of the grid, so that no sum waits for the one before. */
+	float partial[GRID][ORIENTATION_BINS + 2] = {0};
+
+	point.angle = 0;
+	sample_gradients(image, point, 6 * ORIENTATION_WINDOW * point.scale, &gradients);
+	for (ptrdiff_t k = 0; k < ROW_VECTORS; k++)
+		vf_store(weights + k * LANES, window((int) k, GRID / 6.0F));
+	for (int row = 0; row < GRID; row++)
+		for (ptrdiff_t k = 0; k < ROW_VECTORS; k++)
+		{
+			vf weight = gradients.magnitude[row][k] * weights[row] * vf_load(weights + k * LANES);
+			vf place = gradients.turns[row][k] * ORIENTATION_BINS;
+			vi bin = vi_from_float(place);
+			vf next = weight * (place - vf_from_int(bin));
+
+			weight -= next;
+#pragma GCC unroll 1
+			EACH_LANE(i)
+			{
+				partial[i][bin[i]] += weight[i];
+				partial[i][bin[i] + 1] += next[i];
+			}
+		}
+	memset(bins, 0, ORIENTATION_BINS * sizeof(float));
+	EACH_LANE(i)
+	{
+		partial[i][0] += partial[i][ORIENTATION_BINS];
+		for (int bin = 0; bin < ORIENTATION_BINS; bin++)
+			bins[bin] += partial[i][bin];
+	}
+}
+
+SIMD_INLINE vf
+tent(vf distance)
+{
+	return vf_max(1 - vf_abs(distance), vf_set(0));
+}
+
+/* The grid is a cell wider than the descriptor, since a cell takes a share of its neighbours. */
+static void
+cell_weights(float weights[CELLS][GRID])
+{
+	float squares = (float) GRID / (CELLS + 1);
+
+	for (int cell = 0; cell < CELLS; cell++)
+		for (ptrdiff_t k = 0; k < ROW_VECTORS; k++)
+			vf_store(weights[cell] + k * LANES, window((int) k, squares * CELLS / 2) *
+													tent(grid_columns((int) k) / squares -
+														 ((float) cell - (CELLS - 1) / 2.0F)));
+}
+
+static void
+pool_direction(const Gradients *gradients, float weights[CELLS][GRID], int direction, float *out)
+{
+	vf cells[CELLS][CELLS] = {0};
+
+	for (ptrdiff_t k = 0; k < ROW_VECTORS; k++)
+	{
+		vf columns[CELLS] = {0};
+
+		for (int row = 0; row < GRID; row++)
+		{
+			vf distance = vf_abs(gradients->turns[row][k] * DIRECTIONS - (float) direction);
+			vf share = gradients->magnitude[row][k] * tent(vf_min(distance, DIRECTIONS - distance));
+
+			for (int y = 0; y < CELLS; y++)
+				columns[y] += weights[y][row] * share;
+		}
+		for (int y = 0; y < CELLS; y++)
+			for (int x = 0; x < CELLS; x++)
+				cells[y][x] += columns[y] * vf_load(weights[x] + k * LANES);
+	}
+	for (int y = 0; y < CELLS; y++)
+		for (int x = 0; x < CELLS; x++)
+			out[(y * CELLS + x) * DIRECTIONS + direction] = vf_sum(cells[y][x]);
+}
+
+bool
+KERNEL(sift_histograms)(const Image *image, Keypoint point, float *out)
+{
+	Gradients gradients;
+	float weights[CELLS][GRID];
+
+	sample_gradients(image, point, (CELLS + 1) * CELL_SCALES * point.scale, &gradients);
+	cell_weights(weights);
+	for (int direction = 0; direction < DIRECTIONS; direction++)
+		pool_direction(&gradients, weights, direction, out);
+	if (KERNEL(normalise)(out, SIFT_DIM) < LEAST_LENGTH)
+		return false;
+	for (int i = 0; i < SIFT_DIM; i += LANES)
+		vf_store(out + i, vf_min(vf_load(out + i), vf_set(CLIP)));
+	(void) KERNEL(normalise)(out, SIFT_DIM);
+	return true;
+}
