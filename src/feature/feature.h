@@ -8,7 +8,7 @@
 typedef struct View
 {
 	Image grey;       /* 0 to 1; of a depth image, 1 is nearest and 0 is background */
-	Image depth;      /* distance in pixel widths, 0 for background; no pixels for a photo */
+	Image depth;      /* height above the background, in pixel widths; no pixels for a photo */
 	Image colour[3];  /* red, green and blue from 0 to 1; no pixels for a depth image */
 	float origin[2];  /* where the input has the view's pixel (0, 0) */
 	float axes[2][2]; /* the steps in the input for one pixel right, and one down, in the view */
