@@ -13,7 +13,7 @@ mesh_check_counts(size_t vertex_count, size_t triangle_count)
 		fail_hint(PAST_LIMIT, hint, "mesh has more than the limit of %d vertices", MAX_VERTICES);
 }
 
-static uint32_t
+uint32_t
 largest_index(const uint32_t *triangles, size_t triangle_count)
 {
 	uint32_t largest = 0;

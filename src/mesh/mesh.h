@@ -37,6 +37,8 @@ Mesh mesh_adopting(const double *vertices, size_t vertex_count, uint32_t *triang
 /* Fails past the limits. */
 void mesh_check_counts(size_t vertex_count, size_t triangle_count);
 
+uint32_t largest_index(const uint32_t *triangles, size_t triangle_count);
+
 /* A vertex's coordinate with the origin added. */
 static inline double
 mesh_coordinate(const Mesh *mesh, size_t vertex, int axis)

@@ -1,0 +1,129 @@
+#include "mesh/builder.h"
+
+#include "mesh/polygon.h"
+#include "mesh/volume.h"
+
+static void *
+resized(void *items, size_t count, size_t capacity, size_t size)
+{
+	void *larger = mem_alloc(capacity, size);
+
+	if (count > 0)
+		memcpy(larger, items, count * size);
+	mem_free(items);
+	return larger;
+}
+
+void
+builder_reserve(MeshBuilder *builder, size_t vertices, size_t triangles)
+{
+	vertices = MIN(builder->vertex_count + vertices, (size_t) MAX_VERTICES);
+	triangles = MIN(builder->triangle_count + triangles, MAX_TRIANGLES);
+	if (vertices > builder->vertex_capacity)
+	{
+		builder->vertices =
+			resized(builder->vertices, builder->vertex_count, vertices, 3 * sizeof(double));
+		builder->vertex_capacity = vertices;
+	}
+	if (triangles > builder->triangle_capacity)
+	{
+		builder->triangles =
+			resized(builder->triangles, builder->triangle_count, triangles, 3 * sizeof(uint32_t));
+		builder->triangle_capacity = triangles;
+	}
+}
+
+/* Doubling keeps the cost of growth in proportion to the size. */
+static size_t
+room_to_add(size_t count, size_t capacity, size_t wanted)
+{
+	return count + wanted <= capacity ? 0 : MAX(wanted, count + 64);
+}
+
+void
+builder_grow(MeshBuilder *builder, size_t vertices, size_t triangles)
+{
+	mesh_check_counts(builder->vertex_count + vertices, builder->triangle_count + triangles);
+	builder_reserve(builder, room_to_add(builder->vertex_count, builder->vertex_capacity, vertices),
+					room_to_add(builder->triangle_count, builder->triangle_capacity, triangles));
+}
+
+void
+builder_keep_fan(MeshBuilder *builder, uint32_t corners)
+{
+	builder->fans =
+		mem_grow(builder->fans, &builder->fan_capacity, builder->fan_count + 1, sizeof(Fan));
+	builder->fans[builder->fan_count++] =
+		(Fan){(uint32_t) builder->triangle_count - (corners - 2), corners};
+}
+
+void
+builder_strip(MeshBuilder *builder, Face *strip, uint32_t vertex)
+{
+	uint32_t a = strip->first, b = strip->last;
+
+	if (strip->corners >= 2 && a != b && b != vertex && a != vertex)
+		builder_triangle(builder, strip->corners % 2 ? b : a, strip->corners % 2 ? a : b, vertex);
+	*strip = (Face){strip->corners + 1, b, vertex};
+}
+
+void
+builder_triangulate(MeshBuilder *builder, const char *format)
+{
+	if (builder->triangle_count > 0 &&
+		largest_index(builder->triangles, builder->triangle_count) >= builder->vertex_count)
+		fail(BAD_DATA,
+			 "invalid %s file: a face has a vertex index that is out of range, with %zu vertices",
+			 format, builder->vertex_count);
+	for (size_t i = 0; i < builder->fan_count; i++)
+	{
+		if (i % 1024 == 0)
+			check_interrupts();
+		triangulate_fan(builder->vertices,
+						builder->triangles + 3 * (size_t) builder->fans[i].first_triangle,
+						builder->fans[i].corners);
+	}
+	builder->fan_count = 0;
+}
+
+Mesh
+builder_finish(MeshBuilder *builder, const char *format)
+{
+	if (builder->triangle_count == 0)
+		fail_hint(BAD_DATA,
+				  builder->vertex_count > 0 ? "Points and lines are not a surface. Mesh them first."
+											: "",
+				  "%s file has no faces", format);
+	builder_triangulate(builder, format);
+
+	Mesh mesh = mesh_adopting(builder->vertices, builder->vertex_count, builder->triangles,
+							  builder->triangle_count);
+
+	mem_free(builder->vertices);
+	mem_free(builder->fans);
+	return mesh;
+}
+
+static __attribute__((noreturn)) void
+reject_count(const char *format, const char *items, size_t promised, size_t found)
+{
+	fail(BAD_DATA, "%s file %s: its header promises %zu %s, but it has %zu", format,
+		 found < promised ? "is truncated or has a wrong count" : "has a wrong count", promised,
+		 items, found);
+}
+
+Mesh
+builder_finish_counted(MeshBuilder *builder, const char *format, Counts promised, Counts found)
+{
+	if (found.vertices != promised.vertices &&
+		(size_t) largest_index(builder->triangles, builder->triangle_count) + 1 != found.vertices)
+		reject_count(format, "vertices", promised.vertices, found.vertices);
+	if (found.faces < promised.faces && builder->triangle_count == 0)
+		reject_count(format, "faces", promised.faces, found.faces);
+
+	Mesh mesh = builder_finish(builder, format);
+
+	if (found.faces < promised.faces && !mesh_is_closed(&mesh))
+		reject_count(format, "faces", promised.faces, found.faces);
+	return mesh;
+}

@@ -1,0 +1,20 @@
+/* Meshes from and to files. */
+#pragma once
+
+#include "mesh/mesh.h"
+
+/*
+ * `format` is an extension such as "stl", a file name, or NULL to go by the content. OFF, PLY, STL
+ * and OBJ are read here, and all other formats by the importer.
+ */
+Mesh mesh_read(Bytes file, const char *format);
+
+/* Whether the file name has the extension of a mesh or CAD format, even one that we must refuse. */
+bool is_mesh_file_name(const char *name);
+
+/* Writes "stl" or "ply" (binary), "stl-ascii", "ply-ascii", "obj" or "off"; or as a file name asks.
+ */
+Bytes mesh_write(const Mesh *mesh, const char *format);
+
+/* What follows the last dot of a file name, or all of a format's name. */
+Bytes format_extension(const char *format);

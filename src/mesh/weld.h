@@ -1,0 +1,20 @@
+/* Gives equal points one vertex. */
+#pragma once
+
+#include "mesh/builder.h"
+
+typedef struct Welder
+{
+	MeshBuilder *builder; /* all of its vertices come from this welder */
+	uint32_t *slots;      /* a hash table of vertex numbers, each plus one */
+	int bits;
+	uint64_t keys[3];
+} Welder;
+
+Welder welder_open(MeshBuilder *builder, size_t expected_vertices);
+void welder_close(Welder *welder);
+
+#define WELD_BATCH 96
+
+/* Writes the vertex number of each point, adding those that are new. count <= WELD_BATCH. */
+void weld(Welder *welder, const double *points, size_t count, uint32_t *vertices);
