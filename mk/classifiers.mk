@@ -1,0 +1,6 @@
+# The peers of the kernel SVM and of KNN.
+APT_TEST += libsvm-dev
+APT_BENCH += libfaiss-dev
+
+$(BUILD)/test/unit/kernel_svm: $(BUILD)/test/peers/libsvm.o
+$(BUILD)/test/unit/kernel_svm: PEER_LIBS = -lsvm

@@ -1,0 +1,148 @@
+/*
+ * SVM-KNN (Zhang, Berg, Maire and Malik 2006). If the k nearest rows agree, their class is the
+ * answer. Otherwise a kernel SVM is trained on those rows alone, and decides.
+ */
+#include "learn/machine.h"
+#include "learn/margins.h"
+#include "learn/neighbours.h"
+#include "learn/smo.h"
+
+/* Of a class that no neighbour has: this much under the worst of those that one has. */
+#define ABSENT_GAP 0.5F
+
+typedef struct SvmKnn
+{
+	NeighbourIndex index;
+	int classes;
+	int k;
+	bool pairwise;
+	double c, sigma;
+	Sigmoid sigmoid;
+} SvmKnn;
+
+/* A query's neighbours in order of class, with their classes numbered afresh. */
+typedef struct Neighbourhood
+{
+	int size, classes;
+	uint32_t *rows;
+	uint32_t *labels;
+	uint32_t *class_of; /* each local label's class in the model */
+	float *distances;   /* squared, and padded for the kernel */
+} Neighbourhood;
+
+static const Option options[] = {
+	{"k", OPTION_INTEGER, "20", 1, WORKING_SET},
+	MACHINE_OPTIONS,
+	{0},
+};
+
+static Neighbourhood
+neighbourhood(const SvmKnn *svm, const float *x)
+{
+	Shortlist nearest = KERNEL(nearest_rows)(&svm->index, x, svm->k);
+	Shortlist by_class = shortlist_create(nearest.count);
+	Neighbourhood near = {.size = nearest.count,
+						  .rows = scratch_alloc(nearest.count, sizeof(uint32_t)),
+						  .labels = scratch_alloc(nearest.count, sizeof(uint32_t)),
+						  .class_of = scratch_alloc(nearest.count, sizeof(uint32_t)),
+						  .distances = scratch_zero(GRAM_STRIDE(nearest.count), sizeof(float))};
+
+	for (int i = 0; i < near.size; i++)
+		shortlist_offer(&by_class,
+						(Candidate){(float) svm->index.exemplars.labels[nearest.items[i].row], i});
+	shortlist_sort(&by_class);
+	for (int i = 0; i < near.size; i++)
+	{
+		if (i == 0 || by_class.items[i].key != by_class.items[i - 1].key)
+			near.class_of[near.classes++] = (uint32_t) by_class.items[i].key;
+		near.labels[i] = near.classes - 1;
+		near.rows[i] = nearest.items[by_class.items[i].row].row;
+		near.distances[i] = nearest.items[by_class.items[i].row].key;
+	}
+	return near;
+}
+
+static void
+local_margins(const SvmKnn *svm, const Neighbourhood *near, float *out)
+{
+	double mean = 0;
+
+	for (int i = 0; i < near->size; i++)
+		mean += (double) near->distances[i] / near->size;
+
+	Gram gram =
+		gram_create(&svm->index.exemplars, near->rows, near->size, machine_gamma(svm->sigma, mean));
+	Machine machine = machine_create(near->labels, near->size, near->classes, svm->pairwise);
+
+	gram_cache(&gram, SIZE_MAX);
+	machine_train(&machine, &gram, svm->c, NULL, NULL);
+	KERNEL(gaussian_of_distances)(near->distances, near->size, gram.gamma);
+	KERNEL(machine_margins)(&machine, near->distances, out);
+}
+
+static void
+margins(const void *model, const float *x, float *out)
+{
+	const SvmKnn *svm = model;
+	ScratchMark mark = scratch_mark();
+	Neighbourhood near = neighbourhood(svm, x);
+	float *local = scratch_alloc(near.classes, sizeof(float)), worst = -1;
+
+	if (near.classes == 1)
+		local[0] = 1;
+	else
+		local_margins(svm, &near, local);
+	for (int c = 0; c < near.classes; c++)
+		worst = MIN(local[c], worst);
+	for (int c = 0; c < svm->classes; c++)
+		out[c] = worst - ABSENT_GAP;
+	for (int c = 0; c < near.classes; c++)
+		out[near.class_of[c]] = local[c];
+	scratch_release(mark);
+}
+
+static SvmKnn
+svm_knn_create(const Exemplars *exemplars, const Settings *settings, int classes)
+{
+	return (SvmKnn){.index = neighbour_index(exemplars),
+					.classes = classes,
+					.k = setting_int(settings, "k"),
+					.pairwise = setting_is(settings, "multiclass", "ovo"),
+					.c = setting_number(settings, "c"),
+					.sigma = setting_number(settings, "sigma")};
+}
+
+static void
+train(const TrainingSet *set, const Settings *settings, size_t memory, Writer *model)
+{
+	ScratchMark mark = scratch_mark();
+	Exemplars exemplars = exemplars_write(set, NULL, 0, model);
+	Probes probes = probes_choose(set);
+	SvmKnn svm = svm_knn_create(&exemplars, settings, set->classes);
+
+	svm.index.skip = probes.skip;
+	write_sigmoid(model, margins_calibrate(set, &probes, margins, &svm));
+	neighbour_index_free(&svm.index);
+	scratch_release(mark);
+}
+
+static const void *
+decode(Reader *model, const Settings *settings, int dim, int classes)
+{
+	Exemplars exemplars = exemplars_read(model, dim, classes);
+	SvmKnn svm = svm_knn_create(&exemplars, settings, classes);
+
+	svm.sigmoid = read_sigmoid(model);
+	return mem_copy(&svm, 1, sizeof(svm));
+}
+
+static void
+score(const void *model, const float *x, float *probabilities)
+{
+	const SvmKnn *svm = model;
+
+	margins(svm, x, probabilities);
+	margins_to_probabilities(svm->sigmoid, probabilities, svm->classes);
+}
+
+const Method svm_knn_method = {"svm-knn", options, train, decode, score, neighbour_memory};
