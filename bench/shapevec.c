@@ -43,7 +43,8 @@ create_tables(Size size)
 		"FROM generate_series(1, %d) id, CAST(ARRAY(SELECT round(random()::numeric - 0.5, 4) "
 		"FROM generate_series(1, 30000)) AS real[]) pool; "
 		"CREATE TABLE halfvecs AS SELECT id, vec::halfvec FROM vectors; "
-		"CREATE TABLE shapevecs AS SELECT id, ('mesh:0000000000000001:half' || vec)::shapevec vec "
+		"CREATE TABLE shapevecs AS SELECT id, ('mesh:0000000000000001:half' || "
+		"vec::text)::shapevec vec "
 		"FROM vectors; END $$",
 		size.dim, size.rows);
 	run_sql(sql);
