@@ -72,9 +72,6 @@ RETURNS TABLE (label text, predicted text) LANGUAGE sql STABLE AS $$
     GROUP BY shape, label, view / views HAVING count(*) = views
 $$;
 
-CREATE OR REPLACE FUNCTION eval.percent(fraction float8) RETURNS numeric
-LANGUAGE sql IMMUTABLE RETURN round(100 * fraction::numeric, 2);
-
 CREATE OR REPLACE FUNCTION eval.percent_right(run integer, views integer DEFAULT 1,
                                               pooling text DEFAULT 'average')
 RETURNS numeric LANGUAGE sql STABLE AS $$

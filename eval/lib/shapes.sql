@@ -16,6 +16,9 @@ CREATE TABLE IF NOT EXISTS eval.shapes (
     PRIMARY KEY (folder, id)
 );
 
+CREATE OR REPLACE FUNCTION eval.percent(fraction float8) RETURNS numeric
+LANGUAGE sql IMMUTABLE RETURN round(100 * fraction::numeric, 2);
+
 -- In a .cla file, a line "name parent count" is followed by one line for each model of the class.
 CREATE OR REPLACE FUNCTION eval.psb_listing(folder text)
 RETURNS TABLE (id bigint, path text, label text, split text) LANGUAGE sql AS $$
