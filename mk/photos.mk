@@ -1,0 +1,2 @@
+CORE_LIBS += -ljpeg -lexif
+APT_BUILD += libjpeg-dev libexif-dev

@@ -1,0 +1,9 @@
+/* JPEG files, through libjpeg and libexif. */
+#pragma once
+
+#include "image/photo.h"
+
+bool jpeg_recognise(Bytes file);
+
+/* Turned as its EXIF orientation says. Fails on a damaged file. In scratch memory. */
+Photo jpeg_read(Bytes file);

@@ -1,0 +1,11 @@
+#include "image/photo.h"
+
+void
+KERNEL(mix_channels)(const uint8_t *restrict rgb, size_t count, const float weights[3],
+					 float *restrict out)
+{
+	float red = weights[0] / 255, green = weights[1] / 255, blue = weights[2] / 255;
+
+	for (size_t i = 0; i < count; i++, rgb += 3)
+		out[i] = red * (float) rgb[0] + green * (float) rgb[1] + blue * (float) rgb[2];
+}
