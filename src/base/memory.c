@@ -1,6 +1,7 @@
 #include "base/host.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #ifdef __SANITIZE_ADDRESS__
 #define SEPARATE_BLOCKS 1
@@ -11,6 +12,7 @@
 #endif
 
 #define ALIGNMENT 64
+#define HUGE_PAGE ((size_t) 2 << 20)
 
 /* Under AddressSanitizer each temporary is a block of its own, so that overruns are seen. */
 #define KEPT_SCRATCH (SEPARATE_BLOCKS ? 0 : (size_t) 16 << 20)
@@ -90,8 +92,11 @@ system_alloc(size_t size)
 {
 	void *block;
 
-	if (posix_memalign(&block, ALIGNMENT, size) != 0)
+	if (posix_memalign(&block, size < HUGE_PAGE ? ALIGNMENT : HUGE_PAGE, size) != 0)
 		fail(OUT_OF_MEMORY, "out of memory on a request of %zu bytes", size);
+	/* Faulting in small pages would take a third of the time on large images. */
+	if (size >= HUGE_PAGE)
+		(void) madvise(block, size, MADV_HUGEPAGE);
 	return block;
 }
 

@@ -1,41 +1,129 @@
 #include "base/panel.h"
 
 #include "base/simd.h"
+#include "base/vector.h"
 
 /* A tile of sums that fills the registers: 24 of AVX-512's 32, otherwise 12 of 16. */
 #define TILE_ROWS 6
 #define TILE_VECTORS (LANES == 16 ? 4 : 2)
+#define UNROLLED _Pragma("GCC unroll 8")
 
-SIMD_INLINE void
-apply_tile(const Panel *panel, int first, const float *x, int rows, float *out)
+/* With both lengths under this, no product overflows. */
+#define NARROW_LENGTH 32700.0F
+
+/* Rounding both sides leaves an error with a standard deviation of NARROW_LENGTH / sqrt 6. */
+#define NARROW_SLACK 67000
+
+float
+KERNEL(narrow)(const float *x, int count, int16_t *out)
 {
-	const float *weights = panel->weights + (size_t) (first - first % PANEL_BLOCK) * panel->inputs +
-						   first % PANEL_BLOCK;
-	size_t inputs = panel->inputs;
-	vf sums[TILE_ROWS][TILE_VECTORS];
+	float length = sqrtf(KERNEL(dot)(x, x, count));
 
-	for (int r = 0; r < rows; r++)
-		for (size_t v = 0; v < TILE_VECTORS; v++)
-			sums[r][v] = vf_load(panel->bias + first + v * LANES);
-	for (size_t i = 0; i < inputs; i++, weights += PANEL_BLOCK)
-		for (int r = 0; r < rows; r++)
-			for (size_t v = 0; v < TILE_VECTORS; v++)
-				sums[r][v] += x[r * inputs + i] * vf_load(weights + v * LANES);
-	for (size_t r = 0; r < (size_t) rows; r++)
-		for (size_t v = 0; v < TILE_VECTORS; v++)
-			vf_store(out + r * panel->stride + first + v * LANES, sums[r][v]);
+	if (!(length > 1e-18F && length < INFINITY))
+	{
+		memset(out, 0, count * sizeof(int16_t));
+		return 0;
+	}
+
+	float factor = NARROW_LENGTH / length;
+	int i = 0;
+
+	for (; i + LANES <= count; i += LANES)
+		vf_store_int16(out + i, vf_load(x + i) * factor);
+	for (; i < count; i++)
+		out[i] = (int16_t) lrintf(x[i] * factor);
+	return length / NARROW_LENGTH;
 }
 
-void
-KERNEL(panel_apply)(const Panel *panel, const float *x, size_t rows, float *out)
+/* x holds floats if units is NULL, and otherwise pairs of integers. */
+SIMD_INLINE void
+apply_tile(const Panel *panel, int first, const int32_t *x, bool narrow, const float *units,
+		   size_t rows, float *out)
+{
+	size_t steps = panel->steps;
+	const int32_t *weights = (const int32_t *) panel->weights +
+							 (first - first % PANEL_BLOCK) * steps + first % PANEL_BLOCK;
+	vi sums[TILE_ROWS][TILE_VECTORS];
+
+	UNROLLED for (size_t r = 0; r < rows; r++) UNROLLED for (size_t v = 0; v < TILE_VECTORS; v++)
+		sums[r][v] = vi_set(panel->precision == PANEL_UPPER_BOUND ? NARROW_SLACK : 0);
+	for (size_t i = 0; i < steps; i++, weights += PANEL_BLOCK)
+		UNROLLED for (size_t r = 0; r < rows; r++)
+			UNROLLED for (size_t v = 0; v < TILE_VECTORS; v++)
+		{
+			vi a = vi_set(x[r * steps + i]), b = vi_load(weights + v * LANES);
+
+			sums[r][v] =
+				narrow ? vi_dot16(sums[r][v], a, b) : (vi) ((vf) sums[r][v] + (vf) a * (vf) b);
+		}
+	UNROLLED for (size_t r = 0; r < rows; r++) UNROLLED for (size_t v = 0; v < TILE_VECTORS; v++)
+	{
+		size_t at = first + v * LANES;
+		vf product = narrow ? vf_from_int(sums[r][v]) * units[r] * vf_load(panel->units + at)
+							: (vf) sums[r][v];
+
+		vf_store(out + r * panel->stride + at, product + vf_load(panel->bias + at));
+	}
+}
+
+SIMD_INLINE void
+apply_rows(const Panel *panel, const int32_t *x, bool narrow, const float *units, size_t rows,
+		   float *out)
 {
 	for (int first = 0; first < panel->stride; first += TILE_VECTORS * LANES)
 	{
 		size_t r = 0;
 
 		for (; r + TILE_ROWS <= rows; r += TILE_ROWS)
-			apply_tile(panel, first, x + r * panel->inputs, TILE_ROWS, out + r * panel->stride);
+			apply_tile(panel, first, x + r * panel->steps, narrow, narrow ? units + r : NULL,
+					   TILE_ROWS, out + r * panel->stride);
 		for (; r < rows; r++)
-			apply_tile(panel, first, x + r * panel->inputs, 1, out + r * panel->stride);
+			apply_tile(panel, first, x + r * panel->steps, narrow, narrow ? units + r : NULL, 1,
+					   out + r * panel->stride);
 	}
+}
+
+void
+KERNEL(panel_apply)(const Panel *panel, const float *x, size_t rows, float *out)
+{
+	if (panel->precision == PANEL_FLOAT)
+	{
+		apply_rows(panel, (const int32_t *) x, false, NULL, rows, out);
+		return;
+	}
+
+	ScratchMark mark = scratch_mark();
+	int32_t *pairs = scratch_alloc(rows * panel->steps, sizeof(int32_t));
+	float *units = scratch_alloc(rows, sizeof(float));
+
+	for (size_t r = 0; r < rows; r++)
+	{
+		int32_t *row = pairs + r * panel->steps;
+
+		row[panel->steps - 1] = 0;
+		units[r] = KERNEL(narrow)(x + r * panel->inputs, panel->inputs, (int16_t *) row);
+	}
+	apply_rows(panel, pairs, true, units, rows, out);
+	scratch_release(mark);
+}
+
+int
+KERNEL(largest_output)(const float *outputs, int count)
+{
+	vf tops[4] = {vf_set(-INFINITY), vf_set(-INFINITY), vf_set(-INFINITY), vf_set(-INFINITY)};
+
+	for (int i = 0; i < count;)
+		for (int chain = 0; chain < 4; chain++, i += LANES)
+			tops[chain] = vf_max(vf_load(outputs + i), tops[chain]);
+
+	float top = vf_largest(vf_max(vf_max(tops[0], tops[1]), vf_max(tops[2], tops[3])));
+
+	for (int i = 0; i < count; i += PANEL_BLOCK)
+	{
+		uint64_t found = vf_block_at_least(outputs + i, top);
+
+		if (found)
+			return i + __builtin_ctzll(found);
+	}
+	return 0;
 }

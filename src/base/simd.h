@@ -40,6 +40,35 @@ vf_store(float *to, vf v)
 	memcpy(to, &v, sizeof(v));
 }
 
+/* The first `count` lanes, or all if count is LANES or more. The other lanes load as 0. */
+SIMD_INLINE vf
+vf_load_some(const float *from, int count)
+{
+#if LANES == 16
+	return _mm512_maskz_loadu_ps(_bzhi_u32(0xffff, MIN(count, LANES)), from);
+#else
+	vf v = {0};
+
+	if (count >= LANES)
+		return vf_load(from);
+	memcpy(&v, from, count * sizeof(float));
+	return v;
+#endif
+}
+
+SIMD_INLINE void
+vf_store_some(float *to, vf v, int count)
+{
+#if LANES == 16
+	_mm512_mask_storeu_ps(to, _bzhi_u32(0xffff, MIN(count, LANES)), v);
+#else
+	if (count >= LANES)
+		vf_store(to, v);
+	else
+		memcpy(to, &v, count * sizeof(float));
+#endif
+}
+
 SIMD_INLINE vi
 vi_load(const void *from)
 {
@@ -233,12 +262,44 @@ vf_store_half(uint16_t *to, vf v)
 #endif
 }
 
+/* Rounds to the nearest integer, which must fit. */
+SIMD_INLINE void
+vf_store_int16(int16_t *to, vf v)
+{
+#if LANES == 16
+	_mm256_storeu_si256((void *) to, _mm512_cvtepi32_epi16(_mm512_cvtps_epi32(v)));
+#elif LANES == 8
+	__m256i whole = _mm256_cvtps_epi32(v);
+
+	_mm_storeu_si128((void *) to, _mm_packs_epi32(_mm256_castsi256_si128(whole),
+												  _mm256_extracti128_si256(whole, 1)));
+#else
+	vi whole = vi_from_float(v + vf_with_sign(vf_set(0.5F), v));
+
+	EACH_LANE(i)
+		to[i] = (int16_t) whole[i];
+#endif
+}
+
+/* Bit i is set where number i of 64 reaches the threshold. */
+SIMD_INLINE uint64_t
+vf_block_at_least(const float *block, float threshold)
+{
+	uint64_t bits = 0;
+
+	for (int i = 0; i < 64; i += LANES)
+		bits |= (uint64_t) vi_bits(vf_load(block + i) >= threshold) << i;
+	return bits;
+}
+
 /* Each lane of a and b holds two 16-bit integers; adds the two products to the lane of sum. */
 SIMD_INLINE vi
 vi_dot16(vi sum, vi a, vi b)
 {
 #if LANES == 16
-	return (vi) _mm512_dpwssd_epi32((__m512i) sum, (__m512i) a, (__m512i) b);
+	/* GCC 12 copies the sum to another register around each use of the intrinsic. */
+	__asm__("vpdpwssd %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
+	return sum;
 #elif LANES == 8
 	return sum + (vi) _mm256_madd_epi16((__m256i) a, (__m256i) b);
 #else
@@ -260,4 +321,17 @@ vf_exp(vf x)
 		1 + r * (1 + r * (0.5F + r * (1.0F / 6 + r * (1.0F / 24 + r * (1.0F / 120 + r / 720)))));
 
 	return series * (vf) ((power + 127) << 23);
+}
+
+/* atan2 as a share of a turn, from 0 to 1, to within 4e-5. */
+SIMD_INLINE vf
+vf_turns(vf dy, vf dx)
+{
+	vf across = vf_abs(dx), down = vf_abs(dy);
+	vf t = vf_min(across, down) / (vf_max(across, down) + 1e-20F), s = t * t;
+	vf turns = t * (0.15902925F + s * (-0.05111659F + s * (0.02327915F + s * -0.00620499F)));
+
+	turns = vf_select(down > across, 0.25F - turns, turns);
+	turns = vf_select(dx < 0, 0.5F - turns, turns);
+	return vf_select(dy < 0, 1 - turns, turns);
 }

@@ -87,6 +87,30 @@ KERNEL(add_scaled_half)(float *y, float factor, const uint16_t *x, size_t n)
 	add_terms(y, factor, HALVES, x, n);
 }
 
+float
+KERNEL(add_difference)(float *y, const float *a, const float *b, size_t n)
+{
+	vf squares = {0};
+	size_t i = 0;
+
+	for (; i + LANES <= n; i += LANES)
+	{
+		vf difference = vf_load(a + i) - vf_load(b + i);
+
+		squares += difference * difference;
+		vf_store(y + i, vf_load(y + i) + difference);
+	}
+
+	float sum = vf_sum(squares);
+
+	for (; i < n; i++)
+	{
+		sum += (a[i] - b[i]) * (a[i] - b[i]);
+		y[i] += a[i] - b[i];
+	}
+	return sum;
+}
+
 void
 KERNEL(scale)(float *x, float factor, size_t n)
 {

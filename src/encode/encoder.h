@@ -11,6 +11,9 @@ typedef struct Encoder Encoder;
 /* The option of that name, of a recipe or of any method, or NULL. */
 const Option *encoder_option(const char *name);
 
+/* Fails if the options name a detector, descriptor or encoding that does not exist. */
+void encoder_check_methods(const Settings *options);
+
 /* Returns a shape_encoder value. The corpus is sorted; the options are as the user gave them. */
 Bytes encoder_train(const Corpus *corpus, const Settings *options, size_t memory);
 

@@ -1,0 +1,46 @@
+
+-- Each function exists for the three kinds of input. A mesh costs as much as its views.
+DO $$
+DECLARE
+	input text;
+	cost int;
+	model text;
+	volatility text;
+	source text;
+BEGIN
+	FOR input, cost IN VALUES ('depth_image', 20000), ('photo', 20000), ('mesh', 400000) LOOP
+		FOR model, volatility IN VALUES ('text', 'STABLE'), ('shape_encoder', 'IMMUTABLE') LOOP
+			EXECUTE format($sql$
+				CREATE FUNCTION embed(input %1$s, model %2$s) RETURNS shapevec
+					AS 'MODULE_PATHNAME', 'pgshape_embed' LANGUAGE C %3$s STRICT PARALLEL SAFE COST %4$s;
+				COMMENT ON FUNCTION embed(%1$s, %2$s) IS 'the vector that an encoder gives an input';
+
+				CREATE FUNCTION training_vectors(input %1$s, model %2$s, views int DEFAULT 100)
+					RETURNS SETOF shapevec
+					AS 'MODULE_PATHNAME', 'pgshape_training_vectors' LANGUAGE C %3$s STRICT
+					PARALLEL SAFE COST %4$s ROWS 100;
+				COMMENT ON FUNCTION training_vectors(%1$s, %2$s, int) IS
+					'vectors of the views that train_classifier() would take of an input';
+			$sql$, input, model, volatility, cost);
+		END LOOP;
+
+		FOREACH source IN ARRAY ARRAY['options jsonb DEFAULT ''{}''', 'model shape_encoder'] LOOP
+			EXECUTE format($sql$
+				CREATE FUNCTION keypoints(input %1$s, %2$s)
+					RETURNS TABLE (view int, channel int, x real, y real, scale real, angle real,
+						response real)
+					AS 'MODULE_PATHNAME', 'pgshape_keypoints' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE
+					COST %4$s ROWS 500;
+				COMMENT ON FUNCTION keypoints(%1$s, %3$s) IS 'the places that a recipe describes';
+
+				CREATE FUNCTION descriptors(input %1$s, %2$s)
+					RETURNS TABLE (view int, channel int, x real, y real, scale real, angle real,
+						response real, descriptor real[])
+					AS 'MODULE_PATHNAME', 'pgshape_descriptors' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE
+					COST %4$s ROWS 500;
+				COMMENT ON FUNCTION descriptors(%1$s, %3$s) IS 'a recipe''s keypoints and their descriptors';
+			$sql$, input, source, split_part(source, ' ', 2), cost);
+		END LOOP;
+	END LOOP;
+END
+$$;

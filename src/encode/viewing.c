@@ -1,0 +1,150 @@
+#include "encode/viewing.h"
+
+#include "feature/photo_view.h"
+#include "image/render.h"
+#include "image/sensor.h"
+
+typedef struct Viewer
+{
+	const Recipe *recipe;
+	Rng *training; /* NULL outside training */
+	ViewSink *sink;
+	void *arg;
+} Viewer;
+
+static void
+view_depth(const Viewer *viewer, const DepthImage *depth, bool mirrored)
+{
+	const Recipe *recipe = viewer->recipe;
+	ScratchMark mark = scratch_mark();
+	int size = setting_int(&recipe->settings, "size");
+
+	/* A sensor's object has no frame around it, so it gets that of a rendered view. */
+	if (size == 0 && depth->projection == PROJECTION_PERSPECTIVE)
+		size = setting_int(&recipe->settings, "resolution");
+
+	View view = depth_view(depth, recipe->frame, size, mirrored);
+
+	viewer->sink(&view, viewer->arg);
+	scratch_release(mark);
+}
+
+static void
+view_image(const Viewer *viewer, const DepthImage *depth, bool mirrored)
+{
+	DepthImage object = depth_rectify(depth);
+
+	object.projection = depth->projection;
+	view_depth(viewer, &object, mirrored);
+}
+
+static void
+view_rendering(const Viewer *viewer, const DepthImage *depth)
+{
+	const Settings *settings = &viewer->recipe->settings;
+	Rng *rng = viewer->training;
+	bool mirrored = rng && setting_flag(settings, "mirror") && rng_uniform(rng) < 0.5;
+	ScratchMark mark = scratch_mark();
+
+	if (rng && rng_uniform(rng) < setting_number(settings, "noise") &&
+		depth_data_box(depth).right > depth_data_box(depth).left)
+	{
+		DepthImage sensed = depth_simulate_sensor(depth, rng);
+
+		view_image(viewer, &sensed, mirrored);
+	}
+	else
+		view_depth(viewer, depth, mirrored);
+	scratch_release(mark);
+}
+
+static void
+view_mesh(const Viewer *viewer, const Mesh *mesh, int count)
+{
+	const Settings *settings = &viewer->recipe->settings;
+	bool upright = setting_flag(settings, "upright");
+	int size = setting_int(settings, "resolution"), batch = render_batch_size(mesh, size);
+	Pose pose = upright ? pose_from_bounds(mesh) : pose_from_surface(mesh);
+	ViewPlan plan = view_plan(count, setting_text(settings, "layout"),
+							  viewer->training && !upright ? "random" : "upright",
+							  upright ? setting_text(settings, "up") : "y",
+							  viewer->training ? rng_next(viewer->training) : 0);
+	Viewpoint *viewpoints = scratch_alloc(count, sizeof(Viewpoint));
+	DepthImage *views = scratch_alloc(batch, sizeof(DepthImage));
+	const Renderer *renderer = renderer_create(mesh, &pose);
+
+	plan_viewpoints(&plan, viewpoints);
+	for (int first = 0; first < count; first += batch)
+	{
+		ScratchMark mark = scratch_mark();
+		int taken = MIN(batch, count - first);
+
+		render_batch(renderer, viewpoints + first, taken, size, views);
+		for (int i = 0; i < taken; i++)
+			view_rendering(viewer, &views[i]);
+		scratch_release(mark);
+	}
+}
+
+static void
+view_photo(const Viewer *viewer, const Photo *photo)
+{
+	const Recipe *recipe = viewer->recipe;
+	bool colour = false;
+
+	for (int c = 0; c < recipe->channels; c++)
+		colour |= recipe->descriptors[c]->needs == NEEDS_COLOUR;
+
+	View view = photo_view(photo, &recipe->settings, colour);
+
+	viewer->sink(&view, viewer->arg);
+}
+
+static void
+view_input(const Viewer *viewer, Input input, int count)
+{
+	ScratchMark mark = scratch_mark();
+
+	if (input.kind == INPUT_VECTOR || viewer->recipe->photo != (input.kind == INPUT_PHOTO))
+		fail_hint(MISMATCH, "Use a model that was trained on the same kind of input.",
+				  "the model is for %s, and not for %s",
+				  viewer->recipe->photo ? "photos" : "meshes and depth images",
+				  input.kind == INPUT_VECTOR  ? "vectors"
+				  : input.kind == INPUT_PHOTO ? "photos"
+											  : "meshes or depth images");
+	if (input.kind == INPUT_MESH)
+	{
+		Mesh mesh = mesh_decode(input.bytes);
+
+		view_mesh(viewer, &mesh, count);
+	}
+	else if (input.kind == INPUT_PHOTO)
+	{
+		Photo photo = photo_decode(input.bytes);
+
+		view_photo(viewer, &photo);
+	}
+	else
+	{
+		DepthImage depth = depth_decode(input.bytes);
+
+		view_image(viewer, &depth, false);
+		if (viewer->training && setting_flag(&viewer->recipe->settings, "mirror"))
+			view_image(viewer, &depth, true);
+	}
+	scratch_release(mark);
+}
+
+void
+each_view(const Recipe *recipe, Input input, ViewSink *sink, void *arg)
+{
+	view_input(&(Viewer){recipe, NULL, sink, arg}, input,
+			   recipe->photo ? 1 : setting_int(&recipe->settings, "views"));
+}
+
+void
+each_training_view(const Recipe *recipe, Input input, int count, uint64_t seed, ViewSink *sink,
+				   void *arg)
+{
+	view_input(&(Viewer){recipe, &(Rng){seed}, sink, arg}, input, count);
+}

@@ -1,0 +1,17 @@
+/* The views that a recipe takes of an input. */
+#pragma once
+
+#include "encode/recipe.h"
+
+/* The view lasts until the function returns, and so does any scratch memory that it takes. */
+typedef void ViewSink(View *view, void *arg);
+
+/* Those that stand for the input: the image itself, or the recipe's "views" of a posed mesh. */
+void each_view(const Recipe *recipe, Input input, ViewSink *sink, void *arg);
+
+/*
+ * Those to learn from: `count` random views of a mesh, or the image itself. As the recipe asks,
+ * some are mirrored, and some of a mesh's pass through a simulated sensor.
+ */
+void each_training_view(const Recipe *recipe, Input input, int count, uint64_t seed, ViewSink *sink,
+						void *arg);

@@ -1,0 +1,82 @@
+/*
+ * Dense histograms. Each pixel votes for some bins; a cell sums the votes around a point of a grid,
+ * weighted by a tent that falls to zero at the next cell of its patch; a patch is 4x4 cells.
+ * Overlapping patches share their cells, which is what makes dense descriptors cheap.
+ */
+#pragma once
+
+#include "base/cpu.h"
+#include "feature/feature.h"
+
+#define PATCH_SIDE 4
+#define PATCH_CELLS (PATCH_SIDE * PATCH_SIDE)
+#define DIRECTIONS 8
+
+/* Pixels first to last - 1. */
+typedef struct Span
+{
+	int first, last;
+} Span;
+
+/*
+ * Writes the votes of row y, `bins` floats a pixel, into zeroed memory, and returns the span
+ * outside which it wrote none.
+ */
+typedef Span Voter(const Image *image, int y, float *votes);
+
+typedef struct Cells
+{
+	int bins;      /* 8, 16 or 24 */
+	int width;     /* pixels between the cells of one patch */
+	int step;      /* pixels between patches */
+	int spacing;   /* pixels between cells of the grid: it divides both */
+	int origin[2]; /* the pixel of the first cell */
+	int columns, rows;
+	float *values; /* [row][column][bin] */
+} Cells;
+
+/* These return empty grids, in scratch memory. This one keeps its patches inside the image. */
+Cells cells_within(const Image *image, int bins, int width, int step);
+
+/* This one is symmetric about the middle pixel, and its patches hang over the edge by one cell. */
+Cells cells_around(const Image *image, int bins, int width);
+
+/* Fills several grids in one pass. The pixels at the image's edge repeat beyond it. */
+DECLARE_KERNEL(void, fill_cells, (const Image *image, Voter *voter, Cells *grids, int count));
+
+typedef enum PatchNorm
+{
+	NORM_SIFT, /* a Gaussian window; unit length, clipped at 0.2, unit length */
+	NORM_ROOT, /* the square root of each bin's share */
+} PatchNorm;
+
+/* A grid, and how its pixels map to the view's. */
+typedef struct Level
+{
+	Cells cells;
+	float zoom[2];
+} Level;
+
+/* Every patch with votes, with its keypoint. In scratch memory; overwrites the cells. */
+Matrix describe_patches(Level *levels, int count, PatchNorm norm, Keypoints *keypoints);
+
+/* Writes the sum of each cell. For NORM_ROOT, then takes the root of each bin. */
+DECLARE_KERNEL(void, weigh_cells, (Cells * cells, PatchNorm norm, float *masses));
+
+/* `corner` is the number of the patch's first cell, and `mass` the sum of its cells' masses. */
+DECLARE_KERNEL(void, write_patch,
+			   (const Cells *cells, size_t corner, PatchNorm norm, const float *window, float mass,
+				float *out));
+
+/* A Voter: the gradient's length, shared between the two directions nearest to its own. */
+DECLARE_KERNEL(Span, vote_gradients, (const Image *image, int y, float *votes));
+
+/* A Voter on heights, for normals.c. */
+DECLARE_KERNEL(Span, vote_surface, (const Image *image, int y, float *votes));
+
+/* Options of the descriptors whose grids come from cells_around(). */
+extern const Option centred_grid_options[];
+
+/* Root-normalised patches of several sizes, from one pass over the image. */
+Matrix describe_centred(const Image *image, Voter *voter, int bins, const Settings *settings,
+						Keypoints *keypoints);

@@ -1,0 +1,73 @@
+#include "feature/dense.h"
+
+#include "feature/cells.h"
+#include "image/filter.h"
+
+#define MAX_OCTAVES 12
+
+/* The thesis's patches are 16 pixels wide. */
+#define SIFT_CELL 4
+
+static const Option dense_options[] = {
+	{"step", OPTION_INTEGER, "4", 1, 256},
+	{"octaves", OPTION_INTEGER, "4", 1, MAX_OCTAVES},
+	{0},
+};
+
+Matrix
+dense_sift(View *view, const Settings *settings, const Selection *selection, Keypoints *keypoints)
+{
+	int octaves = setting_int(settings, "octaves"), step = setting_int(settings, "step");
+	Level levels[MAX_OCTAVES];
+	Image image = view->grey;
+
+	for (int octave = 0; octave < octaves; octave++)
+	{
+		Level *level = &levels[octave];
+
+		if (octave > 0)
+			image = image_resize(&image, MAX(image.width / 2, 1), MAX(image.height / 2, 1));
+		*level = (Level){cells_within(&image, DIRECTIONS, SIFT_CELL, step),
+						 {(float) view->grey.width / (float) image.width,
+						  (float) view->grey.height / (float) image.height}};
+		KERNEL(fill_cells)(&image, KERNEL(vote_gradients), &level->cells, 1);
+	}
+	return describe_patches(levels, octaves, NORM_SIFT, keypoints);
+}
+
+static void
+detect_dense(View *view, const Settings *settings, Keypoints *out)
+{
+	ScratchMark mark = scratch_mark();
+
+	dense_sift(view, settings, NULL, out);
+	scratch_release(mark);
+}
+
+static Matrix
+describe_rootsift(View *view, const Settings *settings, const Selection *selection,
+				  Keypoints *keypoints)
+{
+	return describe_centred(&view->grey, KERNEL(vote_gradients), DIRECTIONS, settings, keypoints);
+}
+
+static Matrix
+describe_normals(View *view, const Settings *settings, const Selection *selection,
+				 Keypoints *keypoints)
+{
+	return describe_centred(&view->depth, KERNEL(vote_surface), 2 * DIRECTIONS, settings,
+							keypoints);
+}
+
+const Detector dense_detector = {"dense", dense_options, detect_dense};
+
+const Descriptor rootsift_descriptor = {.name = "rootsift",
+										.options = centred_grid_options,
+										.dim = PATCH_CELLS * DIRECTIONS,
+										.describe_grid = describe_rootsift};
+
+const Descriptor normals_descriptor = {.name = "normals",
+									   .options = centred_grid_options,
+									   .needs = NEEDS_DEPTH,
+									   .dim = PATCH_CELLS * 2 * DIRECTIONS,
+									   .describe_grid = describe_normals};

@@ -1,0 +1,24 @@
+/* Descriptors on regular grids. */
+#pragma once
+
+#include "feature/feature.h"
+
+/* Every "step" pixels of each octave, the centre of a patch that fits in it and is not flat. */
+extern const Detector dense_detector;
+
+/*
+ * SIFT at those places, upright. Like VLFeat's fast variant, it applies the Gaussian window to
+ * whole cells and not to each pixel.
+ */
+Matrix dense_sift(View *view, const Settings *settings, const Selection *selection,
+				  Keypoints *keypoints);
+
+/* RootSIFT (Arandjelovic and Zisserman 2012), with no window, on a grid centred in the view. */
+extern const Descriptor rootsift_descriptor;
+
+/*
+ * The shape of the surface, on the same grid. A cell has 8 bins for the direction in which the
+ * surface tilts, weighted by the sine of the tilt, and 8 for the direction of jumps in depth. A
+ * surface that faces the camera votes evenly for the first 8.
+ */
+extern const Descriptor normals_descriptor;

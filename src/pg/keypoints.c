@@ -1,0 +1,105 @@
+/* Keypoints and descriptors as rows, for inspection. */
+#include "pg/encoder.h"
+
+#include "catalog/pg_type.h"
+#include "funcapi.h"
+
+#include "encode/encoder_parts.h"
+#include "encode/viewing.h"
+#include "pg/options.h"
+#include "pg/rows.h"
+
+typedef struct Listing
+{
+	FunctionCallInfo fcinfo;
+	const Recipe *recipe;
+	const Encoder *encoder; /* NULL if nothing has been learned */
+	bool descriptors;
+	int view;
+} Listing;
+
+/* In the input's own pixels. */
+static Keypoint
+in_input(const View *view, Keypoint point)
+{
+	const float(*axes)[2] = view->axes;
+	float dx = cosf(point.angle), dy = sinf(point.angle);
+	bool turned = axes[0][0] <= 0 || axes[0][1] != 0 || axes[1][1] <= 0;
+
+	return (Keypoint){
+		view->origin[0] + point.x * axes[0][0] + point.y * axes[1][0],
+		view->origin[1] + point.x * axes[0][1] + point.y * axes[1][1],
+		point.scale * hypotf(axes[0][0], axes[0][1]),
+		turned ? atan2f(dx * axes[0][1] + dy * axes[1][1], dx * axes[0][0] + dy * axes[1][0])
+			   : point.angle,
+		point.response};
+}
+
+static void
+list_channel(const Listing *listing, View *view, int channel)
+{
+	Keypoints keypoints = {0};
+	Matrix rows = listing->encoder
+					  ? channel_rows(&listing->encoder->channels[channel], view, &keypoints)
+					  : recipe_describe(listing->recipe, channel, NULL, view, &keypoints);
+
+	for (size_t r = 0; r < rows.rows; r++)
+	{
+		Keypoint point = in_input(view, keypoints.points[r]);
+		Datum descriptor = listing->descriptors ? floats_datum(matrix_row(&rows, r), rows.cols) : 0;
+
+		put_row(listing->fcinfo,
+				(Datum[]){Int32GetDatum(listing->view), Int32GetDatum(channel + 1),
+						  Float4GetDatum(point.x), Float4GetDatum(point.y),
+						  Float4GetDatum(point.scale), Float4GetDatum(point.angle),
+						  Float4GetDatum(point.response), descriptor},
+				NULL);
+		if (descriptor)
+			pfree(DatumGetPointer(descriptor));
+	}
+	mem_free(keypoints.points);
+}
+
+static void
+list_view(View *view, void *arg)
+{
+	Listing *listing = arg;
+
+	listing->view++;
+	for (int c = 0; c < listing->recipe->channels; c++)
+		list_channel(listing, view, c);
+}
+
+static Datum
+list(FunctionCallInfo fcinfo, bool descriptors)
+{
+	Listing listing = {fcinfo, .descriptors = descriptors};
+	Recipe recipe;
+
+	if (argument_type(fcinfo, 1) == JSONBOID)
+	{
+		Settings options = {0};
+
+		settings_from_jsonb(&options, PG_GETARG_JSONB_P(1), encoder_option);
+		recipe_choose(&recipe, &options, argument_kind(fcinfo, 0));
+		listing.recipe = &recipe;
+	}
+	else
+	{
+		listing.encoder = model_argument(fcinfo, 1, &encoder_type).decoded;
+		listing.recipe = &listing.encoder->recipe;
+	}
+	InitMaterializedSRF(fcinfo, 0);
+	each_view(listing.recipe, argument_input(fcinfo, 0), list_view, &listing);
+	return 0;
+}
+
+SQL_FUNCTION(keypoints)
+{
+	return list(fcinfo, false);
+}
+
+SQL_FUNCTION(descriptors)
+{
+	return list(fcinfo, true);
+}
