@@ -98,6 +98,7 @@ reap(Child *child)
 	if (child->pid > 0)
 	{
 		(void) kill(-child->pid, SIGKILL);
+		(void) kill(child->pid, SIGKILL);
 		while (waitpid(child->pid, &status, 0) < 0 && errno == EINTR)
 			;
 	}

@@ -90,10 +90,8 @@ Mesh
 builder_finish(MeshBuilder *builder, const char *format)
 {
 	if (builder->triangle_count == 0)
-		fail_hint(BAD_DATA,
-				  builder->vertex_count > 0 ? "Points and lines are not a surface. Mesh them first."
-											: "",
-				  "%s file has no faces", format);
+		fail_hint(BAD_DATA, builder->vertex_count > 0 ? NO_FACES_HINT : "", "%s file has no faces",
+				  format);
 	builder_triangulate(builder, format);
 
 	Mesh mesh = mesh_adopting(builder->vertices, builder->vertex_count, builder->triangles,

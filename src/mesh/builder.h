@@ -3,6 +3,8 @@
 
 #include "mesh/mesh.h"
 
+#define NO_FACES_HINT "Points and lines are not a surface. Mesh them first."
+
 /* A face of more than three corners, held as a fan until all vertices are known. */
 typedef struct Fan
 {

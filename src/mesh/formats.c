@@ -52,7 +52,7 @@ static const Format formats[] = {
 	{"Parasolid", " x_t x_b ", .magic = "**ABCDEFGHIJKLMNOPQRSTUVWXYZ", .hint = CAD_HINT},
 	{"Rhino", " 3dm ", .magic = "3D Geometry File Format", .hint = CAD_HINT},
 	{"DWG", " dwg ", .magic = "AC10", .hint = CAD_HINT},
-	{"JT", " jt ", .mark = " JT  ", .hint = CAD_HINT},
+	{"JT", " jt ", .hint = CAD_HINT},
 	{"SolidWorks", " sldprt sldasm ", .hint = CAD_HINT},
 	{"Inventor", " ipt iam ", .hint = CAD_HINT},
 	{"CATIA", " catpart catproduct ", .magic = "V5_CFV2", .hint = CAD_HINT},

@@ -258,6 +258,15 @@ read_rows(Ply *ply, const PlyElement *element, const PlyElement *next)
 	return rows;
 }
 
+static bool
+promises_faces(const PlyHeader *header)
+{
+	for (size_t i = 0; i < header->element_count; i++)
+		if (header->elements[i].kind == PLY_FACES)
+			return true;
+	return false;
+}
+
 Mesh
 read_ply(Bytes file)
 {
@@ -267,6 +276,8 @@ read_ply(Bytes file)
 	ply.header = read_ply_header(&ply.scanner);
 	if (!ply.header.binary)
 		scanner_trim(&ply.scanner);
+	if (!promises_faces(&ply.header))
+		fail_hint(BAD_DATA, NO_FACES_HINT, "PLY file has no faces");
 
 	const PlyElement *end = ply.header.elements + ply.header.element_count;
 

@@ -83,6 +83,11 @@ scanner_expected(const Scanner *scanner, const char *what)
 {
 	Scanner rest = *scanner;
 	Bytes word = scan_word(&rest);
+
+	if (!scanner->start)
+		fail(BAD_DATA, "invalid %s file: it has \"%.*s\" where %s should be", scanner->format,
+			 (int) MIN(word.size, 40), word.data, what);
+
 	size_t line = line_number(scanner);
 
 	if (word.size == 0 ? !scan_next_line(&rest) : rest.at == rest.end)

@@ -8,7 +8,8 @@
 
 typedef struct Scanner
 {
-	const uint8_t *at, *end, *start;
+	const uint8_t *at, *end;
+	const uint8_t *start; /* of the file, for line numbers; NULL if the text is a mere piece */
 	const char *format;   /* its name in messages */
 	const uint8_t *pause; /* where to check for interrupts next */
 	bool joins_lines;     /* a backslash at the end of a line continues it */

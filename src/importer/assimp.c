@@ -1,0 +1,223 @@
+/* The formats that Assimp reads for us, brought back to their files' own units and axes. */
+#include "importer/jobs.h"
+#include "importer/scene.h"
+#include "importer/xml.h"
+
+#include <assimp/cimport.h>
+#include <assimp/config.h>
+#include <assimp/scene.h>
+#include <float.h>
+
+/* What Assimp does to a format's coordinates. */
+typedef enum Conversion
+{
+	UNCHANGED,
+	TURNS_ROOT, /* makes y point up, and scales, in the root's transform */
+	MIRRORS_Z,  /* makes a left-handed format right-handed */
+} Conversion;
+
+typedef struct Format
+{
+	const char *extension, *name;
+	Conversion conversion;
+	bool has_doubles; /* which Assimp rounds to floats */
+} Format;
+
+static const Format formats[] = {
+	{"fbx", "FBX", UNCHANGED, true},
+	{"3ds", "3DS", TURNS_ROOT},
+	{"amf", "AMF", UNCHANGED, true},
+	{"dxf", "DXF", TURNS_ROOT, true},
+	{"x3d", "X3D", UNCHANGED, true},
+	{"lwo", "LightWave", MIRRORS_Z},
+	{"x", "DirectX", MIRRORS_Z},
+	{"ac", "AC3D"},
+	{"ms3d", "MilkShape"},
+	{"ase", "ASE", TURNS_ROOT},
+	{"gltf", "glTF 1"},
+};
+
+typedef struct Import
+{
+	Bytes file;
+	const Format *format;
+	const struct aiScene *scene;
+	Node *meshes;
+	Bytes result;
+} Import;
+
+static const Format *
+find_format(const char *extension)
+{
+	for (size_t i = 0; i < COUNT_OF(formats); i++)
+		if (strcmp(formats[i].extension, extension) == 0)
+			return &formats[i];
+	return NULL;
+}
+
+bool
+assimp_reads(const char *extension)
+{
+	return find_format(extension) != NULL;
+}
+
+static void
+read_mesh(const struct aiMesh *mesh, MeshBuilder *builder)
+{
+	builder_reserve(builder, mesh->mNumVertices, mesh->mNumFaces);
+	for (unsigned v = 0; v < mesh->mNumVertices; v++)
+		memcpy(builder_vertex(builder),
+			   (double[]){mesh->mVertices[v].x, mesh->mVertices[v].y, mesh->mVertices[v].z},
+			   3 * sizeof(double));
+	for (unsigned f = 0; f < mesh->mNumFaces; f++)
+	{
+		Face face = {0};
+
+		while (face.corners < mesh->mFaces[f].mNumIndices)
+			builder_corner(builder, &face, mesh->mFaces[f].mIndices[face.corners]);
+		builder_close(builder, &face);
+	}
+}
+
+/* Far from the origin, floats are too coarse for the shape, and it would be wrong in silence. */
+static void
+check_precision(const Import *import)
+{
+	double low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
+	double extent = 0, reach = 0;
+
+	for (unsigned m = 0; m < import->scene->mNumMeshes; m++)
+		for (size_t i = 0; i < 3 * import->meshes[m].geometry.vertex_count; i++)
+		{
+			double value = import->meshes[m].geometry.vertices[i];
+
+			low[i % 3] = MIN(low[i % 3], value);
+			high[i % 3] = MAX(high[i % 3], value);
+			extent = MAX(extent, high[i % 3] - low[i % 3]);
+			reach = MAX(reach, fabs(value));
+		}
+	if (isfinite(reach) && reach * FLT_EPSILON > 1e-3 * extent)
+		fail_hint(UNSUPPORTED, "Move it to the origin, or export it as OBJ, PLY or COLLADA.",
+				  "%s file is too far from the origin to read: its size is %g, at %g",
+				  import->format->name, extent, reach);
+}
+
+static Affine
+transform_of(const struct aiNode *node)
+{
+	const struct aiMatrix4x4 *m = &node->mTransformation;
+
+	return (Affine){
+		{{m->a1, m->a2, m->a3, m->a4}, {m->b1, m->b2, m->b3, m->b4}, {m->c1, m->c2, m->c3, m->c4}}};
+}
+
+static Node *
+read_node(const Import *import, const struct aiNode *source, int depth)
+{
+	Node *node = new_node();
+
+	check_nesting(depth, import->format->name);
+	for (unsigned i = 0; i < source->mNumMeshes; i++)
+		if (source->mMeshes[i] < import->scene->mNumMeshes)
+			add_instance(node, &import->meshes[source->mMeshes[i]], IDENTITY_AFFINE);
+	for (unsigned i = 0; i < source->mNumChildren; i++)
+		add_instance(node, read_node(import, source->mChildren[i], depth + 1),
+					 transform_of(source->mChildren[i]));
+	return node;
+}
+
+/* FBX states its unit in centimetres. */
+static double
+fbx_unit(const struct aiMetadata *facts)
+{
+	for (unsigned i = 0; facts && i < facts->mNumProperties; i++)
+		if (strcmp(facts->mKeys[i].data, "UnitScaleFactor") == 0)
+		{
+			const struct aiMetadataEntry *entry = &facts->mValues[i];
+
+			if (entry->mType == AI_FLOAT)
+				return *(const float *) entry->mData / 100;
+			if (entry->mType == AI_DOUBLE)
+				return *(const double *) entry->mData / 100;
+		}
+	return 0;
+}
+
+static void
+note_amf_unit(void *arg, const char *name, const char **attributes)
+{
+	if (strcmp(name, "amf") == 0 && xml_attribute(attributes, "unit"))
+		*(double *) arg = unit_in_metres(xml_attribute(attributes, "unit"), "AMF");
+}
+
+static double
+amf_unit(Bytes file)
+{
+	double metres = 1e-3;
+
+	xml_stream_bytes(file, &(XmlHandlers){"AMF", ANY_BYTES, note_amf_unit, .arg = &metres});
+	return metres;
+}
+
+static void
+read_scene(void *arg)
+{
+	Import *import = arg;
+	const Format *format = import->format;
+	const struct aiScene *scene = import->scene;
+	Affine map =
+		format->conversion == TURNS_ROOT ? IDENTITY_AFFINE : transform_of(scene->mRootNode);
+	Affine mirror = affine_scaling(1, 1, format->conversion == MIRRORS_Z ? -1 : 1);
+	Node top = {0};
+
+	import->meshes = mem_zero(scene->mNumMeshes, sizeof(Node));
+	for (unsigned i = 0; i < scene->mNumMeshes; i++)
+		read_mesh(scene->mMeshes[i], &import->meshes[i].geometry);
+	if (format->has_doubles)
+		check_precision(import);
+	add_instance(&top, read_node(import, scene->mRootNode, 1), affine_product(&mirror, &map));
+	import->result =
+		encode_scene(&top, format->name,
+					 strcmp(format->extension, "amf") == 0 ? amf_unit(import->file)
+														   : fbx_unit(scene->mMetaData));
+}
+
+static void
+release_scene(void *arg)
+{
+	aiReleaseImport(((Import *) arg)->scene);
+}
+
+static const struct aiScene *
+load_scene(Bytes file, const char *extension)
+{
+	struct aiPropertyStore *settings = aiCreatePropertyStore();
+
+	/* Or a file with no mesh would get one of its skeleton. */
+	aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+	aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
+	aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_TEXTURES, false);
+	aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_AC_EVAL_SUBDIVISION, false);
+	aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_AC_SEPARATE_BFCULL, false);
+
+	const struct aiScene *scene = aiImportFileFromMemoryWithProperties(
+		(const char *) file.data, (unsigned) file.size, 0, extension, settings);
+
+	aiReleasePropertyStore(settings);
+	return scene;
+}
+
+Bytes
+import_with_assimp(Bytes file, const char *extension)
+{
+	Import import = {file, find_format(extension), load_scene(file, extension)};
+
+	if (!import.scene && strstr(aiGetErrorString(), "bad_alloc"))
+		fail(PAST_LIMIT, "%s file needs more memory than the limit for a file of its size",
+			 import.format->name);
+	if (!import.scene || !import.scene->mRootNode)
+		fail(BAD_DATA, "%s file is truncated, damaged or unsupported: %s", import.format->name,
+			 aiGetErrorString());
+	ensure(read_scene, release_scene, &import);
+	return import.result;
+}

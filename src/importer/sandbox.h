@@ -1,0 +1,10 @@
+#pragma once
+
+#include "base/base.h"
+
+/*
+ * From here on this process can read its standard input, write its standard output, compute and
+ * exit. It has memory and time in proportion to its input, and dies with its parent. Fails if the
+ * kernel will not enforce that.
+ */
+void enter_sandbox(size_t input_size);

@@ -1,0 +1,227 @@
+#include "importer/xml.h"
+
+#include "importer/scene.h"
+
+#include <expat.h>
+
+#define CHUNK_BYTES (1 << 18)
+
+typedef struct Stream
+{
+	XmlSource *read;
+	void *source;
+	const XmlHandlers *handlers;
+	XML_Parser parser;
+	int depth;
+} Stream;
+
+static const char *
+local_name(const char *name)
+{
+	const char *colon = strchr(name, ':');
+
+	return colon ? colon + 1 : name;
+}
+
+static void
+on_start(void *arg, const char *name, const char **attributes)
+{
+	Stream *stream = arg;
+
+	check_nesting(++stream->depth, stream->handlers->format);
+	if (stream->handlers->start)
+		stream->handlers->start(stream->handlers->arg, local_name(name), attributes);
+}
+
+static void
+on_end(void *arg, const char *name)
+{
+	Stream *stream = arg;
+
+	stream->depth--;
+	if (stream->handlers->end)
+		stream->handlers->end(stream->handlers->arg, local_name(name));
+}
+
+static void
+on_text(void *arg, const char *text, int size)
+{
+	const XmlHandlers *handlers = ((Stream *) arg)->handlers;
+
+	handlers->text(handlers->arg, (Bytes){(const uint8_t *) text, (size_t) size});
+}
+
+static void
+on_entity(void *arg, const char *name, int is_parameter, const char *value, int length,
+		  const char *base, const char *system_id, const char *public_id, const char *notation)
+{
+	fail(UNSUPPORTED, "%s file declares XML entities, which are not supported",
+		 ((Stream *) arg)->handlers->format);
+}
+
+static void
+parse(void *arg)
+{
+	Stream *stream = arg;
+	XML_Parser parser = stream->parser;
+
+	XML_SetUserData(parser, stream);
+	XML_SetElementHandler(parser, on_start, on_end);
+	XML_SetCharacterDataHandler(parser, stream->handlers->text ? on_text : NULL);
+	XML_SetEntityDeclHandler(parser, on_entity);
+	for (size_t size = 1; size > 0;)
+	{
+		uint8_t *buffer = XML_GetBuffer(parser, CHUNK_BYTES);
+
+		if (!buffer)
+			fail(OUT_OF_MEMORY, "out of memory in an XML document");
+		size = stream->read(stream->source, buffer, CHUNK_BYTES);
+		if (XML_ParseBuffer(parser, (int) size, size == 0) != XML_STATUS_OK)
+			fail(BAD_DATA, "%s file is %s: %s in line %lu of its XML", stream->handlers->format,
+				 size == 0 ? "truncated" : "malformed", XML_ErrorString(XML_GetErrorCode(parser)),
+				 XML_GetCurrentLineNumber(parser));
+	}
+}
+
+static void
+free_parser(void *arg)
+{
+	XML_ParserFree(((Stream *) arg)->parser);
+}
+
+void
+xml_stream(XmlSource *read, void *source, const XmlHandlers *handlers)
+{
+	Stream stream = {read, source, handlers, XML_ParserCreate(handlers->encoding)};
+
+	if (!stream.parser)
+		fail(OUT_OF_MEMORY, "out of memory in an XML document");
+	ensure(parse, free_parser, &stream);
+}
+
+const char *
+xml_attribute(const char *const *attributes, const char *name)
+{
+	for (; attributes[0]; attributes += 2)
+		if (strcmp(local_name(attributes[0]), name) == 0)
+			return attributes[1];
+	return NULL;
+}
+
+Scanner
+xml_scanner(const char *text, const char *format)
+{
+	text = text ? text : "";
+
+	Scanner scanner = scanner_open((Bytes){(const uint8_t *) text, strlen(text)}, format);
+
+	scanner.start = NULL;
+	return scanner;
+}
+
+void
+xml_numbers(const char *text, const char *format, double *numbers, int count)
+{
+	Scanner scanner = xml_scanner(text, format);
+
+	for (int i = 0; i < count; i++)
+	{
+		(void) scan_next_line(&scanner);
+		numbers[i] = scan_number(&scanner);
+	}
+	if (scan_next_line(&scanner))
+		scanner_expected(&scanner, "the end of a list of numbers");
+}
+
+typedef struct Tree
+{
+	Element *open;
+	Directory *by_id;
+} Tree;
+
+static char *
+copy_text(const char *text)
+{
+	return mem_copy(text, strlen(text) + 1, 1);
+}
+
+static void
+open_element(void *arg, const char *name, const char **attributes)
+{
+	Tree *tree = arg;
+	Element *element = mem_zero(1, sizeof(Element)), *parent = tree->open;
+	const char *id = xml_attribute(attributes, "id");
+	size_t count = 0;
+
+	while (attributes[count])
+		count++;
+	element->name = copy_text(name);
+	element->attributes = mem_zero(count + 1, sizeof(char *));
+	for (size_t i = 0; i < count; i++)
+		element->attributes[i] = copy_text(attributes[i]);
+	element->parent = parent;
+	*(parent->last_child ? &parent->last_child->next : &parent->first_child) = element;
+	parent->last_child = tree->open = element;
+	if (id)
+		*directory_item(tree->by_id, name, id) = element;
+}
+
+static void
+close_element(void *arg, const char *name)
+{
+	Tree *tree = arg;
+
+	tree->open = tree->open->parent;
+}
+
+static void
+append_text(void *arg, Bytes text)
+{
+	Element *element = ((Tree *) arg)->open;
+
+	element->text =
+		mem_grow(element->text, &element->text_capacity, element->text_size + text.size + 1, 1);
+	memcpy(element->text + element->text_size, text.data, text.size);
+	element->text_size += text.size;
+	element->text[element->text_size] = '\0';
+}
+
+static size_t
+read_memory(void *source, uint8_t *buffer, size_t room)
+{
+	Bytes *rest = source;
+	size_t size = MIN(rest->size, room);
+
+	memcpy(buffer, rest->data, size);
+	*rest = (Bytes){rest->data + size, rest->size - size};
+	return size;
+}
+
+/* Expat allows nothing before the declaration, but editors leave blank lines there. */
+void
+xml_stream_bytes(Bytes document, const XmlHandlers *handlers)
+{
+	for (; document.size > 0 && document.data[0] <= ' '; document.size--)
+		document.data++;
+	xml_stream(read_memory, &document, handlers);
+}
+
+Element *
+xml_tree(Bytes document, const char *format, Directory *by_id)
+{
+	Tree tree = {mem_zero(1, sizeof(Element)), by_id};
+
+	xml_stream_bytes(document, &(XmlHandlers){format, ANY_BYTES, open_element, close_element,
+											  append_text, &tree});
+	return tree.open->first_child;
+}
+
+Element *
+xml_child(const Element *parent, const char *name)
+{
+	Element *child = parent ? parent->first_child : NULL;
+
+	while (child && !element_is(child, name))
+		child = child->next;
+	return child;
+}
