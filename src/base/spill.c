@@ -7,7 +7,7 @@
 struct Spill
 {
 	uint64_t size;
-	uint64_t resident; /* the offset at which the file takes over */
+	uint64_t resident; /* the offset at which the file takes over; before it, the file is a hole */
 	uint8_t **chunks;
 	size_t chunk_count;
 	size_t chunk_capacity;
@@ -34,6 +34,24 @@ spill_free(Spill *spill)
 	mem_free(spill);
 }
 
+void
+spill_shrink(Spill *spill, size_t memory)
+{
+	spill->resident = MIN(spill->resident, memory - memory % CHUNK_BYTES);
+	while (spill->chunk_count * CHUNK_BYTES > spill->resident)
+	{
+		check_interrupts();
+
+		uint64_t start = --spill->chunk_count * CHUNK_BYTES;
+
+		if (!spill->file)
+			spill->file = temp_open();
+		temp_write(spill->file, start, spill->chunks[spill->chunk_count],
+				   MIN(CHUNK_BYTES, spill->size - start));
+		mem_free(spill->chunks[spill->chunk_count]);
+	}
+}
+
 static uint8_t *
 address(const Spill *spill, uint64_t offset)
 {
@@ -57,8 +75,7 @@ spill_overwrite(Spill *spill, uint64_t offset, const void *data, size_t size)
 		memcpy(address(spill, offset + done), (const uint8_t *) data + done, part);
 	}
 	if (done < size)
-		temp_write(spill->file, offset + done - spill->resident, (const uint8_t *) data + done,
-				   size - done);
+		temp_write(spill->file, offset + done, (const uint8_t *) data + done, size - done);
 }
 
 uint64_t
@@ -92,8 +109,7 @@ spill_read(const Spill *spill, uint64_t offset, size_t size, void *buffer)
 		memcpy((uint8_t *) buffer + done, address(spill, offset + done), part);
 	}
 	if (done < size)
-		temp_read(spill->file, offset + done - spill->resident, (uint8_t *) buffer + done,
-				  size - done);
+		temp_read(spill->file, offset + done, (uint8_t *) buffer + done, size - done);
 	return buffer;
 }
 

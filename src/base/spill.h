@@ -9,6 +9,9 @@ typedef struct Spill Spill;
 Spill *spill_create(size_t memory);
 void spill_free(Spill *spill);
 
+/* Lowers that limit, if it is higher, and moves what is past it to the file. */
+void spill_shrink(Spill *spill, size_t memory);
+
 /* Returns the offset of the new bytes. */
 uint64_t spill_append(Spill *spill, const void *data, size_t size);
 void spill_overwrite(Spill *spill, uint64_t offset, const void *data, size_t size);

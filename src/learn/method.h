@@ -3,10 +3,9 @@
 
 #include "base/settings.h"
 #include "base/spill.h"
+#include "learn/labels.h"
 
-#define MAX_CLASSES 10000
-
-/* Vectors, in an order fixed by their content. Every class has at least one. */
+/* Vectors, in a random order fixed by their content. Every class has at least one. */
 typedef struct TrainingSet
 {
 	size_t rows;
@@ -56,6 +55,9 @@ typedef struct Method
 	/* Optional: facts for model_info(). */
 	void (*describe)(const void *model, FactSink *sink, void *arg);
 } Method;
+
+/* The option "method". */
+extern const Option method_choice[];
 
 const Method *method_named(const char *name);
 

@@ -1,0 +1,37 @@
+/* The vectors that a method is trained on, and the choice of those held out for calibration. */
+#pragma once
+
+#include "learn/method.h"
+
+typedef struct Example
+{
+	uint64_t offset; /* in the spill of values */
+	uint64_t shape;  /* the same for sibling views */
+	uint32_t label;
+} Example;
+
+/* Start one with the values, dim and half. */
+typedef struct Examples
+{
+	Spill *values;
+	int dim;
+	bool half;
+	size_t count;
+	size_t capacity;
+	Example *items;
+} Examples;
+
+/* The most bytes that an example takes, apart from its values, on its way into a training set. */
+#define EXAMPLE_BYTES (2 * sizeof(Example))
+
+void examples_add(Examples *examples, Example example);
+
+/*
+ * Frees the items, and counts them by label. The set's classes are the labels that have any.
+ *
+ * A fifth of each class's shapes is held out, or a fifth of its views if it has one shape. Nothing
+ * is held out if most classes have nothing to spare.
+ */
+TrainingSet examples_finish(Examples *examples, int labels, uint32_t *counts, uint64_t seed);
+
+void training_set_free(const TrainingSet *set);
