@@ -3,19 +3,9 @@
 
 #include "image/filter.h"
 #include "image/integral.h"
+#include "support/keypoints.h"
 
 static const int sizes[][2] = {{1, 1}, {2, 9}, {15, 3}, {16, 16}, {83, 37}};
-
-static Image
-noise(const int size[2])
-{
-	Rng rng = {1};
-	Image image = scratch_image(size[0], size[1]);
-
-	for (size_t i = 0; i < image_area(&image); i++)
-		image.pixels[i] = (float) rng_uniform(&rng);
-	return image;
-}
 
 static double
 pixel(const Image *image, int x, int y)
@@ -57,7 +47,7 @@ blur_is_a_gaussian_mean(void **state)
 	EACH_CPU_LEVEL()
 		for (size_t s = 0; s < COUNT_OF(sizes); s++)
 		{
-			Image image = noise(sizes[s]);
+			Image image = noise_image(sizes[s][0], sizes[s][1]);
 			Image blurred = image_blur(&image, 1.7F);
 
 			for (int y = 0; y < image.height; y++)
@@ -71,7 +61,7 @@ blur_is_a_gaussian_mean(void **state)
 static void
 shrinking_keeps_the_mean(void **state)
 {
-	Image image = noise((int[]){96, 40});
+	Image image = noise_image(96, 40);
 	double mean = box_sum(&image, 0, 0, 96, 40) / (96 * 40);
 
 	EACH_CPU_LEVEL()
@@ -119,7 +109,7 @@ boxes_sum_into_the_margin(void **state)
 	EACH_CPU_LEVEL()
 		for (size_t s = 0; s < COUNT_OF(sizes); s++)
 		{
-			Image image = noise(sizes[s]);
+			Image image = noise_image(sizes[s][0], sizes[s][1]);
 			Integral integral = integral_image(&image, 4, 100);
 
 			for (int y = -4; y <= image.height - 1; y++)
@@ -132,7 +122,7 @@ boxes_sum_into_the_margin(void **state)
 static void
 boxes_stay_exact_where_the_sums_wrap(void **state)
 {
-	Image image = noise((int[]){700, 600});
+	Image image = noise_image(700, 600);
 	Integral integral = integral_image(&image, 0, 4);
 
 	assert_near((float) integral_box(&integral, 698, 598, 700, 600) * integral.unit,
