@@ -22,14 +22,14 @@ decimate(const Image *image, int stride, Image *out)
 	}
 }
 
-/* Puts a pixel between each two. */
+/* Puts a pixel after each one, halfway to the next. */
 static void
 interpolate(const Image *image, Image *out)
 {
 	for (int y = 0; y < out->height; y++)
 	{
 		const float *above = image_row(image, y / 2);
-		const float *below = image_row(image, (y + 1) / 2);
+		const float *below = image_row_clamped(image, (y + 1) / 2);
 		float *to = image_row(out, y);
 		ptrdiff_t x = 0;
 
@@ -38,7 +38,7 @@ interpolate(const Image *image, Image *out)
 			to[2 * x] = (above[x] + below[x]) / 2;
 			to[2 * x + 1] = ((above[x] + below[x]) + (above[x + 1] + below[x + 1])) / 4;
 		}
-		to[2 * x] = (above[x] + below[x]) / 2;
+		to[2 * x] = to[2 * x + 1] = (above[x] + below[x]) / 2;
 	}
 }
 
@@ -52,8 +52,8 @@ static Image
 first_image(const ScaleSpace *space, const Image *grey)
 {
 	int first = space->first_octave;
-	int width = first < 0 ? 2 * grey->width - 1 : ((grey->width - 1) >> first) + 1;
-	int height = first < 0 ? 2 * grey->height - 1 : ((grey->height - 1) >> first) + 1;
+	int width = first < 0 ? 2 * grey->width : ((grey->width - 1) >> first) + 1;
+	int height = first < 0 ? 2 * grey->height : ((grey->height - 1) >> first) + 1;
 
 	if ((size_t) width * height * (space->levels + 3) > MAX_OCTAVE_PIXELS)
 		fail_hint(PAST_LIMIT, "Use a smaller \"size\" or a higher \"first_octave\".",

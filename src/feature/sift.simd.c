@@ -10,6 +10,7 @@
 
 #define GRID 16
 #define CORNERS (GRID + 1)
+#define CORNER_ROOM ROUND_UP(CORNERS *CORNERS, LANES)
 #define ROW_VECTORS (GRID / LANES)
 
 #define CELLS 4
@@ -44,26 +45,52 @@ direction_of(vf dx, vf dy)
 	return vf_select(dy < 0, 1 - turns, turns);
 }
 
-SIMD_INLINE vf
-interpolate(const Image *image, vf x, vf y)
+/* A pixel and the next, then the two below them. */
+typedef struct Square
 {
-	int right = image->width > 1;
-	int down = image->height > 1;
+	float upper[2], lower[2];
+} Square;
 
-	x = vf_min(vf_max(x, vf_set(0)), vf_set((float) image->width - 1));
-	y = vf_min(vf_max(y, vf_set(0)), vf_set((float) image->height - 1));
+/* Copying pairs of pixels takes half the time of gathering each. The image is at least 2x2. */
+static void
+sample_corners(const Image *image, Keypoint point, float cosine, float sine, float *restrict out)
+{
+	float right = (float) image->width - 1;
+	float bottom = (float) image->height - 1;
+	int32_t places[CORNER_ROOM];
+	float across[CORNER_ROOM];
+	float down[CORNER_ROOM];
+	Square squares[CORNER_ROOM];
 
-	vi column = vi_from_float(vf_min(x, vf_set((float) (image->width - 1 - right))));
-	vi row = vi_from_float(vf_min(y, vf_set((float) (image->height - 1 - down))));
-	vi at = row * image->width + column;
-	vf part = x - vf_from_int(column);
-	const float *below = image_row(image, down);
-	vf upper = vf_gather(image->pixels, at);
-	vf lower = vf_gather(below, at);
+	for (int i = 0; i < CORNER_ROOM; i += LANES)
+	{
+		vf index = vf_from_int(vi_iota() + i);
+		vf grid_y = vf_from_int(vi_from_float((index + 0.5F) * (1.0F / CORNERS)));
+		vf u = index - grid_y * CORNERS - GRID / 2.0F;
+		vf v = grid_y - GRID / 2.0F;
+		vf x = vf_min(vf_max(point.x + (cosine * u - sine * v), vf_set(0)), vf_set(right));
+		vf y = vf_min(vf_max(point.y + (sine * u + cosine * v), vf_set(0)), vf_set(bottom));
+		vi column = vi_from_float(vf_min(x, vf_set(right - 1)));
+		vi row = vi_from_float(vf_min(y, vf_set(bottom - 1)));
 
-	upper += part * (vf_gather(image->pixels + right, at) - upper);
-	lower += part * (vf_gather(below + right, at) - lower);
-	return upper + (y - vf_from_int(row)) * (lower - upper);
+		vi_store(places + i, row * image->width + column);
+		vf_store(across + i, x - vf_from_int(column));
+		vf_store(down + i, y - vf_from_int(row));
+	}
+#pragma GCC unroll 4
+	for (int i = 0; i < CORNER_ROOM; i++)
+	{
+		memcpy(squares[i].upper, image_row(image, 0) + places[i], sizeof(squares[i].upper));
+		memcpy(squares[i].lower, image_row(image, 1) + places[i], sizeof(squares[i].lower));
+	}
+	for (int i = 0; i < CORNER_ROOM; i++)
+	{
+		const Square *square = &squares[i];
+		float upper = square->upper[0] + across[i] * (square->upper[1] - square->upper[0]);
+		float lower = square->lower[0] + across[i] * (square->lower[1] - square->lower[0]);
+
+		out[i] = upper + down[i] * (lower - upper);
+	}
 }
 
 /* The centres of one vector's squares, in squares from the grid's centre. */
@@ -85,18 +112,14 @@ sample_gradients(const Image *image, Keypoint point, float width, Gradients *out
 {
 	float cosine = width / GRID * cosf(point.angle);
 	float sine = width / GRID * sinf(point.angle);
-	float corners[ROUND_UP(CORNERS * CORNERS, LANES)];
+	float corners[CORNER_ROOM];
 
-	for (int i = 0; i < CORNERS * CORNERS; i += LANES)
+	if (MIN(image->width, image->height) < 2)
 	{
-		vf index = vf_from_int(vi_iota() + i);
-		vf row = vf_from_int(vi_from_float((index + 0.5F) * (1.0F / CORNERS)));
-		vf u = index - row * CORNERS - GRID / 2.0F;
-		vf v = row - GRID / 2.0F;
-
-		vf_store(corners + i, interpolate(image, point.x + (cosine * u - sine * v),
-										  point.y + (sine * u + cosine * v)));
+		*out = (Gradients){0};
+		return;
 	}
+	sample_corners(image, point, cosine, sine, corners);
 	for (ptrdiff_t row = 0; row < GRID; row++)
 		for (ptrdiff_t k = 0; k < ROW_VECTORS; k++)
 		{

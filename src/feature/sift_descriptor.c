@@ -1,7 +1,5 @@
 #include "feature/sift.h"
 
-#define SMOOTHING_PASSES 6
-
 const Option sift_options[] = {ORIENTATION_PEAK_OPTION, {0}};
 
 /* Finds the image for a keypoint, and restates the keypoint in its pixels. */
@@ -17,27 +15,24 @@ enter_level(const ScaleSpace *space, Keypoint *point)
 	return image;
 }
 
-/* bins[-1] and bins[ORIENTATION_BINS] repeat the other end. */
+/* Six passes of a mean of three, in one. out[i] is the smoothed bin i - 1, for both ends too. */
 static void
-wrap_bins(float *bins)
+smooth_bins(const float *bins, float *restrict out)
 {
-	bins[-1] = bins[ORIENTATION_BINS - 1];
-	bins[ORIENTATION_BINS] = bins[0];
-}
+	static const float taps[] = {1, 6, 21, 50, 90, 126, 141, 126, 90, 50, 21, 6, 1};
+	float thrice[3][ORIENTATION_BINS];
+	const float *first = (float *) thrice + ORIENTATION_BINS - 1 - COUNT_OF(taps) / 2;
 
-static void
-smooth_bins(float *bins)
-{
-	for (int pass = 0; pass < SMOOTHING_PASSES; pass++)
+	for (int i = 0; i < 3; i++)
+		memcpy(thrice[i], bins, sizeof(thrice[i]));
+	for (int i = 0; i < ORIENTATION_BINS + 2; i++)
 	{
-		float means[ORIENTATION_BINS];
+		float sum = 0;
 
-		wrap_bins(bins);
-		for (int i = 0; i < ORIENTATION_BINS; i++)
-			means[i] = (bins[i - 1] + bins[i] + bins[i + 1]) * (1.0F / 3);
-		memcpy(bins, means, sizeof(means));
+		for (size_t k = 0; k < COUNT_OF(taps); k++)
+			sum += taps[k] * first[i + k];
+		out[i] = sum;
 	}
-	wrap_bins(bins);
 }
 
 static void
@@ -45,12 +40,13 @@ add_orientations(const ScaleSpace *space, Keypoint point, float share, Keypoints
 {
 	Keypoint local = point;
 	const Image *image = enter_level(space, &local);
+	float raw[ORIENTATION_BINS];
 	float ring[ORIENTATION_BINS + 2];
 	float *bins = ring + 1;
 	float highest = 0;
 
-	KERNEL(orientation_histogram)(image, local, bins);
-	smooth_bins(bins);
+	KERNEL(orientation_histogram)(image, local, raw);
+	smooth_bins(raw, ring);
 	for (int i = 0; i < ORIENTATION_BINS; i++)
 		highest = MAX(highest, bins[i]);
 	for (int i = 0; i < ORIENTATION_BINS; i++)

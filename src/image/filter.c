@@ -2,13 +2,10 @@
 
 #include "base/vector.h"
 
-void
-image_blur_into(const Image *image, float sigma, Image *out)
+static const float *
+gaussian_taps(float sigma, int radius)
 {
-	ScratchMark mark = scratch_mark();
-	int radius = (int) (4 * sigma + 0.5F);
 	float *taps = scratch_alloc(radius + 1, sizeof(float));
-	float *line = scratch_alloc(image->width + 2 * radius, sizeof(float));
 	float sum = taps[0] = 1;
 
 	for (int k = 1; k <= radius; k++)
@@ -17,11 +14,28 @@ image_blur_into(const Image *image, float sigma, Image *out)
 		sum += 2 * taps[k];
 	}
 	KERNEL(scale)(taps, 1 / sum, radius + 1);
-	for (int y = 0; y < image->height; y++)
+	return taps;
+}
+
+void
+image_blur_into(const Image *image, float sigma, Image *out)
+{
+	ScratchMark mark = scratch_mark();
+	int radius = (int) (4 * sigma + 0.5F);
+	int margin = ROUND_UP(radius, 16);
+	int row_count = image->height + 2 * radius + BLUR_ROWS;
+	const float **rows = scratch_alloc(row_count, sizeof(float *));
+	Blur blur = {radius, gaussian_taps(sigma, radius), rows + radius};
+
+	for (int i = 0; i < row_count; i++)
+		rows[i] = image_row_clamped(image, i - radius);
+	for (int i = 0; i < BLUR_ROWS; i++)
+		blur.lines[i] =
+			(float *) scratch_zero(image->width + 2 * margin + 16, sizeof(float)) + margin;
+	for (int y = 0; y < image->height; y += BLUR_ROWS)
 	{
-		if (y % 64 == 63)
-			check_interrupts();
-		KERNEL(blur_row)(image, y, taps, radius, line, image_row(out, y));
+		check_interrupts();
+		KERNEL(blur_rows)(&blur, y, out);
 	}
 	scratch_release(mark);
 }

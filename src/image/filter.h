@@ -23,9 +23,18 @@ void image_gradients(const Image *image, Image *dx, Image *dy);
 /* The image with `margin` more pixels on each side. */
 Image image_pad(const Image *image, int margin);
 
-/* One row of the blur. taps[k] weighs the pixels k away; line has width + 2 radius floats. */
-DECLARE_KERNEL(void, blur_row,
-			   (const Image *image, int y, const float *taps, int radius, float *line, float *out));
+#define BLUR_ROWS 4
+
+typedef struct Blur
+{
+	int radius;
+	const float *taps;        /* [k] weighs the pixels k away */
+	const float *const *rows; /* the input's, from -radius to height + radius + BLUR_ROWS */
+	float *lines[BLUR_ROWS];  /* work space, from -radius to width + radius + 16 */
+} Blur;
+
+/* BLUR_ROWS rows from y on, or as many as are left. */
+DECLARE_KERNEL(void, blur_rows, (const Blur *blur, int y, Image *out));
 
 /* out[i] is the sum over k < taps of weights[k * count + i] * line[first[i] + k]. */
 DECLARE_KERNEL(void, resample_row,

@@ -5,64 +5,99 @@
 /* Independent sums, enough to hide the latency of a multiply-add. */
 #define CHAINS 4
 
-/* A line of pixels and its neighbours, k strides away but at most `before` and `after`. */
-typedef struct Neighbours
-{
-	const float *centre;
-	ptrdiff_t stride;
-	int before, after;
-} Neighbours;
-
+/* Neighbouring rows need nearly the same input, which slides through registers. */
 SIMD_INLINE void
-convolve_vectors(Neighbours in, bool clamped, int x, int vectors, const float *taps, int radius,
-				 float *out)
+blur_down(const Blur *blur, const float *const *rows, int x)
 {
-	const float *centre = in.centre + x;
-	vf sums[CHAINS];
+	vf sums[BLUR_ROWS];
+	vf above[BLUR_ROWS];
+	vf below[BLUR_ROWS];
 
-	for (ptrdiff_t v = 0; v < vectors; v++)
-		sums[v] = taps[0] * vf_load(centre + v * LANES);
-	for (int k = 1; k <= radius; k++)
+	for (int i = 0; i < BLUR_ROWS; i++)
 	{
-		const float *low = centre - (clamped ? MIN(k, in.before) : k) * in.stride;
-		const float *high = centre + (clamped ? MIN(k, in.after) : k) * in.stride;
-
-		for (ptrdiff_t v = 0; v < vectors; v++)
-			sums[v] += taps[k] * (vf_load(low + v * LANES) + vf_load(high + v * LANES));
+		above[i] = below[i] = vf_load(rows[i] + x);
+		sums[i] = blur->taps[0] * above[i];
 	}
-	for (ptrdiff_t v = 0; v < vectors; v++)
-		vf_store(out + x + v * LANES, sums[v]);
+#pragma GCC unroll 4
+	for (int k = 1; k <= blur->radius; k++)
+	{
+		for (int i = 1; i < BLUR_ROWS; i++)
+		{
+			above[BLUR_ROWS - i] = above[BLUR_ROWS - i - 1];
+			below[i - 1] = below[i];
+		}
+		above[0] = vf_load(rows[-k] + x);
+		below[BLUR_ROWS - 1] = vf_load(rows[BLUR_ROWS - 1 + k] + x);
+		for (int i = 0; i < BLUR_ROWS; i++)
+			sums[i] += blur->taps[k] * (above[i] + below[i]);
+	}
+	for (int i = 0; i < BLUR_ROWS; i++)
+		vf_store(blur->lines[i] + x, sums[i]);
 }
 
 SIMD_INLINE void
-convolve(Neighbours in, bool clamped, int width, const float *taps, int radius, float *out)
+blur_across(const Blur *blur, const float *line, int vectors, float *out)
+{
+	vf sums[CHAINS];
+
+	for (ptrdiff_t v = 0; v < vectors; v++)
+		sums[v] = blur->taps[0] * vf_load(line + v * LANES);
+	for (int k = 1; k <= blur->radius; k++)
+		for (ptrdiff_t v = 0; v < vectors; v++)
+			sums[v] +=
+				blur->taps[k] * (vf_load(line + v * LANES - k) + vf_load(line + v * LANES + k));
+	for (ptrdiff_t v = 0; v < vectors; v++)
+		vf_store(out + v * LANES, sums[v]);
+}
+
+/* For an image narrower than a vector. */
+static void
+blur_down_singly(const Blur *blur, const float *const *rows, int x)
+{
+	for (int i = 0; i < BLUR_ROWS; i++)
+	{
+		float sum = blur->taps[0] * rows[i][x];
+
+		for (int k = 1; k <= blur->radius; k++)
+			sum += blur->taps[k] * (rows[i - k][x] + rows[i + k][x]);
+		blur->lines[i][x] = sum;
+	}
+}
+
+static void
+blur_line(const Blur *blur, const float *line, int width, float *out)
 {
 	int x = 0;
 
 	for (; x + CHAINS * LANES <= width; x += CHAINS * LANES)
-		convolve_vectors(in, clamped, x, CHAINS, taps, radius, out);
-	for (; x < width && width >= LANES; x += LANES)
-		convolve_vectors(in, clamped, MIN(x, width - LANES), 1, taps, radius, out);
-	for (; x < width; x++)
+		blur_across(blur, line + x, CHAINS, out + x);
+	for (; x + LANES <= width; x += LANES)
+		blur_across(blur, line + x, 1, out + x);
+	if (x < width)
 	{
-		float sum = taps[0] * in.centre[x];
+		float last[LANES];
 
-		for (int k = 1; k <= radius; k++)
-			sum += taps[k] * (in.centre[x - MIN(k, in.before) * in.stride] +
-							  in.centre[x + MIN(k, in.after) * in.stride]);
-		out[x] = sum;
+		blur_across(blur, line + x, 1, last);
+		memcpy(out + x, last, (width - x) * sizeof(float));
 	}
 }
 
 void
-KERNEL(blur_row)(const Image *image, int y, const float *taps, int radius, float *line, float *out)
+KERNEL(blur_rows)(const Blur *blur, int y, Image *out)
 {
-	int width = image->width;
-	Neighbours column = {image_row(image, y), width, y, image->height - 1 - y};
+	const Blur local = *blur;
+	int width = out->width;
 
-	convolve(column, true, width, taps, radius, line + radius);
-	repeat_ends(line + radius, width, radius);
-	convolve((Neighbours){line + radius, 1, radius, radius}, false, width, taps, radius, out);
+	if (width < LANES)
+		for (int x = 0; x < width; x++)
+			blur_down_singly(blur, blur->rows + y, x);
+	else
+		for (int x = 0; x < width; x += LANES)
+			blur_down(&local, local.rows + y, MIN(x, width - LANES));
+	for (int i = 0; i < BLUR_ROWS; i++)
+		repeat_ends(blur->lines[i], width, blur->radius);
+	for (int i = 0; i < MIN(BLUR_ROWS, out->height - y); i++)
+		blur_line(blur, blur->lines[i], width, image_row(out, y + i));
 }
 
 void
