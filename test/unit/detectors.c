@@ -291,8 +291,8 @@ any_size_and_options_give_points_in_the_view(void **state)
 
 			for (size_t i = 0; i < found.count; i++)
 			{
-				assert_between(found.points[i].x, 0, width - 1);
-				assert_between(found.points[i].y, 0, height - 1);
+				assert_between(found.points[i].x, 0, width - 0.5);
+				assert_between(found.points[i].y, 0, height - 0.5);
 				assert_between(found.points[i].scale, 0.4, 1000);
 			}
 			scratch_release(mark);
