@@ -31,11 +31,9 @@ vb_pick(bool larger, vb a, vb b)
 	return (vb) (larger ? INTRINSIC(max_epu8)((Raw) a, (Raw) b)
 						: INTRINSIC(min_epu8)((Raw) a, (Raw) b));
 #else
-	vb out;
+	vb first = (vb) (larger ? a > b : a < b);
 
-	for (int i = 0; i < BYTES; i++)
-		out[i] = larger ? MAX(a[i], b[i]) : MIN(a[i], b[i]);
-	return out;
+	return (a & first) | (b & ~first);
 #endif
 }
 
