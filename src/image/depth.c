@@ -21,16 +21,21 @@ depth_is_quantised(const DepthImage *depth)
 									   depth->scale);
 }
 
+float
+finest_scale(float farthest)
+{
+	int exponent;
+
+	(void) frexpf(farthest * (65536.0F / UINT16_MAX), &exponent);
+	return ldexpf(1, MIN(16 - exponent, 29));
+}
+
 void
 depth_quantise(DepthImage *depth)
 {
 	size_t area = image_area(&depth->distance);
-	float farthest = KERNEL(farthest_distance)(depth->distance.pixels, area);
-	int exponent;
 
-	/* Dividing by a power of two is exact. */
-	frexpf(farthest * (65536.0F / UINT16_MAX), &exponent);
-	depth->scale = ldexpf(1, MIN(16 - exponent, 29));
+	depth->scale = finest_scale(KERNEL(farthest_distance)(depth->distance.pixels, area));
 	KERNEL(quantise_distances)(depth->distance.pixels, area, depth->scale);
 }
 
@@ -84,7 +89,8 @@ depth_encode(const DepthImage *depth)
 	float *packed = scratch_alloc(area, sizeof(float));
 	size_t filled;
 	size_t count = find_runs(&depth->distance, runs, packed, &filled);
-	bool narrow = depth->scale > 0 && KERNEL(distances_quantised)(packed, filled, depth->scale);
+	bool narrow =
+		depth->scale > 0 && filled > 0 && KERNEL(distances_quantised)(packed, filled, depth->scale);
 	Writer writer = {0};
 
 	write_header(&writer, depth, narrow ? depth->scale : 0);

@@ -45,6 +45,9 @@ DepthImage depth_decode(Bytes bytes);
 #define DEPTH_HEADER_BYTES 40
 DepthImage depth_decode_header(Bytes bytes);
 
+/* The largest power of two, since those divide exactly, at which a distance fits 16 bits. */
+float finest_scale(float farthest);
+
 /* Rounds the distances in place to 16 bits, which halves the stored size and suits a PNG. */
 void depth_quantise(DepthImage *depth);
 

@@ -20,3 +20,21 @@ DECLARE_KERNEL(void, quantise_distances, (float *x, size_t n, float scale));
 DECLARE_KERNEL(void, distances_to_units, (const float *x, size_t n, float scale, uint16_t *out));
 
 DECLARE_KERNEL(void, units_to_distances, (const uint16_t *x, size_t n, float scale, float *out));
+
+/* Makes 0 of all that is not a distance once divided by the scale. */
+DECLARE_KERNEL(void, samples_to_distances, (float *x, size_t n, float scale));
+
+DECLARE_KERNEL(size_t, count_filled, (const float *x, size_t n));
+
+/* How many pixels from the first, which has data, run on with no step past base + spread * x. */
+DECLARE_KERNEL(size_t, surface_length, (const float *x, size_t n, float base, float spread));
+
+/*
+ * These two look at each pixel's neighbours `offset` before and after, which must exist, and act if
+ * both have data. The first fills an empty pixel, unless they differ by more than the limit. The
+ * second moves a pixel towards their mean, unless the second difference is past the limit.
+ */
+DECLARE_KERNEL(void, bridge_pixels,
+			   (const float *x, size_t n, ptrdiff_t offset, float limit, float *out));
+DECLARE_KERNEL(void, smooth_pixels,
+			   (const float *x, size_t n, ptrdiff_t offset, float limit, float *out));

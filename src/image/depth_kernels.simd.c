@@ -82,3 +82,70 @@ KERNEL(units_to_distances)(const uint16_t *x, size_t n, float scale, float *out)
 	for (size_t i = 0; i < n; i++)
 		out[i] = (float) x[i] / scale;
 }
+
+void
+KERNEL(samples_to_distances)(float *x, size_t n, float scale)
+{
+	for (size_t i = 0; i < n; i++)
+	{
+		float distance = x[i] / scale;
+
+		x[i] = (distance >= MIN_DISTANCE) & (distance <= MAX_DISTANCE) ? distance : 0;
+	}
+}
+
+size_t
+KERNEL(count_filled)(const float *x, size_t n)
+{
+	uint32_t count = 0;
+
+	for (size_t i = 0; i < n; i++)
+		count += x[i] > 0;
+	return count;
+}
+
+size_t
+KERNEL(surface_length)(const float *x, size_t n, float base, float spread)
+{
+	size_t i = 1;
+
+	for (; i + LANES <= n; i += LANES)
+	{
+		vf next = vf_load(x + i);
+		vf last = vf_load(x + i - 1);
+		uint32_t ends = vi_bits((next == 0) | (vf_abs(next - last) > base + spread * last));
+
+		if (ends)
+			return i + (size_t) __builtin_ctz(ends);
+	}
+	while (i < n && x[i] > 0 && fabsf(x[i] - x[i - 1]) <= base + spread * x[i - 1])
+		i++;
+	return i;
+}
+
+void
+KERNEL(bridge_pixels)(const float *x, size_t n, ptrdiff_t offset, float limit, float *restrict out)
+{
+	for (ptrdiff_t i = 0; i < (ptrdiff_t) n; i++)
+	{
+		float before = x[i - offset];
+		float after = x[i + offset];
+		bool between = (before > 0) & (after > 0) & (fabsf(after - before) <= limit);
+
+		out[i] = x[i] + (between & (x[i] == 0) ? 0.5F * (before + after) : 0);
+	}
+}
+
+void
+KERNEL(smooth_pixels)(const float *x, size_t n, ptrdiff_t offset, float limit, float *restrict out)
+{
+	for (ptrdiff_t i = 0; i < (ptrdiff_t) n; i++)
+	{
+		float before = x[i - offset];
+		float after = x[i + offset];
+		float bend = (before - x[i]) + (after - x[i]);
+		bool smooth = (before > 0) & (after > 0) & (x[i] > 0) & (fabsf(bend) <= limit);
+
+		out[i] = x[i] + (smooth ? 0.3F * bend : 0);
+	}
+}

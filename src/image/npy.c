@@ -131,12 +131,19 @@ npy_read(Bytes file)
 }
 
 Bytes
-npy_write(const Image *image, const char *note)
+npy_write(const Samples *samples)
 {
+	char channels[16] = "";
 	char header[512];
-	int used = snprintf(header, sizeof(header),
-						"{'descr': '<f4', 'fortran_order': False, 'shape': (%d, %d), }%s%s",
-						image->height, image->width, *note ? " # " NOTE_KEYWORD " " : "", note);
+
+	if (samples->channels > 1)
+		(void) snprintf(channels, sizeof(channels), ", %d", samples->channels);
+
+	int used =
+		snprintf(header, sizeof(header),
+				 "{'descr': '<%c%d', 'fortran_order': False, 'shape': (%d, %d%s), }%s%.300s",
+				 samples->type.kind, samples->type.size, samples->height, samples->width, channels,
+				 samples->note ? " # " NOTE_KEYWORD " " : "", samples->note ? samples->note : "");
 	uint16_t size = (uint16_t) (ROUND_UP(10 + used + 1, 64) - 10);
 	Writer writer = {0};
 
@@ -145,6 +152,6 @@ npy_write(const Image *image, const char *note)
 	write_raw(&writer, header, (size_t) used);
 	memset(write_space(&writer, (size_t) (size - used - 1)), ' ', (size_t) (size - used - 1));
 	write_raw(&writer, "\n", 1);
-	write_array(&writer, image->pixels, image_area(image), sizeof(float));
+	write_raw(&writer, samples->first, (size_t) (samples->y_step * samples->height));
 	return writer_bytes(&writer);
 }

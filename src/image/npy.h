@@ -12,5 +12,5 @@ bool npy_recognise(Bytes file);
  */
 Samples npy_read(Bytes file);
 
-/* An array of floats. The note goes in a comment after the header's dictionary. */
-Bytes npy_write(const Image *image, const char *note);
+/* Dense, little-endian samples. A note goes in a comment after the header's dictionary. */
+Bytes npy_write(const Samples *samples);

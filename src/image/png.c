@@ -108,6 +108,11 @@ decode(void *arg)
 		check_interrupts();
 	if (status != SPNG_EOI)
 		check(status);
+
+	/* This checks the last of the image data. What follows that may be missing. */
+	status = spng_decode_chunks(context);
+	if (status != SPNG_IO_EOF)
+		check(status);
 	codec->raster.samples = samples;
 	codec->raster.note = find_note(context);
 }

@@ -11,7 +11,13 @@
  */
 DepthImage depth_rectify(const DepthImage *depth);
 
-/* What some sensor, at some distance, might have made of this orthographic view. */
+/* The same for an image of one object with a known camera, which may be an orthographic one. */
+DepthImage depth_repair(const DepthImage *depth);
+
+/*
+ * What depth_rectify() might give for some sensor's image, from some distance, of the object in
+ * this orthographic view. An empty view is returned as it is.
+ */
 DepthImage depth_simulate_sensor(const DepthImage *view, Rng *rng);
 
 /*

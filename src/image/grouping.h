@@ -1,0 +1,32 @@
+/* Which of the surfaces above a support belong to one object. */
+#pragma once
+
+#include "image/pieces.h"
+#include "image/support.h"
+
+typedef struct Tabletop
+{
+	const Image *frame;
+	Image standing; /* the frame's pixels that are above the support */
+	Lens lens;
+	Support support;
+	float jump;     /* between surfaces, in pixel widths */
+	Pieces pieces;  /* of `standing` */
+	uint32_t *sets; /* of pieces */
+} Tabletop;
+
+/* Whether a pixel is inside a surface, and so is no blend of two at an edge. */
+bool is_solid(const Tabletop *scene, const Span *span, int x);
+
+static inline Vec3
+pixel_place(const Tabletop *scene, int x, int y)
+{
+	return support_place(&scene->support,
+						 lens_point(&scene->lens, x, y, image_row(scene->frame, y)[x]));
+}
+
+/* Joins the pieces that come within about `gap` of each other as seen from above. */
+void join_neighbours(Tabletop *scene, double gap);
+
+/* Joins the parts of a surface that something nearer divides. */
+void join_occluded(Tabletop *scene);

@@ -1,0 +1,48 @@
+/*
+ * The geometry of either kind of camera, in one form. Pixel (u, v) at distance z is the point
+ * ((u - cx) w, (v - cy) w aspect, z), where w = base + spread z is the width of a pixel there.
+ * So x points right, y down and z away.
+ */
+#pragma once
+
+#include "image/depth.h"
+#include "mesh/space.h"
+
+typedef struct Lens
+{
+	float cx, cy;
+	float base, spread, aspect;
+} Lens;
+
+/* The projection must be known. */
+static inline Lens
+depth_lens(const DepthImage *depth)
+{
+	if (depth->projection == PROJECTION_PERSPECTIVE)
+		return (Lens){depth->cx, depth->cy, 0, 1 / depth->fx, depth->fx / depth->fy};
+	return (Lens){0.5F * (float) (depth->distance.width - 1),
+				  0.5F * (float) (depth->distance.height - 1), depth->pixel_size, 0, 1};
+}
+
+static inline float
+pixel_width(const Lens *lens, float z)
+{
+	return lens->base + lens->spread * z;
+}
+
+static inline Vec3
+lens_point(const Lens *lens, int u, int v, float z)
+{
+	float width = pixel_width(lens, z);
+
+	return vec3(((float) u - lens->cx) * width, ((float) v - lens->cy) * width * lens->aspect, z);
+}
+
+/*
+ * The image with a guessed camera, if it has none; the guess does not depend on the unit. It shares
+ * the pixels. The box is that of its data.
+ *
+ * Data within the circle of a square image is taken for a view such as render_view() makes. Any
+ * other image is taken for all or part of a frame with a field of view of 63 degrees.
+ */
+DepthImage depth_guess_camera(const DepthImage *depth, PixelBox box);

@@ -1,0 +1,10 @@
+/* Depth images as arguments and results. */
+#pragma once
+
+#include "pg/pg.h"
+
+#include "image/depth.h"
+
+#define ARG_DEPTH(n) depth_decode(ARG_BYTES(n))
+
+Datum depth_datum(const DepthImage *depth);
