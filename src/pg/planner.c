@@ -9,22 +9,26 @@
 #include "access/htup_details.h"
 #include "access/transam.h"
 #include "catalog/pg_aggregate.h"
+#include "catalog/pg_class.h"
 #include "executor/executor.h"
 #include "jit/jit.h"
 #include "nodes/nodeFuncs.h"
 #include "nodes/supportnodes.h"
 #include "optimizer/cost.h"
+#include "optimizer/pathnode.h"
 #include "optimizer/paths.h"
-#include "optimizer/plancat.h"
 #include "utils/lsyscache.h"
+
+#include "pg/row_scan.h"
 #include "utils/memutils.h"
 #include "utils/syscache.h"
+
+#include "pg/row_scan.h"
 
 /* PostgreSQL's defaults. A user who has moved one against us keeps its effect. */
 #define DEFAULT_MIN_PARALLEL_PAGES ((8 << 20) / BLCKSZ)
 #define DEFAULT_JIT_ABOVE_COST 100000
 
-static get_relation_info_hook_type next_relation_info;
 static set_rel_pathlist_hook_type next_pathlist;
 static ExecutorStart_hook_type next_executor_start;
 
@@ -85,29 +89,52 @@ calls_costly(Node *node, void *context)
 
 /* The planner counts workers from the size of the heap, where a TOASTed value takes 18 bytes. */
 static void
-allow_workers(PlannerInfo *root, Oid table, bool is_parent, RelOptInfo *rel)
+offer_parallel_scan(PlannerInfo *root, RelOptInfo *rel, Oid table)
 {
-	if (next_relation_info)
-		next_relation_info(root, table, is_parent, rel);
-	if (rel->reloptkind == RELOPT_BASEREL &&
-		query_tree_walker(root->parse, calls_costly, NULL, 0) && rel->rel_parallel_workers == -1 &&
-		rel->pages > 1 && min_parallel_table_scan_size <= DEFAULT_MIN_PARALLEL_PAGES)
-		rel->rel_parallel_workers =
-			(int) Min(rel->pages - 1, (BlockNumber) max_parallel_workers_per_gather);
+	int workers = max_parallel_workers_per_gather;
+
+	if (rel->rel_parallel_workers != -1)
+		workers = Min(workers, rel->rel_parallel_workers);
+	else if (min_parallel_table_scan_size > DEFAULT_MIN_PARALLEL_PAGES)
+		return;
+	if (workers == 0 || !rel->consider_parallel || !bms_is_empty(rel->lateral_relids))
+		return;
+
+	Path *path = row_scan_path(create_seqscan_path(root, rel, NULL, workers), table);
+
+	/* It would lose a tie with the scan by pages. */
+	if (IsA(path, CustomPath))
+		rel->partial_pathlist = NIL;
+	add_partial_path(rel, path);
 }
 
 /* The planner charges a function scan's start once, but a lateral one starts again for each row. */
 static void
-charge_lateral_calls(PlannerInfo *root, RelOptInfo *rel, Index index, RangeTblEntry *entry)
+charge_each_call(RelOptInfo *rel)
 {
 	ListCell *cell;
 
+	foreach(cell, rel->pathlist)
+		((Path *) lfirst(cell))->startup_cost = 0;
+}
+
+static bool
+is_plain_table(RelOptInfo *rel, const RangeTblEntry *entry)
+{
+	return rel->reloptkind == RELOPT_BASEREL && entry->rtekind == RTE_RELATION && !entry->inh &&
+		   !entry->tablesample && entry->relkind != RELKIND_FOREIGN_TABLE && !IS_DUMMY_REL(rel);
+}
+
+static void
+improve_paths(PlannerInfo *root, RelOptInfo *rel, Index index, RangeTblEntry *entry)
+{
+	if (is_plain_table(rel, entry) && query_tree_walker(root->parse, calls_costly, NULL, 0))
+		offer_parallel_scan(root, rel, entry->relid);
+	else if (entry->rtekind == RTE_FUNCTION && !bms_is_empty(rel->lateral_relids) &&
+			 calls_costly((Node *) entry->functions, NULL))
+		charge_each_call(rel);
 	if (next_pathlist)
 		next_pathlist(root, rel, index, entry);
-	if (entry->rtekind == RTE_FUNCTION && calls_costly((Node *) entry->functions, NULL) &&
-		!bms_is_empty(rel->lateral_relids))
-		foreach(cell, rel->pathlist)
-			((Path *) lfirst(cell))->startup_cost = 0;
 }
 
 static bool
@@ -141,10 +168,9 @@ skip_jit(QueryDesc *query, int flags)
 void
 planner_init(void)
 {
-	next_relation_info = get_relation_info_hook;
-	get_relation_info_hook = allow_workers;
+	row_scan_init();
 	next_pathlist = set_rel_pathlist_hook;
-	set_rel_pathlist_hook = charge_lateral_calls;
+	set_rel_pathlist_hook = improve_paths;
 	next_executor_start = ExecutorStart_hook;
 	ExecutorStart_hook = skip_jit;
 }
