@@ -52,11 +52,45 @@ parse_prefix(const char *at, ShapeVec *vec)
 }
 
 static const char *
+take_digits(const char *at, uint64_t *value)
+{
+	for (; *at >= '0' && *at <= '9'; at++)
+		*value = 10 * *value + (*at - '0');
+	return at;
+}
+
+/*
+ * As strtof(), but faster on a short decimal: that is a quotient of exact doubles,
+ * which rounds rightly to a float unless it falls just halfway between two.
+ */
+static float
+parse_float(const char *text, const char **end)
+{
+	static const double powers[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+									1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+	bool negative = *text == '-';
+	uint64_t digits = 0, bits;
+	const char *start = text + negative, *point = take_digits(start, &digits);
+	const char *fraction = point + (*point == '.');
+
+	*end = take_digits(fraction, &digits);
+	if (point > start && *end - start < (int) COUNT_OF(powers) && (**end == ',' || **end == ']'))
+	{
+		double value = (double) digits / powers[*end - fraction];
+
+		memcpy(&bits, &value, sizeof(bits));
+		if ((bits & 0x1fffffff) != 0x10000000)
+			return (float) (value * (1 - 2 * negative));
+	}
+	return strtof(text, (char **) end);
+}
+
+static const char *
 parse_number(const char *at, bool half, float *out)
 {
-	char *end;
+	const char *end;
 
-	*out = strtof(at, &end);
+	*out = parse_float(at, &end);
 	if (end == at)
 		reject("a number", at);
 	if (!isfinite(*out))

@@ -1,6 +1,7 @@
 #include "support/unit.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "base/half.h"
 #include "encode/distance.h"
@@ -31,6 +32,26 @@ every_half_survives_text(void **state)
 
 		assert_memory_equal(shapevec_encode(&parsed).data, shapevec_encode(&vec).data,
 							shapevec_size(&vec));
+	}
+}
+
+static void
+decimals_parse_as_strtof(void **state)
+{
+	Rng rng = {2};
+	char text[64];
+
+	for (int trial = 0; trial < 20000; trial++)
+	{
+		ScratchMark mark = scratch_mark();
+		float low = (float) (rng_normal(&rng) * pow(10, rng_between(&rng, -4, 9)));
+
+		/* Halfway between two floats, where a second rounding would go wrong. */
+		(void) snprintf(text, sizeof(text), "[%.*f]", trial % 16,
+						((double) low + nextafterf(low, INFINITY)) / 2);
+		assert_memory_equal(shapevec_parse(text).values, &(float){strtof(text + 1, NULL)},
+							sizeof(float));
+		scratch_release(mark);
 	}
 }
 
@@ -103,6 +124,7 @@ main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(every_half_survives_text),
+		cmocka_unit_test(decimals_parse_as_strtof),
 		cmocka_unit_test(distances_match_doubles),
 		cmocka_unit_test(forged_values_are_refused),
 	};
