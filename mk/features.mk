@@ -1,4 +1,5 @@
 APT_TEST += g++ libopencv-features2d-dev libvlfeat-dev
+APT_BENCH += g++ libopencv-features2d-dev libvlfeat-dev
 
 LOCAL_FEATURE_PROGRAMS = $(addprefix $(BUILD)/,test/unit/detectors test/unit/descriptors \
 	bench/local_features)

@@ -7,7 +7,7 @@
 static const Option options[] = {
 	{"octaves", OPTION_INTEGER, "4", 1, MAX_OCTAVES},
 	{"contrast", OPTION_NUMBER, "0.2", 0, 1},
-	{"quality", OPTION_NUMBER, "0", 0, 1},
+	{"quality", OPTION_NUMBER, "0.7", 0, 1},
 	{0},
 };
 

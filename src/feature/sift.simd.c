@@ -30,21 +30,6 @@ typedef struct Gradients
 	vf turns[GRID][ROW_VECTORS]; /* the direction, from 0 to 1 */
 } Gradients;
 
-/* atan2 as a share of a turn, from 0 to 1, to within 1e-5. */
-SIMD_INLINE vf
-direction_of(vf dx, vf dy)
-{
-	vf across = vf_abs(dx);
-	vf down = vf_abs(dy);
-	vf t = vf_min(across, down) / (vf_max(across, down) + 1e-20F);
-	vf s = t * t;
-	vf turns = t * (0.15902925F + s * (-0.05111659F + s * (0.02327915F + s * -0.00620499F)));
-
-	turns = vf_select(down > across, 0.25F - turns, turns);
-	turns = vf_select(dx < 0, 0.5F - turns, turns);
-	return vf_select(dy < 0, 1 - turns, turns);
-}
-
 /* A pixel and the next, then the two below them. */
 typedef struct Square
 {
@@ -134,7 +119,7 @@ sample_gradients(const Image *image, Keypoint point, float width, Gradients *out
 						(y <= (float) image->height - 1);
 
 			out->magnitude[row][k] = vf_keep(inside, vf_sqrt(dx * dx + dy * dy));
-			out->turns[row][k] = direction_of(dx, dy);
+			out->turns[row][k] = vf_turns(dy, dx);
 		}
 }
 

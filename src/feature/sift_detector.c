@@ -7,7 +7,7 @@ static const Option options[] = {
 	{"octaves", OPTION_INTEGER, "4", 1, MAX_OCTAVES},
 	{"levels", OPTION_INTEGER, "3", 1, MAX_LEVELS},
 	{"initial_scale", OPTION_NUMBER, "1.6", 0.8, 8},
-	{"contrast", OPTION_NUMBER, "0.001", 0, 1},
+	{"contrast", OPTION_NUMBER, "0", 0, 1},
 	{"edge_ratio", OPTION_NUMBER, "10", 1, 1000},
 	ORIENTATION_PEAK_OPTION,
 	{0},
