@@ -1,34 +1,35 @@
 /* The tables of detectors and descriptors. */
 #include "feature/brisk.h"
+#include "feature/colour.h"
 #include "feature/dense.h"
 #include "feature/freak.h"
+#include "feature/hessian_laplace.h"
+#include "feature/hu.h"
 #include "feature/sift.h"
 #include "feature/surf.h"
+#include "feature/wide_sift.h"
 
 static const Descriptor sift_descriptor = {.name = "sift",
-										   .options = sift_options,
+										   .options = wide_sift_options,
 										   .dim = SIFT_DIM,
-										   .describe = sift_describe,
+										   .describe = wide_sift_describe,
 										   .describe_grid = dense_sift};
 
 /* PCA of the SIFT descriptor itself, as in the thesis, and not of the gradients around it. */
 static const Descriptor pca_sift_descriptor = {.name = "pca-sift",
-											   .options = sift_options,
+											   .options = wide_sift_options,
 											   .dim = SIFT_DIM,
 											   .suggests = "pca=64",
-											   .describe = sift_describe,
+											   .describe = wide_sift_describe,
 											   .describe_grid = dense_sift};
 
 const Detector *const detectors[] = {
-	&dense_detector, &sift_detector, &surf_detector, &brisk_detector, NULL,
+	&dense_detector,           &sift_detector, &surf_detector, &brisk_detector,
+	&hessian_laplace_detector, NULL,
 };
 
 const Descriptor *const descriptors[] = {
-	&sift_descriptor,
-	&pca_sift_descriptor,
-	&brisk_descriptor,
-	&freak_descriptor,
-	&rootsift_descriptor,
-	&normals_descriptor,
-	NULL,
+	&sift_descriptor,   &pca_sift_descriptor, &brisk_descriptor,
+	&freak_descriptor,  &rootsift_descriptor, &normals_descriptor,
+	&colour_descriptor, &hu_descriptor,       NULL,
 };

@@ -1,6 +1,7 @@
 /* An SVM with the Gaussian kernel. The model keeps only its support vectors. */
 #include "learn/machine.h"
 #include "learn/margins.h"
+#include "learn/metric.h"
 
 /* The solver's blocks of kernel values, and its arrays with an item for each row. */
 #define SOLVER_BYTES ((size_t) 8 << 20)
@@ -12,10 +13,12 @@ typedef struct KernelSvm
 	Machine machine;
 	float gamma;
 	Sigmoid sigmoid;
+	Metric metric;
 } KernelSvm;
 
 static const Option options[] = {
 	MACHINE_OPTIONS,
+	METRIC_OPTION("euclidean"),
 	{0},
 };
 
@@ -119,7 +122,7 @@ gamma_for(const Exemplars *vectors, const Settings *settings)
 }
 
 static void
-train(const TrainingSet *set, const Settings *settings, size_t memory, Writer *model)
+train_on_mapped(const TrainingSet *set, const Settings *settings, size_t memory, Writer *model)
 {
 	ScratchMark mark = scratch_mark();
 	const uint32_t *order = order_by_class(set);
@@ -134,9 +137,16 @@ train(const TrainingSet *set, const Settings *settings, size_t memory, Writer *m
 	scratch_release(mark);
 }
 
+static void
+train(const TrainingSet *set, const Settings *settings, size_t memory, Writer *model)
+{
+	metric_train(train_on_mapped, set, settings, memory, model);
+}
+
 static const void *
 decode(Reader *model, const Settings *settings, int dim, int classes)
 {
+	Metric metric = metric_read(model, dim);
 	KernelSvm svm = {exemplars_read(model, dim, classes)};
 	bool pairwise = setting_is(settings, "multiclass", "ovo");
 
@@ -145,6 +155,7 @@ decode(Reader *model, const Settings *settings, int dim, int classes)
 	svm.machine.weights = (float *) read_floats(model, svm.vectors.rows * classes);
 	svm.machine.biases = (float *) read_floats(model, machine_bias_count(classes, pairwise));
 	svm.sigmoid = read_sigmoid(model);
+	svm.metric = metric;
 	return mem_copy(&svm, 1, sizeof(svm));
 }
 
@@ -152,8 +163,10 @@ static void
 score(const void *model, const float *x, float *probabilities)
 {
 	const KernelSvm *svm = model;
+	ScratchMark mark = scratch_mark();
 
-	margins(svm, x, probabilities);
+	margins(svm, metric_apply(&svm->metric, x), probabilities);
+	scratch_release(mark);
 	margins_to_probabilities(svm->sigmoid, probabilities, svm->machine.classes);
 }
 

@@ -3,6 +3,7 @@
  * the one with the nearest row.
  */
 #include "learn/margins.h"
+#include "learn/metric.h"
 #include "learn/neighbours.h"
 
 #define MAX_K 1000
@@ -13,10 +14,12 @@ typedef struct Knn
 	int classes;
 	int k;
 	Sigmoid sigmoid;
+	Metric metric;
 } Knn;
 
 static const Option options[] = {
 	{"k", OPTION_INTEGER, "0", 0, MAX_K},
+	METRIC_OPTION("euclidean"),
 	{0},
 };
 
@@ -81,7 +84,7 @@ choose_k(const Knn *knn, const TrainingSet *set, const Probes *probes)
 }
 
 static void
-train(const TrainingSet *set, const Settings *settings, size_t memory, Writer *model)
+train_on_mapped(const TrainingSet *set, const Settings *settings, size_t memory, Writer *model)
 {
 	ScratchMark mark = scratch_mark();
 	Exemplars exemplars = exemplars_write(set, NULL, 0, model);
@@ -97,14 +100,22 @@ train(const TrainingSet *set, const Settings *settings, size_t memory, Writer *m
 	scratch_release(mark);
 }
 
+static void
+train(const TrainingSet *set, const Settings *settings, size_t memory, Writer *model)
+{
+	metric_train(train_on_mapped, set, settings, memory, model);
+}
+
 static const void *
 decode(Reader *model, const Settings *settings, int dim, int classes)
 {
+	Metric metric = metric_read(model, dim);
 	Knn *knn = mem_alloc(1, sizeof(Knn));
 	Exemplars exemplars = exemplars_read(model, dim, classes);
 
 	knn->classes = classes;
 	knn->sigmoid = read_sigmoid(model);
+	knn->metric = metric;
 	knn->k = read_int(model, 1, MAX_K);
 	knn->index = neighbour_index(&exemplars);
 	return knn;
@@ -114,8 +125,10 @@ static void
 score(const void *model, const float *x, float *probabilities)
 {
 	const Knn *knn = model;
+	ScratchMark mark = scratch_mark();
 
-	margins(knn, x, probabilities);
+	margins(knn, metric_apply(&knn->metric, x), probabilities);
+	scratch_release(mark);
 	margins_to_probabilities(knn->sigmoid, probabilities, knn->classes);
 }
 

@@ -6,6 +6,7 @@
 #include "base/vector.h"
 #include "learn/exemplars.h"
 #include "learn/margins.h"
+#include "learn/metric.h"
 #include "learn/network.h"
 
 /* Inputs are centred and scaled to this RMS length, so that one rate suits every encoder. */
@@ -27,6 +28,7 @@ typedef struct Mlp
 	const float *centre;
 	float scale;
 	Sigmoid sigmoid;
+	Metric metric;
 	int epochs;
 	const float *losses; /* of each epoch */
 } Mlp;
@@ -44,6 +46,7 @@ static const Option options[] = {
 	{"learning_rate", OPTION_NUMBER, "0.05", 1e-6, 10},
 	{"momentum", OPTION_NUMBER, "0.9", 0, 0.999},
 	{"weight_decay", OPTION_NUMBER, "0.0005", 0, 0.1},
+	METRIC_OPTION("euclidean"),
 	{0},
 };
 
@@ -132,7 +135,7 @@ least_memory(const TrainingSet *set, const Settings *settings, size_t *model_byt
 }
 
 static void
-train(const TrainingSet *set, const Settings *settings, size_t memory, Writer *model)
+train_on_mapped(const TrainingSet *set, const Settings *settings, size_t memory, Writer *model)
 {
 	ScratchMark mark = scratch_mark();
 	Mlp mlp = {network_for(settings, set->dim, set->classes),
@@ -165,9 +168,16 @@ train(const TrainingSet *set, const Settings *settings, size_t memory, Writer *m
 	write_sigmoid(model, mlp.sigmoid);
 }
 
+static void
+train(const TrainingSet *set, const Settings *settings, size_t memory, Writer *model)
+{
+	metric_train(train_on_mapped, set, settings, memory, model);
+}
+
 static const void *
 decode(Reader *model, const Settings *settings, int dim, int classes)
 {
+	Metric metric = metric_read(model, dim);
 	Mlp mlp = {network_for(settings, dim, classes), .epochs = setting_int(settings, "epochs")};
 
 	mlp.centre = read_floats(model, dim);
@@ -175,6 +185,7 @@ decode(Reader *model, const Settings *settings, int dim, int classes)
 	mlp.losses = read_floats(model, mlp.epochs);
 	mlp.scale = read_f32(model);
 	mlp.sigmoid = read_sigmoid(model);
+	mlp.metric = metric;
 	return mem_copy(&mlp, 1, sizeof(mlp));
 }
 
@@ -182,8 +193,10 @@ static void
 score(const void *model, const float *x, float *probabilities)
 {
 	const Mlp *mlp = model;
+	ScratchMark mark = scratch_mark();
 
-	margins(mlp, x, probabilities);
+	margins(mlp, metric_apply(&mlp->metric, x), probabilities);
+	scratch_release(mark);
 	margins_to_probabilities(mlp->sigmoid, probabilities, mlp->network.outputs);
 }
 

@@ -4,6 +4,7 @@
  */
 #include "learn/machine.h"
 #include "learn/margins.h"
+#include "learn/metric.h"
 #include "learn/neighbours.h"
 #include "learn/smo.h"
 
@@ -18,6 +19,7 @@ typedef struct SvmKnn
 	bool pairwise;
 	double c, sigma;
 	Sigmoid sigmoid;
+	Metric metric;
 } SvmKnn;
 
 /* A query's neighbours in order of class, with their classes numbered afresh. */
@@ -31,8 +33,9 @@ typedef struct Neighbourhood
 } Neighbourhood;
 
 static const Option options[] = {
-	{"k", OPTION_INTEGER, "20", 1, WORKING_SET},
+	{"k", OPTION_INTEGER, "40", 1, WORKING_SET},
 	MACHINE_OPTIONS,
+	METRIC_OPTION("auto"),
 	{0},
 };
 
@@ -113,7 +116,7 @@ svm_knn_create(const Exemplars *exemplars, const Settings *settings, int classes
 }
 
 static void
-train(const TrainingSet *set, const Settings *settings, size_t memory, Writer *model)
+train_on_mapped(const TrainingSet *set, const Settings *settings, size_t memory, Writer *model)
 {
 	ScratchMark mark = scratch_mark();
 	Exemplars exemplars = exemplars_write(set, NULL, 0, model);
@@ -126,13 +129,21 @@ train(const TrainingSet *set, const Settings *settings, size_t memory, Writer *m
 	scratch_release(mark);
 }
 
+static void
+train(const TrainingSet *set, const Settings *settings, size_t memory, Writer *model)
+{
+	metric_train(train_on_mapped, set, settings, memory, model);
+}
+
 static const void *
 decode(Reader *model, const Settings *settings, int dim, int classes)
 {
+	Metric metric = metric_read(model, dim);
 	Exemplars exemplars = exemplars_read(model, dim, classes);
 	SvmKnn svm = svm_knn_create(&exemplars, settings, classes);
 
 	svm.sigmoid = read_sigmoid(model);
+	svm.metric = metric;
 	return mem_copy(&svm, 1, sizeof(svm));
 }
 
@@ -140,9 +151,20 @@ static void
 score(const void *model, const float *x, float *probabilities)
 {
 	const SvmKnn *svm = model;
+	ScratchMark mark = scratch_mark();
 
-	margins(svm, x, probabilities);
+	margins(svm, metric_apply(&svm->metric, x), probabilities);
+	scratch_release(mark);
 	margins_to_probabilities(svm->sigmoid, probabilities, svm->classes);
 }
 
-const Method svm_knn_method = {"svm-knn", options, train, decode, score, neighbour_memory};
+static void
+describe(const void *model, FactSink *sink, void *arg)
+{
+	bool learned = ((const SvmKnn *) model)->metric.map;
+
+	sink("metric_learned", &(float){learned}, SINGLE_FACT, arg);
+}
+
+const Method svm_knn_method = {"svm-knn", options,          train,   decode,
+							   score,     neighbour_memory, describe};
