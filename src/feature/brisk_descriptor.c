@@ -44,9 +44,11 @@ make_pattern(Pattern *pattern)
 static Matrix
 describe(View *view, const Settings *settings, const Selection *selection, Keypoints *keypoints)
 {
-	Pattern pattern = {0};
+	/* Making it takes as long as describing ten keypoints. */
+	static Pattern pattern;
 
-	make_pattern(&pattern);
+	if (pattern.field_count == 0)
+		make_pattern(&pattern);
 	return pattern_describe(&pattern, &view->grey, settings, keypoints);
 }
 

@@ -49,38 +49,33 @@ image_blur(const Image *image, float sigma)
 	return out;
 }
 
-/* New pixel i is the sum over k < taps of weights[k * count + i] times old pixel first[i] + k. */
-typedef struct Resampling
-{
-	int taps;
-	int32_t *first;
-	float *weights;
-} Resampling;
-
 /* Linear interpolation is an average too: over a box as wide as one old pixel. */
 static Resampling
 plan_resampling(int old_count, int count)
 {
 	double ratio = (double) old_count / count;
-	double box = MAX(ratio, 1);
-	int taps = MIN((int) ceil(box) + (old_count % count != 0), old_count);
-	Resampling plan = {taps, scratch_alloc(count, sizeof(int32_t)),
-					   scratch_alloc((size_t) taps * count, sizeof(float))};
+	float box = (float) MAX(ratio, 1);
+	int taps = MIN((old_count - 1) / count + 1 + (old_count % count != 0), old_count);
+	int stride = ROUND_UP(count, 16);
+	int32_t *restrict first = scratch_alloc(stride, sizeof(int32_t));
+	float *restrict starts = scratch_alloc(stride, sizeof(float));
+	float *restrict weights = scratch_alloc((size_t) taps * stride, sizeof(float));
 
-	for (int i = 0; i < count; i++)
+	for (int i = 0; i < stride; i++)
 	{
-		double start = CLAMP((i + 0.5) * ratio - box / 2, 0, old_count - box);
+		double start = CLAMP((i + 0.5) * ratio - box / 2, 0, old_count - (double) box);
 
-		plan.first[i] = MIN((int) start, old_count - taps);
-		for (int k = 0; k < taps; k++)
-		{
-			int pixel = plan.first[i] + k;
-			double overlap = MIN(pixel + 1, start + box) - MAX(pixel, start);
-
-			plan.weights[k * count + i] = (float) (MAX(overlap, 0) / box);
-		}
+		first[i] = MIN((int) start, old_count - taps);
+		starts[i] = (float) (start - first[i]);
 	}
-	return plan;
+	for (int k = 0; k < taps; k++)
+		for (int i = 0; i < stride; i++)
+		{
+			float overlap = MIN((float) k + 1, starts[i] + box) - MAX((float) k, starts[i]);
+
+			weights[k * stride + i] = MAX(overlap, 0) / box;
+		}
+	return (Resampling){taps, stride, first, weights};
 }
 
 Image
@@ -90,23 +85,13 @@ image_resize(const Image *image, int width, int height)
 	ScratchMark mark = scratch_mark();
 	Resampling across = plan_resampling(image->width, width);
 	Resampling down = plan_resampling(image->height, height);
-	float *line = scratch_alloc(image->width, sizeof(float));
+	float *line = scratch_zero(image->width + 32, sizeof(float));
 
 	for (int y = 0; y < height; y++)
 	{
 		if (y % 64 == 63)
 			check_interrupts();
-		memset(line, 0, image->width * sizeof(float));
-		for (int k = 0; k < down.taps; k++)
-		{
-			const float *row = image_row(image, down.first[y] + k);
-
-			KERNEL(add_scaled)(line, down.weights[k * height + y], row, image->width);
-		}
-
-		float *to = image_row(&out, y);
-
-		KERNEL(resample_row)(line, across.first, across.weights, across.taps, width, to);
+		KERNEL(resize_row)(image, &across, &down, y, line, &out);
 	}
 	scratch_release(mark);
 	return out;

@@ -36,9 +36,18 @@ typedef struct Blur
 /* BLUR_ROWS rows from y on, or as many as are left. */
 DECLARE_KERNEL(void, blur_rows, (const Blur *blur, int y, Image *out));
 
-/* out[i] is the sum over k < taps of weights[k * count + i] * line[first[i] + k]. */
-DECLARE_KERNEL(void, resample_row,
-			   (const float *line, const int32_t *first, const float *weights, int taps, int count,
-				float *out));
+/* New pixel i is the sum over k < taps of weights[k * stride + i] times old pixel first[i] + k. */
+typedef struct Resampling
+{
+	int taps;
+	int stride; /* the number of new pixels, rounded up to a multiple of 16 */
+	int32_t *first;
+	float *weights;
+} Resampling;
+
+/* line is work space, 32 floats longer than the image is wide. */
+DECLARE_KERNEL(void, resize_row,
+			   (const Image *image, const Resampling *across, const Resampling *down, int y,
+				float *line, Image *out));
 
 DECLARE_KERNEL(void, gradient_row, (const Image *image, int y, float *dx, float *dy));

@@ -100,25 +100,55 @@ KERNEL(blur_rows)(const Blur *blur, int y, Image *out)
 		blur_line(blur, blur->lines[i], width, image_row(out, y + i));
 }
 
-void
-KERNEL(resample_row)(const float *line, const int32_t *first, const float *weights, int taps,
-					 int count, float *out)
+/* line[index], for rising indices. Within two vectors, a permutation beats a gather by far. */
+SIMD_INLINE vf
+pick(const float *line, const int32_t *indices)
 {
-	int i = 0;
+	vi index = vi_load(indices);
 
-	for (; i + LANES <= count; i += LANES)
+#if LANES >= 8
+	if (indices[LANES - 1] - indices[0] < 2 * LANES)
+	{
+		vf low = vf_load(line + indices[0]);
+		vf high = vf_load(line + indices[0] + LANES);
+
+		index -= indices[0];
+#if LANES == 16
+		return _mm512_permutex2var_ps(low, (__m512i) index, high);
+#else
+		return vf_select(index < LANES, _mm256_permutevar8x32_ps(low, (__m256i) index),
+						 _mm256_permutevar8x32_ps(high, (__m256i) index));
+#endif
+	}
+#endif
+	return vf_gather(line, index);
+}
+
+void
+KERNEL(resize_row)(const Image *image, const Resampling *across, const Resampling *down, int y,
+				   float *restrict line, Image *out)
+{
+	int width = image->width;
+	const float *first_row = image_row(image, down->first[y]);
+	float *restrict to = image_row(out, y);
+
+	for (int x = 0; x < width; x += LANES)
 	{
 		vf sum = {0};
 
-		for (ptrdiff_t k = 0; k < taps; k++)
-			sum += vf_load(weights + k * count + i) * vf_gather(line + k, vi_load(first + i));
-		vf_store(out + i, sum);
+		for (ptrdiff_t k = 0; k < down->taps; k++)
+			sum += down->weights[k * down->stride + y] *
+				   vf_load_some(first_row + k * width + x, width - x);
+		vf_store(line + x, sum);
 	}
-	for (; i < count; i++)
+	for (int x = 0; x < out->width; x += LANES)
 	{
-		out[i] = 0;
-		for (int k = 0; k < taps; k++)
-			out[i] += weights[k * count + i] * line[first[i] + k];
+		vf sum = {0};
+
+		for (ptrdiff_t k = 0; k < across->taps; k++)
+			sum += vf_load(across->weights + k * across->stride + x) *
+				   pick(line + k, across->first + x);
+		vf_store_some(to + x, sum, out->width - x);
 	}
 }
 
