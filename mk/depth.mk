@@ -1,2 +1,3 @@
 CORE_LIBS += -lspng -llzf
-APT_BUILD += libspng-dev liblzf-dev
+IMPORTER_LIBS += -ltiff $(filter -lOpenEXRCore%,$(shell pkg-config --libs OpenEXR))
+APT_BUILD += libspng-dev liblzf-dev libtiff-dev libopenexr-dev pkgconf

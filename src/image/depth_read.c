@@ -146,12 +146,10 @@ choose_reading(const Samples *samples, const Settings *settings, DepthImage *dep
 			fail_hint(BAD_DATA,
 					  "Save the sensor's own values instead, as a 16-bit grey PNG or a .npy file.",
 					  "image is in colour: a colourised depth map has lost its distances");
-		if (!fit_camera(samples, depth, &sign) && !has(settings, "fx") &&
-			!has(settings, "pixel_size"))
+		if (!fit_camera(samples, depth, &sign))
 			fail_hint(BAD_DATA,
-					  "Save a point cloud in its sensor's own axes, or a depth map in one channel. "
-					  "To take the third channel as it is, pass fx.",
-					  "the three channels are neither grey nor the x, y and z that a camera saw");
+					  "Save a point cloud in its sensor's own axes, or a depth map in one channel.",
+					  "file holds colours, or points that are not as a pinhole camera saw them");
 		return (Reading){2, 0, sign * scale};
 	}
 	if (has(settings, "black") || has(settings, "white"))

@@ -5,11 +5,6 @@
 /* Smaller pieces join what they are over, but never link two things. */
 #define MIN_LINKING_PIXELS 24
 
-#define MAX_LINKS 256
-#define SLOPE_PIXELS 12
-#define EDGE_PIXELS 2
-#define MAX_SPANS_BETWEEN 16
-
 /* The support from above. A cell holds 1 + the number of a piece over it, or 0. */
 typedef struct Plan
 {
@@ -17,14 +12,6 @@ typedef struct Plan
 	double left, top, cells_per_unit;
 	uint32_t *cells;
 } Plan;
-
-/* The rows in which two sets face each other past something nearer, and those where they line up.
- */
-typedef struct Link
-{
-	uint32_t left, right;
-	int rows, aligned;
-} Link;
 
 bool
 is_solid(const Tabletop *scene, const Span *span, int x)
@@ -117,114 +104,5 @@ join_neighbours(Tabletop *scene, double gap)
 
 			placed[span->piece] = cell && join_around(scene, &plan, cell, span->piece, false);
 		}
-	scratch_release(mark);
-}
-
-static bool
-is_long(const Span *span)
-{
-	return span->right - span->left > 2 * EDGE_PIXELS + 2;
-}
-
-/* Whether the pixels between two spans are mostly nearer than both, and hardly any are farther. */
-static bool
-is_hidden_between(const Tabletop *scene, const Span *left, const Span *right)
-{
-	const float *row = image_row(scene->frame, left->y);
-	float from = row[left->right - 1];
-	float to = row[right->left];
-	float slope = (to - from) / (float) (right->left - left->right + 1);
-	float jump = scene->jump * pixel_width(&scene->lens, from);
-	int nearer = 0;
-	int others = 0;
-
-	for (int x = left->right; x < right->left && others <= 2 * EDGE_PIXELS; x++)
-		if (row[x] > 0)
-			*(row[x] < from + slope * (float) (x - left->right) - jump ? &nearer : &others) += 1;
-	return others <= 2 * EDGE_PIXELS && 3 * nearer > right->left - left->right;
-}
-
-/* Whether a flat or gently bulging surface could run from one span to the other. */
-static bool
-line_up(const Tabletop *scene, const Span *left, const Span *right)
-{
-	const float *row = image_row(scene->frame, left->y);
-	int from = left->right - 1 - EDGE_PIXELS;
-	int to = right->left + EDGE_PIXELS;
-	int before = MAX(left->left + 1, from - SLOPE_PIXELS);
-	int after = MIN(right->right - 2, to + SLOPE_PIXELS);
-	float width = pixel_width(&scene->lens, row[from]);
-	float chord = atanf((row[to] - row[from]) / (width * (float) (to - from)));
-	float entry = chord - atanf((row[from] - row[before]) / (width * (float) (from - before)));
-	float exit = atanf((row[after] - row[to]) / (width * (float) (after - to))) - chord;
-
-	return MIN(entry, exit) > -0.35F && fabsf(entry - exit) < 0.6F;
-}
-
-static Link *
-find_link(Link *links, int *count, uint32_t left, uint32_t right)
-{
-	for (int i = 0; i < *count; i++)
-		if (links[i].left == left && links[i].right == right)
-			return &links[i];
-	if (*count == MAX_LINKS)
-		return NULL;
-	links[*count] = (Link){left, right};
-	return &links[(*count)++];
-}
-
-/* The height of each set's highest span, by its middle. */
-static float *
-set_heights(Tabletop *scene)
-{
-	const Pieces *pieces = &scene->pieces;
-	float *heights = scratch_zero(pieces->count, sizeof(float));
-
-	for (const Span *span = pieces->spans; span < pieces->spans + pieces->span_count; span++)
-	{
-		float *height = &heights[sets_find(scene->sets, span->piece)];
-
-		*height =
-			fmaxf(*height, (float) pixel_place(scene, (span->left + span->right) / 2, span->y).z);
-	}
-	return heights;
-}
-
-void
-join_occluded(Tabletop *scene)
-{
-	ScratchMark mark = scratch_mark();
-	const Span *end = scene->pieces.spans + scene->pieces.span_count;
-	const float *heights = set_heights(scene);
-	Link links[MAX_LINKS];
-	int count = 0;
-
-	for (const Span *left = scene->pieces.spans; left < end; left++, check_interrupts())
-		for (const Span *right = left + 2; is_long(left) && right < end && right->y == left->y &&
-										   right - left <= MAX_SPANS_BETWEEN;
-			 right++)
-		{
-			uint32_t a = sets_find(scene->sets, left->piece);
-			uint32_t b = sets_find(scene->sets, right->piece);
-
-			if (a == b || !is_long(right) || !is_hidden_between(scene, left, right))
-				continue;
-
-			Link *link = find_link(links, &count, a, b);
-
-			if (link)
-			{
-				link->rows++;
-				link->aligned += line_up(scene, left, right);
-			}
-		}
-	for (const Link *link = links; link < links + count; link++)
-	{
-		float lower = MIN(heights[link->left], heights[link->right]);
-		float higher = MAX(heights[link->left], heights[link->right]);
-
-		if (link->aligned >= 5 && 2 * link->aligned > link->rows && lower > 0.75F * higher)
-			sets_join(scene->sets, link->left, link->right);
-	}
 	scratch_release(mark);
 }

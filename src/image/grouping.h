@@ -27,6 +27,3 @@ pixel_place(const Tabletop *scene, int x, int y)
 
 /* Joins the pieces that come within about `gap` of each other as seen from above. */
 void join_neighbours(Tabletop *scene, double gap);
-
-/* Joins the parts of a surface that something nearer divides. */
-void join_occluded(Tabletop *scene);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "image/grouping.h"
+#include "image/regrouping.h"
 #include "image/repair.h"
 
 /* Defaults, in pixel widths, of which a Kinect has 0.5 to the millimetre at one metre. */
@@ -223,6 +223,7 @@ depth_objects(const DepthImage *depth, const Settings *given, SceneObject **obje
 	scene.jump = surface_jump(noise);
 	find_standing(&scene, &known, (float) setting_number(&settings, "min_height"));
 	join_neighbours(&scene, gap > 0 ? gap : DEFAULT_GAP * scene.support.pixel_width);
+	join_vessels(&scene);
 	join_occluded(&scene);
 
 	int count = collect_objects(&known, &scene, &settings, objects);

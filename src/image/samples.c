@@ -1,5 +1,6 @@
 #include "image/samples.h"
 
+#include "base/bytes.h"
 #include "base/half.h"
 
 bool
@@ -29,6 +30,17 @@ raster_samples(const Raster *raster)
 
 	samples.note = raster->note;
 	return samples;
+}
+
+void
+allocate_samples(Samples *samples)
+{
+	size_t size = (size_t) (samples->y_step * samples->height);
+
+	if (size > MAX_VALUE_BYTES)
+		fail(PAST_LIMIT, "image holds %zu MB once decompressed, past the limit of %zu MB",
+			 size >> 20, MAX_VALUE_BYTES >> 20);
+	samples->first = mem_alloc(size, 1);
 }
 
 static float

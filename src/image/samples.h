@@ -28,5 +28,8 @@ bool sample_type_supported(SampleType type);
 Samples dense_samples(const void *data, int width, int height, int channels, SampleType type);
 Samples raster_samples(const Raster *raster);
 
+/* Gives dense samples their memory, from mem_alloc(). Fails past the limit on a value. */
+void allocate_samples(Samples *samples);
+
 /* One row of one channel. */
 void samples_row(const Samples *samples, int y, int channel, float *out);

@@ -5,9 +5,8 @@ static const struct
 	const char *name;
 	Bytes (*run)(Bytes input);
 } jobs[] = {
-	{"gltf", import_gltf},
-	{"zip", import_zip},
-	{"dae", import_collada},
+	{"gltf", import_gltf}, {"zip", import_zip}, {"dae", import_collada},
+	{"tiff", import_tiff}, {"exr", import_exr},
 };
 
 Bytes

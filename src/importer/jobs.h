@@ -18,4 +18,8 @@ Bytes import_zip(Bytes file);
 Bytes import_collada(Bytes file);
 Bytes import_with_assimp(Bytes file, const char *extension);
 
+/* These return the samples of an image as a NumPy file. */
+Bytes import_tiff(Bytes file);
+Bytes import_exr(Bytes file);
+
 bool assimp_reads(const char *extension);

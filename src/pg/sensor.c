@@ -8,6 +8,7 @@
 #include "image/objects.h"
 #include "image/sensor.h"
 #include "pg/options.h"
+#include "pg/rows.h"
 
 static const Option *
 object_option(const char *name)
@@ -35,7 +36,6 @@ vector_datum(Vec3 v)
 
 SQL_FUNCTION(depth_objects)
 {
-	ReturnSetInfo *result = (ReturnSetInfo *) fcinfo->resultinfo;
 	Settings settings = {0};
 	SceneObject *objects;
 
@@ -55,7 +55,7 @@ SQL_FUNCTION(depth_objects)
 						  vector_datum(objects[i].extent)};
 		bool nulls[] = {false, false, false, guessed, guessed};
 
-		tuplestore_putvalues(result->setResult, result->setDesc, values, nulls);
+		put_row(fcinfo, values, nulls);
 	}
 	PG_RETURN_NULL();
 }
