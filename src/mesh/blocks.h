@@ -46,6 +46,16 @@ triangle_normal(const Mat3 *corners)
 					  vec3_sub(corners->row[2], corners->row[0]));
 }
 
+static inline bool
+triangle_has_area(const Mat3 *corners)
+{
+	Vec3 normal = triangle_normal(corners);
+
+	return vec3_dot(normal, normal) > 0;
+}
+
+__attribute__((noreturn)) void fail_no_area(void);
+
 static inline Mat3
 pose_axes(const Pose *pose)
 {

@@ -9,8 +9,9 @@
 #define TIE 0.04
 
 /* A score that varies by less than this is rounding error. */
-#define SCORE_NOISE 2e-4
+#define SCORE_NOISE 4e-5
 
+#define REACH_WEIGHT 0.05
 #define CIRCLE_STARTS 36
 #define SPHERE_STARTS 400
 #define SMALLEST_RADIUS 1e-30
@@ -26,10 +27,12 @@ typedef struct Spread
 typedef struct Moments
 {
 	double terms[MOMENT_COUNT];
-	double variance_weight; /* in direction_score() */
+	double variance_weight; /* in direction_score(); 0 unless axes tie */
+	const Mesh *mesh;
+	Pose pose;
 } Moments;
 
-__attribute__((noreturn)) static void
+void
 fail_no_area(void)
 {
 	fail_hint(BAD_DATA, "Points and lines cannot be seen: export the model with its faces.",
@@ -50,14 +53,6 @@ make_pose(Vec3 centre, double radius, const Mat3 *axes)
 	return pose;
 }
 
-static bool
-has_area(const Mat3 *corners)
-{
-	Vec3 normal = triangle_normal(corners);
-
-	return vec3_dot(normal, normal) > 0;
-}
-
 /* The first corner of the first triangle that has an area. */
 static Vec3
 point_on_surface(const Mesh *mesh)
@@ -66,7 +61,7 @@ point_on_surface(const Mesh *mesh)
 	{
 		Mat3 corners = mesh_corners(mesh, t);
 
-		if (has_area(&corners))
+		if (triangle_has_area(&corners))
 			return corners.row[0];
 	}
 	fail_no_area();
@@ -144,7 +139,7 @@ farthest_offset(const Mesh *mesh, Vec3 centre, Vec3 axis)
 		{
 			Vec3 offset = vec3_reject(vec3_sub(corners.row[c], centre), axis);
 
-			if (vec3_dot(offset, offset) > longest && has_area(&corners))
+			if (vec3_dot(offset, offset) > longest && triangle_has_area(&corners))
 			{
 				farthest = offset;
 				longest = vec3_dot(offset, offset);
@@ -161,7 +156,7 @@ surface_moments(const Mesh *mesh, const Pose *pose)
 	static const double factorial[] = {1, 1, 2, 6, 24, 120, 720};
 	ScratchMark mark = scratch_mark();
 	TriangleBlock *blocks = scratch_alloc(CHUNK_BLOCKS, sizeof(TriangleBlock));
-	Moments moments = {0};
+	Moments moments = {.mesh = mesh, .pose = *pose};
 	double *term = moments.terms;
 
 	for (size_t first = 0; first < mesh->triangle_count; first += CHUNK_TRIANGLES)
@@ -203,6 +198,29 @@ moments_along(const Moments *moments, Vec3 u, double out[MOMENT_DEGREE + 1])
 		power *= deviation;
 		out[n] = sums[n] / power;
 	}
+}
+
+/*
+ * A small term for how far the mesh reaches along u. It tells apart frames that differ only past
+ * sixfold symmetry, which the moments cannot see: the spokes of a gear differ in their teeth.
+ */
+static double
+reach_score(const Moments *moments, Vec3 u)
+{
+	const Mesh *mesh = moments->mesh;
+	Mat3 axes = pose_axes(&moments->pose);
+	Vec3 direction = mat3_apply_transposed(&axes, u);
+	double reach = -INFINITY;
+
+	check_interrupts();
+	for (size_t v = 0; v < mesh->vertex_count; v++)
+	{
+		double along = vec3_dot(vec3_load(mesh->vertices + 3 * v), direction);
+
+		reach = MAX(reach, along);
+	}
+	reach -= vec3_dot(vec3_load(moments->pose.centre), direction);
+	return REACH_WEIGHT * fmin(reach / moments->pose.radius, 1);
 }
 
 /* Low kurtosis picks the sides of a square, as the principal axes do for a rectangle. */
@@ -253,7 +271,7 @@ best_direction(const Moments *moments, Vec3 axis)
 	bool on_circle = vec3_dot(axis, axis) > 0;
 	int count = on_circle ? CIRCLE_STARTS : SPHERE_STARTS;
 	Vec3 starts[SPHERE_STARTS], side = vec3_perpendicular(axis), best = {0};
-	double scores[SPHERE_STARTS], lowest = INFINITY, highest = -INFINITY;
+	double scores[SPHERE_STARTS], lowest = INFINITY, highest = -INFINITY, winning = -INFINITY;
 
 	for (int i = 0; i < count; i++)
 	{
@@ -263,8 +281,9 @@ best_direction(const Moments *moments, Vec3 axis)
 							  : spiral_direction(i, count);
 		scores[i] = direction_score(moments, starts[i]);
 		lowest = fmin(lowest, scores[i]);
+		highest = fmax(highest, scores[i]);
 	}
-	for (int i = 0; i < count; i++)
+	for (int i = 0; i < count && highest - lowest > SCORE_NOISE; i++)
 	{
 		bool peak = true;
 		Vec3 u = starts[i];
@@ -272,15 +291,19 @@ best_direction(const Moments *moments, Vec3 axis)
 		for (int j = 0; j < count && peak; j++)
 			peak = scores[j] <= scores[i] || vec3_dot(u, starts[j]) < 0.97;
 
-		double score = peak ? climb(moments, axis, &u) : -INFINITY;
+		if (!peak)
+			continue;
 
-		if (score > highest)
+		double score = climb(moments, axis, &u);
+
+		score += reach_score(moments, u);
+		if (score > winning)
 		{
-			highest = score;
+			winning = score;
 			best = u;
 		}
 	}
-	return highest - lowest > SCORE_NOISE ? best : (Vec3){0};
+	return best;
 }
 
 /*
@@ -288,7 +311,7 @@ best_direction(const Moments *moments, Vec3 axis)
  * over the score, so the frame does not jump at the threshold.
  */
 static Mat3
-break_ties(const Mesh *mesh, const Spread *spread, Moments *moments)
+break_ties(const Spread *spread, Moments *moments)
 {
 	const double *variance = spread->variances;
 	double gaps[2] = {1 - variance[1] / variance[0], 1 - variance[2] / variance[1]};
@@ -309,10 +332,10 @@ break_ties(const Mesh *mesh, const Spread *spread, Moments *moments)
 
 	Vec3 axis = frame.row[fixed], peak = best_direction(moments, axis);
 
-	/* The moments cannot see more than sixfold symmetry: point at a gear's tooth instead. */
+	/* Past sixfold symmetry the score is level: point at the farthest tooth or blade. */
 	if (vec3_length(peak) == 0)
 		peak =
-			mat3_apply(&spread->axes, farthest_offset(mesh, spread->centroid,
+			mat3_apply(&spread->axes, farthest_offset(moments->mesh, spread->centroid,
 													  mat3_apply_transposed(&spread->axes, axis)));
 	peak = vec3_unit(vec3_reject(vec3_unit(peak), axis));
 	frame.row[first] = fabs(vec3_dot(peak, axis)) < 1e-6 && vec3_length(peak) > 0
@@ -343,6 +366,8 @@ sign_score(const Moments *moments, const Mat3 *frame)
 	{
 		moments_along(moments, vec3_unit(mat3_apply_transposed(&whitened, obliques[i])), m);
 		score += 0.03 * (m[3] + (0.5 * m[4] + 0.1 * m[5] + 0.02 * m[6]) / (1 + 0.2 * m[4]));
+		if (moments->variance_weight > 0)
+			score += reach_score(moments, mat3_apply_transposed(frame, obliques[i]));
 	}
 	return score;
 }
@@ -355,11 +380,7 @@ point_axes(const Moments *moments, const Mat3 *frame)
 
 	for (int signs = 0; signs < 8; signs++)
 	{
-		Mat3 pointed;
-
-		for (int i = 0; i < 3; i++)
-			pointed.row[i] = vec3_scale(frame->row[i], signs >> i & 1 ? -1 : 1);
-
+		Mat3 pointed = mat3_reverse_rows(frame, signs);
 		double score = sign_score(moments, &pointed);
 
 		if (score > highest)
@@ -378,7 +399,7 @@ pose_from_surface(const Mesh *mesh)
 	double radius = vec3_length(farthest_offset(mesh, spread.centroid, (Vec3){0}));
 	Pose principal = make_pose(spread.centroid, radius, &spread.axes);
 	Moments moments = surface_moments(mesh, &principal);
-	Mat3 frame = break_ties(mesh, &spread, &moments);
+	Mat3 frame = break_ties(&spread, &moments);
 
 	frame = point_axes(&moments, &frame);
 	frame = mat3_product(&frame, &spread.axes);

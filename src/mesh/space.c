@@ -18,6 +18,16 @@ mat3_transpose(const Mat3 *m)
 }
 
 Mat3
+mat3_reverse_rows(const Mat3 *m, int signs)
+{
+	Mat3 result;
+
+	for (int i = 0; i < 3; i++)
+		result.row[i] = vec3_scale(m->row[i], signs >> i & 1 ? -1 : 1);
+	return result;
+}
+
+Mat3
 mat3_from_quaternion(double w, Vec3 v)
 {
 	double scale = 2 / (w * w + vec3_dot(v, v));
@@ -75,6 +85,14 @@ mat3_eigenvectors(const Mat3 *symmetric, double values[3])
 	for (int i = 0; i < 3; i++)
 		values[i] = bilinear(symmetric, axes.row[i], axes.row[i]);
 	return axes;
+}
+
+Vec3
+random_point_in(const Mat3 *corners, Rng *rng)
+{
+	double root = sqrt(rng_uniform(rng)), share = rng_uniform(rng);
+
+	return mat3_apply_transposed(corners, vec3(1 - root, root * share, root * (1 - share)));
 }
 
 Vec3

@@ -140,6 +140,9 @@ mat3_add_square(Mat3 *m, Vec3 v, double weight)
 Mat3 mat3_product(const Mat3 *a, const Mat3 *b);
 Mat3 mat3_transpose(const Mat3 *m);
 
+/* Reverses row i where bit i of `signs` is set. */
+Mat3 mat3_reverse_rows(const Mat3 *m, int signs);
+
 /* The rotation of the quaternion (w, v), which need not have unit length. */
 Mat3 mat3_from_quaternion(double w, Vec3 v);
 
@@ -148,6 +151,9 @@ Mat3 mat3_random_rotation(Rng *rng);
 
 /* The unit eigenvectors of a symmetric matrix, one in each row, largest eigenvalue first. */
 Mat3 mat3_eigenvectors(const Mat3 *symmetric, double values[3]);
+
+/* Uniform over the triangle whose corners are the rows. */
+Vec3 random_point_in(const Mat3 *corners, Rng *rng);
 
 /* Direction i of `count` that are spread evenly over the sphere, from +z down to -z. */
 Vec3 spiral_direction(int i, int count);

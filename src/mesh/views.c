@@ -99,12 +99,7 @@ icosahedron_directions(const ViewPlan *plan, Rng *rng, Vec3 *out)
 		order[i] = i;
 	rng_shuffle(rng, order, FACES);
 	for (int i = 0; i < plan->count; i++)
-	{
-		double root = sqrt(rng_uniform(rng)), share = rng_uniform(rng);
-
-		out[i] = mat3_apply_transposed(&faces[order[i % FACES]],
-									   vec3(1 - root, root * share, root * (1 - share)));
-	}
+		out[i] = random_point_in(&faces[order[i % FACES]], rng);
 }
 
 static Viewpoint

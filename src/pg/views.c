@@ -5,6 +5,7 @@
 #include "utils/builtins.h"
 
 #include "image/render.h"
+#include "image/thumbnail.h"
 #include "pg/options.h"
 
 #define ARG_STRING(n) text_to_cstring(PG_GETARG_TEXT_PP(n))
@@ -91,4 +92,18 @@ SQL_FUNCTION(render_views)
 	mem_free(stream->batch[place].data);
 	SRF_RETURN_NEXT(call,
 					HeapTupleGetDatum(heap_form_tuple(call->tuple_desc, values, (bool[2]){0})));
+}
+
+SQL_FUNCTION(mesh_thumbnail)
+{
+	Mesh mesh = ARG_MESH(0);
+
+	return bytes_datum(mesh_thumbnail(&mesh, PG_GETARG_INT32(1), ARG_STRING(2)));
+}
+
+SQL_FUNCTION(depth_thumbnail)
+{
+	DepthImage depth = depth_decode(ARG_BYTES(0));
+
+	return bytes_datum(depth_thumbnail(&depth, PG_GETARG_INT32(1)));
 }
