@@ -1,16 +1,23 @@
 #include "image/grouping.h"
 
-#define MAX_PLAN_SIDE 1024
+#define MAX_PLAN_SIDE 768
 
 /* Smaller pieces join what they are over, but never link two things. */
 #define MIN_LINKING_PIXELS 24
 
-/* The support from above. A cell holds 1 + the number of a piece over it, or 0. */
+/* The last piece that was seen over a cell, and the heights between which it was. */
+typedef struct Cell
+{
+	uint32_t owner; /* 1 + its number, or 0 */
+	float low, high;
+} Cell;
+
+/* The support from above. */
 typedef struct Plan
 {
 	int columns, rows;
 	double left, top, cells_per_unit;
-	uint32_t *cells;
+	Cell *cells;
 } Plan;
 
 bool
@@ -39,12 +46,12 @@ plan_create(const Outline *outline, double cell)
 	plan.cells_per_unit = fmin(1 / cell, MAX_PLAN_SIDE / (MAX(width, height) + 2 * margin));
 	plan.columns = (int) ((width + 2 * margin) * plan.cells_per_unit) + 1;
 	plan.rows = (int) ((height + 2 * margin) * plan.cells_per_unit) + 1;
-	plan.cells = scratch_zero((size_t) plan.columns * (size_t) plan.rows, sizeof(uint32_t));
+	plan.cells = scratch_zero((size_t) plan.columns * (size_t) plan.rows, sizeof(Cell));
 	return plan;
 }
 
 /* NULL unless the cell has neighbours all round. */
-static uint32_t *
+static Cell *
 plan_cell(const Plan *plan, Vec3 place)
 {
 	double column = (place.x - plan->left) * plan->cells_per_unit;
@@ -55,21 +62,60 @@ plan_cell(const Plan *plan, Vec3 place)
 	return plan->cells + (ptrdiff_t) row * plan->columns + (ptrdiff_t) column;
 }
 
-/* Joins a piece to those in and around a cell, or only to the first of them. */
-static bool
-join_around(Tabletop *scene, const Plan *plan, const uint32_t *cell, uint32_t piece, bool all)
+/* The cell itself for 0, and its neighbours for 1 to 8. */
+static const Cell *
+around(const Plan *plan, const Cell *cell, int i)
 {
-	for (ptrdiff_t row = -1; row <= 1; row++)
-		for (ptrdiff_t column = -1; column <= 1; column++)
-		{
-			uint32_t other = cell[row * plan->columns + column];
+	return cell + (ptrdiff_t) ((i / 3 + 1) % 3 - 1) * plan->columns + ((i + 1) % 3 - 1);
+}
 
-			if (other == 0 || other == piece + 1)
-				continue;
-			sets_join(scene->sets, other - 1, piece);
-			if (!all)
-				return true;
+static void
+note_overlap(Tabletop *scene, uint32_t a, uint32_t b)
+{
+	for (int i = scene->overlap_count - 1; i >= 0; i--)
+		if (scene->overlaps[i].a == a && scene->overlaps[i].b == b)
+			return;
+	if (scene->overlap_count < MAX_OVERLAPS)
+		scene->overlaps[scene->overlap_count++] = (Overlap){a, b};
+}
+
+/* Puts a point of a piece in its cell, and joins the piece to those that it comes near. */
+static void
+occupy(Tabletop *scene, const Plan *plan, Cell *cell, uint32_t piece, float height, float gap)
+{
+	if (cell->owner == piece + 1 && height >= cell->low - gap / 2 && height <= cell->high + gap / 2)
+		return;
+	for (int i = 0; i < 9; i++)
+	{
+		const Cell *other = around(plan, cell, i);
+
+		if (other->owner == 0 || other->owner == piece + 1)
+			continue;
+		if (height >= other->low - gap && height <= other->high + gap)
+			sets_join(scene->sets, other->owner - 1, piece);
+		else
+			note_overlap(scene, other->owner - 1, piece);
+	}
+	if (cell->owner != piece + 1)
+		*cell = (Cell){piece + 1, height, height};
+	cell->low = MIN(cell->low, height);
+	cell->high = MAX(cell->high, height);
+}
+
+/* Joins a piece to the first in or around a cell, if there is one. */
+static bool
+attach(Tabletop *scene, const Plan *plan, const Cell *cell, uint32_t piece)
+{
+	for (int i = 0; i < 9; i++)
+	{
+		uint32_t owner = around(plan, cell, i)->owner;
+
+		if (owner != 0)
+		{
+			sets_join(scene->sets, owner - 1, piece);
+			return true;
 		}
+	}
 	return false;
 }
 
@@ -88,21 +134,21 @@ join_neighbours(Tabletop *scene, double gap)
 			if (pieces->area[span->piece] < MIN_LINKING_PIXELS || !is_solid(scene, span, x))
 				continue;
 
-			uint32_t *cell = plan_cell(&plan, pixel_place(scene, x, span->y));
+			Vec3 place = pixel_place(scene, x, span->y);
+			Cell *cell = plan_cell(&plan, place);
 
-			if (cell && *cell != span->piece + 1)
+			if (cell)
 			{
-				join_around(scene, &plan, cell, span->piece, true);
-				*cell = span->piece + 1;
+				occupy(scene, &plan, cell, span->piece, (float) place.z, (float) gap);
 				placed[span->piece] = true;
 			}
 		}
 	for (const Span *span = pieces->spans; span < end; span++, check_interrupts())
 		for (int x = span->left; x < span->right && !placed[span->piece]; x++)
 		{
-			const uint32_t *cell = plan_cell(&plan, pixel_place(scene, x, span->y));
+			const Cell *cell = plan_cell(&plan, pixel_place(scene, x, span->y));
 
-			placed[span->piece] = cell && join_around(scene, &plan, cell, span->piece, false);
+			placed[span->piece] = cell && attach(scene, &plan, cell, span->piece);
 		}
 	scratch_release(mark);
 }

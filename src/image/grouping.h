@@ -4,6 +4,14 @@
 #include "image/pieces.h"
 #include "image/support.h"
 
+#define MAX_OVERLAPS 1024
+
+/* Two pieces, one over the other but apart. */
+typedef struct Overlap
+{
+	uint32_t a, b;
+} Overlap;
+
 typedef struct Tabletop
 {
 	const Image *frame;
@@ -13,6 +21,8 @@ typedef struct Tabletop
 	float jump;     /* between surfaces, in pixel widths */
 	Pieces pieces;  /* of `standing` */
 	uint32_t *sets; /* of pieces */
+	Overlap overlaps[MAX_OVERLAPS];
+	int overlap_count;
 } Tabletop;
 
 /* Whether a pixel is inside a surface, and so is no blend of two at an edge. */
@@ -25,5 +35,5 @@ pixel_place(const Tabletop *scene, int x, int y)
 						 lens_point(&scene->lens, x, y, image_row(scene->frame, y)[x]));
 }
 
-/* Joins the pieces that come within about `gap` of each other as seen from above. */
+/* Joins the pieces that come within about `gap` of each other, and lists the overlaps. */
 void join_neighbours(Tabletop *scene, double gap);

@@ -225,6 +225,7 @@ depth_objects(const DepthImage *depth, const Settings *given, SceneObject **obje
 	join_neighbours(&scene, gap > 0 ? gap : DEFAULT_GAP * scene.support.pixel_width);
 	join_vessels(&scene);
 	join_occluded(&scene);
+	join_limbs(&scene);
 
 	int count = collect_objects(&known, &scene, &settings, objects);
 

@@ -18,6 +18,6 @@ extern const Option object_options[];
 
 /*
  * Returns how many objects there are. They come from mem_alloc(), the one with most pixels first.
- * Things that touch, or stand over one another, are one object. Fails if no plane is found.
+ * Things that are seen to touch are one object. Fails if no plane is found.
  */
 int depth_objects(const DepthImage *depth, const Settings *given, SceneObject **objects);

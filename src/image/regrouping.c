@@ -11,7 +11,7 @@
 typedef struct Summary
 {
 	PixelBox box;
-	float area;
+	float area, spans;
 	float height; /* the greatest */
 	float hollow; /* the sum of how much farther they are than the spans' ends */
 	Vec3 places;  /* their sum */
@@ -43,6 +43,7 @@ summarise_sets(Tabletop *scene)
 
 		box_add_span(&set->box, span);
 		set->area += length;
+		set->spans++;
 		set->height = fmaxf(set->height, (float) place.z);
 		set->hollow += length * (row[middle] - 0.5F * (row[span->left] + row[span->right - 1]));
 		set->places = vec3_step(set->places, vec3(place.x, place.y, 0), length);
@@ -189,5 +190,28 @@ join_occluded(Tabletop *scene)
 	for (const Link *link = links; link < links + count; link++)
 		if (is_one_surface(link, &sets[link->left], &sets[link->right]))
 			sets_join(scene->sets, link->left, link->right);
+	scratch_release(mark);
+}
+
+static bool
+is_limb_of(const Summary *limb, const Summary *body)
+{
+	return limb->area < 0.15F * body->area ||
+		   limb->area / limb->spans < 0.2F * (float) (body->box.right - body->box.left);
+}
+
+void
+join_limbs(Tabletop *scene)
+{
+	ScratchMark mark = scratch_mark();
+	const Summary *sets = summarise_sets(scene);
+	Overlap *end = scene->overlaps + scene->overlap_count;
+
+	for (Overlap *pair = scene->overlaps; pair < end; pair++)
+		*pair = (Overlap){sets_find(scene->sets, pair->a), sets_find(scene->sets, pair->b)};
+	for (const Overlap *pair = scene->overlaps; pair < end; pair++)
+		if (is_limb_of(&sets[pair->a], &sets[pair->b]) ||
+			is_limb_of(&sets[pair->b], &sets[pair->a]))
+			sets_join(scene->sets, pair->a, pair->b);
 	scratch_release(mark);
 }

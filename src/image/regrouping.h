@@ -1,4 +1,4 @@
-/* Objects whose parts are apart in the image and from above. */
+/* Objects whose parts are not seen to meet. */
 #pragma once
 
 #include "image/grouping.h"
@@ -8,3 +8,6 @@ void join_vessels(Tabletop *scene);
 
 /* Joins the parts of a surface that something nearer divides. */
 void join_occluded(Tabletop *scene);
+
+/* Joins what is small or thin, such as a table's leg, to what it is under or over. */
+void join_limbs(Tabletop *scene);
