@@ -7,7 +7,7 @@
 #define DIM (SIDE * SIDE * STATISTICS)
 
 static const Option options[] = {
-	{"colour_cell", OPTION_INTEGER, "4", 2, 64},
+	{"colour_cell", OPTION_INTEGER, "3", 2, 64},
 	{0},
 };
 

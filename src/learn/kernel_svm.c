@@ -17,7 +17,9 @@ typedef struct KernelSvm
 } KernelSvm;
 
 static const Option options[] = {
-	MACHINE_OPTIONS,
+	{"c", OPTION_NUMBER, "10", MIN_COST, MAX_COST},
+	MULTICLASS_OPTION,
+	SIGMA_OPTION,
 	METRIC_OPTION("euclidean"),
 	{0},
 };

@@ -23,64 +23,43 @@ static const Option options[] = {
 	{0},
 };
 
-/* Writes each class's share of the first k votes. Nearness adds less than one vote. */
+/* Each class's share of the votes. Nearness adds less than one vote. */
 static void
-count_votes(const Knn *knn, const Shortlist *nearest, int k, float *shares)
-{
-	memset(shares, 0, knn->classes * sizeof(float));
-	k = MIN(k, nearest->count);
-	for (int rank = 0; rank < k; rank++)
-	{
-		float *share = &shares[knn->index.exemplars.labels[nearest->items[rank].row]];
-
-		*share += (*share > 0 ? 1 : 1.5F - 0.5F * (float) rank / (float) k) / (float) k;
-	}
-}
-
-static void
-margins(const void *model, const float *x, float *out)
+margins(const void *model, const float *x, float *shares)
 {
 	const Knn *knn = model;
 	ScratchMark mark = scratch_mark();
 	Shortlist nearest = KERNEL(nearest_rows)(&knn->index, x, knn->k);
+	float vote = 1 / (float) nearest.count;
 
-	count_votes(knn, &nearest, knn->k, out);
+	memset(shares, 0, knn->classes * sizeof(float));
+	for (int rank = 0; rank < nearest.count; rank++)
+	{
+		float *share = &shares[knn->index.exemplars.labels[nearest.items[rank].row]];
+
+		*share += vote * (*share > 0 ? 1 : 1.5F - 0.5F * vote * (float) rank);
+	}
 	scratch_release(mark);
 }
 
 /* The least of the candidates that gets most probes right. */
 static int
-choose_k(const Knn *knn, const TrainingSet *set, const Probes *probes)
+choose_k(Knn knn, const TrainingSet *set, const Probes *probes)
 {
-	static const int candidates[] = {1, 3, 5, 9, 15, 25};
-	int right[COUNT_OF(candidates)] = {0}, best = 0;
-	float *x = scratch_alloc(set->dim, sizeof(float));
-	float *shares = scratch_alloc(set->classes, sizeof(float));
+	static const int candidates[] = {1, 3, 7, 15, 31};
+	size_t most = 0;
+	int best = 1;
 
-	for (size_t p = 0; p < probes->count; p++)
+	for (size_t i = 0; i < COUNT_OF(candidates); i++)
 	{
-		ScratchMark mark = scratch_mark();
+		knn.k = candidates[i];
 
-		report_progress("choosing k", p, probes->count);
-		training_row(set, probes->rows[p], x);
+		size_t right = probes_right(set, probes, margins, &knn);
 
-		Shortlist nearest =
-			KERNEL(nearest_rows)(&knn->index, x, candidates[COUNT_OF(candidates) - 1]);
-
-		for (size_t i = 0; i < COUNT_OF(candidates); i++)
-		{
-			uint32_t winner = 0;
-
-			count_votes(knn, &nearest, candidates[i], shares);
-			for (int c = 1; c < set->classes; c++)
-				winner = shares[c] > shares[winner] ? (uint32_t) c : winner;
-			right[i] += winner == set->labels[probes->rows[p]];
-		}
-		scratch_release(mark);
+		best = right > most ? knn.k : best;
+		most = MAX(right, most);
 	}
-	for (int i = 1; i < (int) COUNT_OF(candidates); i++)
-		best = right[i] > right[best] ? i : best;
-	return candidates[best];
+	return best;
 }
 
 static void
@@ -93,7 +72,7 @@ train_on_mapped(const TrainingSet *set, const Settings *settings, size_t memory,
 
 	knn.index.skip = probes.skip;
 	if (knn.k == 0)
-		knn.k = choose_k(&knn, set, &probes);
+		knn.k = choose_k(knn, set, &probes);
 	write_sigmoid(model, margins_calibrate(set, &probes, margins, &knn));
 	write_u32(model, knn.k);
 	neighbour_index_free(&knn.index);

@@ -4,12 +4,16 @@
 #include "learn/gram.h"
 
 /* The options of every method that trains one. */
-#define MACHINE_OPTIONS                                                                            \
-	{"multiclass", OPTION_TEXT, "ovo", .choices = "ova|ovo"},                                      \
-		{"c", OPTION_NUMBER, "10", 1e-6, 1e6},                                                     \
+#define MULTICLASS_OPTION                                                                          \
+	{                                                                                              \
+		"multiclass", OPTION_TEXT, "ovo", .choices = "ova|ovo"                                     \
+	}
+#define SIGMA_OPTION                                                                               \
 	{                                                                                              \
 		"sigma", OPTION_NUMBER, "0", 0, 1e15                                                       \
 	}
+#define MIN_COST 1e-6
+#define MAX_COST 1e6
 
 typedef struct Machine
 {

@@ -19,25 +19,58 @@ probes_choose(const TrainingSet *set)
 	return probes;
 }
 
+/* A row for each probe, in scratch memory. */
+static Matrix
+probe_margins(const TrainingSet *set, const Probes *probes, MarginFunction *margins,
+			  const void *model)
+{
+	Matrix values = {probes->count, set->classes,
+					 scratch_alloc(probes->count * set->classes, sizeof(float))};
+	float *x = scratch_alloc(set->dim, sizeof(float));
+
+	for (size_t p = 0; p < probes->count; p++)
+	{
+		report_progress("trying held-out rows", p, probes->count);
+		training_row(set, probes->rows[p], x);
+		margins(model, x, matrix_row(&values, p));
+	}
+	return values;
+}
+
+size_t
+probes_right(const TrainingSet *set, const Probes *probes, MarginFunction *margins,
+			 const void *model)
+{
+	ScratchMark mark = scratch_mark();
+	Matrix values = probe_margins(set, probes, margins, model);
+	size_t right = 0;
+
+	for (size_t p = 0; p < probes->count; p++)
+	{
+		const float *row = matrix_row(&values, p);
+		int above = 0;
+
+		for (int c = 0; c < set->classes; c++)
+			above += row[c] >= row[set->labels[probes->rows[p]]];
+		right += above == 1;
+	}
+	scratch_release(mark);
+	return right;
+}
+
 Sigmoid
 margins_calibrate(const TrainingSet *set, const Probes *probes, MarginFunction *margins,
 				  const void *model)
 {
 	ScratchMark mark = scratch_mark();
 	size_t classes = set->classes;
-	float *x = scratch_alloc(set->dim, sizeof(float));
-	float *values = scratch_alloc(probes->count * classes, sizeof(float));
+	Matrix values = probe_margins(set, probes, margins, model);
 	bool *positive = scratch_zero(probes->count * classes, sizeof(bool));
 
 	for (size_t p = 0; p < probes->count; p++)
-	{
-		report_progress("calibrating", p, probes->count);
-		training_row(set, probes->rows[p], x);
-		margins(model, x, values + p * classes);
 		positive[p * classes + set->labels[probes->rows[p]]] = true;
-	}
 
-	Sigmoid sigmoid = sigmoid_fit(values, positive, probes->count * classes);
+	Sigmoid sigmoid = sigmoid_fit(values.data, positive, probes->count * classes);
 
 	scratch_release(mark);
 	return sigmoid;

@@ -18,6 +18,10 @@ typedef struct Probes
 /* In scratch memory. */
 Probes probes_choose(const TrainingSet *set);
 
+/* How many probes have their largest margin in their own class. */
+size_t probes_right(const TrainingSet *set, const Probes *probes, MarginFunction *margins,
+					const void *model);
+
 Sigmoid margins_calibrate(const TrainingSet *set, const Probes *probes, MarginFunction *margins,
 						  const void *model);
 

@@ -17,7 +17,8 @@ typedef struct SvmKnn
 	int classes;
 	int k;
 	bool pairwise;
-	double c, sigma;
+	float c;
+	double sigma;
 	Sigmoid sigmoid;
 	Metric metric;
 } SvmKnn;
@@ -34,7 +35,9 @@ typedef struct Neighbourhood
 
 static const Option options[] = {
 	{"k", OPTION_INTEGER, "40", 1, WORKING_SET},
-	MACHINE_OPTIONS,
+	{"c", OPTION_NUMBER, "0", 0, MAX_COST},
+	MULTICLASS_OPTION,
+	SIGMA_OPTION,
 	METRIC_OPTION("auto"),
 	{0},
 };
@@ -111,8 +114,20 @@ svm_knn_create(const Exemplars *exemplars, const Settings *settings, int classes
 					.classes = classes,
 					.k = setting_int(settings, "k"),
 					.pairwise = setting_is(settings, "multiclass", "ovo"),
-					.c = setting_number(settings, "c"),
 					.sigma = setting_number(settings, "sigma")};
+}
+
+/* A hard margin suits classes that keep apart, and a soft one classes that overlap. */
+static float
+choose_c(const SvmKnn *svm, const TrainingSet *set, const Probes *probes)
+{
+	SvmKnn soft = *svm, hard = *svm;
+
+	soft.c = 1;
+	hard.c = 10;
+	return probes_right(set, probes, margins, &soft) > probes_right(set, probes, margins, &hard)
+			   ? soft.c
+			   : hard.c;
 }
 
 static void
@@ -122,8 +137,11 @@ train_on_mapped(const TrainingSet *set, const Settings *settings, size_t memory,
 	Exemplars exemplars = exemplars_write(set, NULL, 0, model);
 	Probes probes = probes_choose(set);
 	SvmKnn svm = svm_knn_create(&exemplars, settings, set->classes);
+	double c = setting_number(settings, "c");
 
 	svm.index.skip = probes.skip;
+	svm.c = c > 0 ? (float) MAX(c, MIN_COST) : choose_c(&svm, set, &probes);
+	write_f32(model, svm.c);
 	write_sigmoid(model, margins_calibrate(set, &probes, margins, &svm));
 	neighbour_index_free(&svm.index);
 	scratch_release(mark);
@@ -142,6 +160,9 @@ decode(Reader *model, const Settings *settings, int dim, int classes)
 	Exemplars exemplars = exemplars_read(model, dim, classes);
 	SvmKnn svm = svm_knn_create(&exemplars, settings, classes);
 
+	svm.c = read_f32(model);
+	if (svm.c < (float) MIN_COST || svm.c > MAX_COST)
+		reader_reject(model, "c is out of range");
 	svm.sigmoid = read_sigmoid(model);
 	svm.metric = metric;
 	return mem_copy(&svm, 1, sizeof(svm));
@@ -161,9 +182,10 @@ score(const void *model, const float *x, float *probabilities)
 static void
 describe(const void *model, FactSink *sink, void *arg)
 {
-	bool learned = ((const SvmKnn *) model)->metric.map;
+	const SvmKnn *svm = model;
 
-	sink("metric_learned", &(float){learned}, SINGLE_FACT, arg);
+	sink("c", &svm->c, SINGLE_FACT, arg);
+	sink("metric_learned", &(float){svm->metric.map != NULL}, SINGLE_FACT, arg);
 }
 
 const Method svm_knn_method = {"svm-knn", options,          train,   decode,

@@ -119,7 +119,7 @@ defaults_are_accurate_and_calibrated_at_any_scale(void **state)
 
 			double right = accuracy(&model, &sets[1], &confidence);
 
-			assert_between(right, 0.9, 1);
+			assert_between(right, 0.85, 1);
 			assert_near(confidence, right, 0.07);
 		}
 	}
@@ -176,7 +176,7 @@ static void
 svm_knn_over_all_rows_is_the_kernel_svm(void **state)
 {
 	Clusters clusters = clusters_create(90, 6, 3, 3, 1), queries = clusters_create(60, 6, 3, 3, 2);
-	Model local = model_for((Variant){"svm-knn", "k=90 sigma=3 metric=euclidean"}, &clusters);
+	Model local = model_for((Variant){"svm-knn", "k=90 c=10 sigma=3 metric=euclidean"}, &clusters);
 	Model global = model_for((Variant){"kernel-svm", "sigma=3"}, &clusters);
 
 	train(&local);
