@@ -214,7 +214,7 @@ depth_objects(const DepthImage *depth, const Settings *given, SceneObject **obje
 
 	DepthImage known = depth_guess_camera(depth, box);
 	Tabletop scene = {.frame = &known.distance, .lens = depth_lens(&known)};
-	float noise = estimate_noise(scene.frame, &scene.lens, box);
+	float noise = estimate_noise(scene.frame, &scene.lens);
 	double gap = setting_number(&settings, "gap");
 
 	if (!find_support(scene.frame, &scene.lens, noise, &scene.support))

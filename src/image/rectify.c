@@ -78,12 +78,6 @@ count_data(const Image *image, PixelBox box)
 								(size_t) (box.bottom - box.top) * (size_t) image->width);
 }
 
-static PixelBox
-whole(const Image *image)
-{
-	return (PixelBox){0, 0, image->width, image->height};
-}
-
 /* At the mean distance. */
 static float
 typical_pixel_width(const DepthImage *depth)
@@ -105,7 +99,7 @@ repair(const DepthImage *depth, PixelBox box, size_t filled)
 	int factor = (int) ceil(sqrt((double) filled / MAX_WORKING_PIXELS));
 	DepthImage work = working_copy(depth, box, factor);
 	Lens lens = depth_lens(&work);
-	float noise = estimate_noise(&work.distance, &lens, whole(&work.distance));
+	float noise = estimate_noise(&work.distance, &lens);
 	PixelBox kept = erase_strays(&work.distance, &lens, surface_jump(noise));
 
 	work = working_copy(&work, kept, 1);
@@ -115,7 +109,9 @@ repair(const DepthImage *depth, PixelBox box, size_t filled)
 	close_cracks(&work.distance, width, noise);
 	fill_holes(&work.distance, width, noise);
 	smooth_surfaces(&work.distance, width, noise);
-	return work.projection == PROJECTION_PERSPECTIVE ? reproject(&work, surface_jump(noise)) : work;
+	return work.projection == PROJECTION_PERSPECTIVE
+			   ? reproject(&work, mean_ray(&work), surface_jump(noise))
+			   : work;
 }
 
 static PixelBox

@@ -3,7 +3,7 @@
 #include "image/depth_kernels.h"
 #include "image/pieces.h"
 
-#define NOISE_SAMPLES 1024
+#define NOISE_SAMPLES 768
 #define NOISE_REACH 2
 
 /* A larger step is taken for part of the shape. */
@@ -64,29 +64,44 @@ quantum(const float *steps, int count)
 	return level > count / 4 && single > count / 25 ? least : 0;
 }
 
-float
-estimate_noise(const Image *image, const Lens *lens, PixelBox box)
+/* At every so many pixels with data, away from the border. */
+static void
+take_samples(const Image *image, const Lens *lens, size_t stride, NoiseSamples *samples)
 {
-	int64_t columns = box.right - box.left - 2 * NOISE_REACH;
-	int64_t rows = box.bottom - box.top - 2 * NOISE_REACH;
-	NoiseSamples samples;
+	size_t end = (size_t) MAX(image->width - NOISE_REACH, 0);
+	size_t skip = 0;
 
-	if (columns < 1 || rows < 1)
-		return 0;
-	samples.count = 0;
-	for (uint32_t i = 0; i < NOISE_SAMPLES; i++)
+	for (int y = NOISE_REACH; y < image->height - NOISE_REACH; y++)
 	{
-		/* The golden ratio spreads the samples evenly. */
-		int64_t x = box.left + NOISE_REACH + (columns * (uint32_t) (i * 0x9e3779b9U) >> 32);
-		int64_t y = box.top + NOISE_REACH + rows * i / NOISE_SAMPLES;
-		const float *pixel = image_row(image, (int) y) + x;
+		const float *row = image_row(image, y);
 
-		if (*pixel > 0)
+		for (size_t x = NOISE_REACH;
+			 x < end && (x += KERNEL(run_length)(row + x, end - x, false)) < end;)
 		{
-			add_sample(&samples, pixel, 1, pixel_width(lens, *pixel));
-			add_sample(&samples, pixel, image->width, pixel_width(lens, *pixel));
+			size_t length = KERNEL(run_length)(row + x, end - x, true);
+
+			for (; skip < length; skip += stride)
+			{
+				const float *pixel = row + x + skip;
+
+				add_sample(samples, pixel, 1, pixel_width(lens, *pixel));
+				add_sample(samples, pixel, image->width, pixel_width(lens, *pixel));
+			}
+			skip -= length;
+			x += length;
 		}
 	}
+}
+
+float
+estimate_noise(const Image *image, const Lens *lens)
+{
+	NoiseSamples samples;
+
+	samples.count = 0;
+	take_samples(image, lens,
+				 (KERNEL(count_filled)(image->pixels, image_area(image)) / NOISE_SAMPLES + 1) | 1,
+				 &samples);
 	if (samples.count < 16)
 		return 0;
 

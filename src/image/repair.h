@@ -6,8 +6,8 @@
 /* The images that are repaired have this many empty pixels on each side. */
 #define REPAIR_MARGIN 4
 
-/* The standard deviation of the noise in a box, from second differences and quantisation steps. */
-float estimate_noise(const Image *image, const Lens *lens, PixelBox box);
+/* The standard deviation of the noise, from second differences and quantisation steps. */
+float estimate_noise(const Image *image, const Lens *lens);
 
 /* The step between neighbours past which they lie on different surfaces. */
 static inline float

@@ -74,10 +74,11 @@ warp_line(Line line, Target target, float jump)
 	}
 }
 
-/* The axes of the camera after the least turn that points it at the mean of the rays with data. */
-static Mat3
-facing_frame(const Image *image, const Lens *lens)
+Vec3
+mean_ray(const DepthImage *depth)
 {
+	const Image *image = &depth->distance;
+	Lens lens = depth_lens(depth);
 	int64_t count = 0;
 	int64_t columns = 0;
 	int64_t rows = 0;
@@ -98,9 +99,7 @@ facing_frame(const Image *image, const Lens *lens)
 		rows += (int64_t) filled * y;
 	}
 
-	Vec3 ray = vec3_unit(lens_point(lens, (int) (columns / count), (int) (rows / count), 1));
-
-	return mat3_from_quaternion(1 + ray.z, vec3(ray.y, -ray.x, 0));
+	return vec3_unit(lens_point(&lens, (int) (columns / count), (int) (rows / count), 1));
 }
 
 /* One coordinate of each pixel's point, with the least and greatest of those that have data. */
@@ -116,7 +115,9 @@ coordinate_along(Vec3 axis, const Image *image, const Lens *lens)
 	Coordinate result = {scratch_image(image->width, image->height), INFINITY, -INFINITY};
 	float *low = scratch_alloc((size_t) image->width, sizeof(float));
 	float *high = scratch_alloc((size_t) image->width, sizeof(float));
-	float per_column = (float) axis.x * lens->spread;
+	Lens camera = *lens;
+	float across = (float) axis.x;
+	float away = (float) axis.z;
 
 	for (int x = 0; x < image->width; x++)
 		low[x] = INFINITY, high[x] = -INFINITY;
@@ -124,11 +125,12 @@ coordinate_along(Vec3 axis, const Image *image, const Lens *lens)
 	{
 		const float *row = image_row(image, y);
 		float *values = image_row(&result.values, y);
-		float first = (float) vec3_dot(axis, lens_point(lens, 0, y, 1));
+		float first = (float) axis.y * ((float) y - camera.cy) * camera.aspect - across * camera.cx;
 
 		for (int x = 0; x < image->width; x++)
 		{
-			float value = row[x] * (first + per_column * (float) x);
+			float value =
+				pixel_width(&camera, row[x]) * (first + across * (float) x) + away * row[x];
 
 			values[x] = value;
 			low[x] = (row[x] > 0) & (value < low[x]) ? value : low[x];
@@ -163,11 +165,11 @@ empty_image(int width, int height)
 }
 
 DepthImage
-reproject(const DepthImage *depth, float jump)
+reproject(const DepthImage *depth, Vec3 ray, float jump)
 {
 	const Image *image = &depth->distance;
 	Lens lens = depth_lens(depth);
-	Mat3 frame = facing_frame(image, &lens);
+	Mat3 frame = mat3_from_quaternion(1 + ray.z, vec3(ray.y, -ray.x, 0));
 	Coordinate x = coordinate_along(frame.row[0], image, &lens);
 	Coordinate y = coordinate_along(frame.row[1], image, &lens);
 	Coordinate z = coordinate_along(frame.row[2], image, &lens);

@@ -33,11 +33,11 @@ corner_fill(const Image *image)
 
 /* Whether one plane makes most of the outline, and something stands in front of it. */
 static bool
-has_support(const DepthImage *depth, PixelBox box)
+has_support(const DepthImage *depth)
 {
 	ScratchMark mark = scratch_mark();
 	Lens lens = depth_lens(depth);
-	float noise = estimate_noise(&depth->distance, &lens, box);
+	float noise = estimate_noise(&depth->distance, &lens);
 	PointGrid grid = point_grid(&depth->distance, &lens, GRID_SIDE, noise);
 	Plane plane = take_plane(&grid, 0);
 	int outline = 0, outline_on_plane = 0, standing = 0;
@@ -72,8 +72,8 @@ depth_is_scene(const DepthImage *depth, PixelBox box, size_t filled)
 	bool cropped = box.right - box.left == image->width && box.bottom - box.top == image->height;
 
 	if (wide && corners >= 0.1)
-		return !cropped || corners >= 0.6 || has_support(depth, box);
+		return !cropped || corners >= 0.6 || has_support(depth);
 	if (corners >= 0.85 && image_area(image) >= MIN_FRAME_PIXELS)
 		return true;
-	return corners >= (cropped ? 0.7 : 0.2) && has_support(depth, box);
+	return corners >= (cropped ? 0.7 : 0.2) && has_support(depth);
 }
