@@ -18,3 +18,6 @@ Bytes mesh_write(const Mesh *mesh, const char *format);
 
 /* What follows the last dot of a file name, or all of a format's name. */
 Bytes format_extension(const char *format);
+
+/* In any letter case. Each in the list stands between spaces: " jpg jpeg ". */
+bool has_extension_among(const char *name, const char *extensions);

@@ -139,20 +139,26 @@ format_extension(const char *format)
 	return (Bytes){(const uint8_t *) start, strlen(start)};
 }
 
-static const Format *
-format_by_name(const char *name)
+bool
+has_extension_among(const char *name, const char *extensions)
 {
 	Bytes extension = format_extension(name);
 	char key[16] = " ";
 
 	if (extension.size + 3 > sizeof(key) || memchr(extension.data, ' ', extension.size))
-		return NULL;
+		return false;
 	for (size_t i = 0; i < extension.size; i++)
 		key[i + 1] =
 			(char) (extension.data[i] + ((uint8_t) (extension.data[i] - 'A') < 26 ? 0x20 : 0));
 	key[extension.size + 1] = ' ';
+	return strstr(extensions, key) != NULL;
+}
+
+static const Format *
+format_by_name(const char *name)
+{
 	for (size_t i = 0; i < COUNT_OF(formats); i++)
-		if (strstr(formats[i].extensions, key))
+		if (has_extension_among(name, formats[i].extensions))
 			return &formats[i];
 	return NULL;
 }

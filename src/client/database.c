@@ -1,0 +1,116 @@
+#include "client/database.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define MAX_PARAMETERS 4
+
+char *
+error_of(PGconn *connection, const PGresult *result)
+{
+	const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
+	const char *hint = PQresultErrorField(result, PG_DIAG_MESSAGE_HINT);
+	char *text = text_of("%s%s%s", message ? message : PQerrorMessage(connection), hint ? ". " : "",
+						 hint ? hint : "");
+	char *out = text;
+
+	for (const char *in = text; *in; in++)
+		if ((uint8_t) *in >= ' ')
+			*out++ = *in;
+		else if ((uint8_t) in[1] >= ' ')
+			*out++ = ' ';
+	*out = '\0';
+	return text;
+}
+
+static char *
+ask_for_password(void)
+{
+	const char *typed = getpass("Password: ");
+
+	return text_of("%s", typed ? typed : "");
+}
+
+PGconn *
+connect_to(const Arguments *arguments)
+{
+	static const char *const keys[] = {"host",
+									   "port",
+									   "user",
+									   "password",
+									   "dbname",
+									   "client_encoding",
+									   "fallback_application_name",
+									   NULL};
+	static char *password;
+
+	if (arguments->always_prompt && !password)
+		password = ask_for_password();
+	for (;;)
+	{
+		const char *values[] = {arguments->host,     arguments->port, arguments->user, password,
+								arguments->database, "UTF8",          "pgshape",       NULL};
+		PGconn *connection = allocated(PQconnectdbParams(keys, values, true));
+
+		if (PQstatus(connection) == CONNECTION_OK)
+			return connection;
+		if (password || arguments->never_prompt || !PQconnectionNeedsPassword(connection))
+			die("%s", error_of(connection, NULL));
+		PQfinish(connection);
+		password = ask_for_password();
+	}
+}
+
+PGresult *
+run(PGconn *connection, const char *sql, ...)
+{
+	const char *values[MAX_PARAMETERS];
+	int count = 0;
+	va_list args;
+
+	va_start(args, sql);
+	while (count < MAX_PARAMETERS && (values[count] = va_arg(args, const char *)))
+		count++;
+	va_end(args);
+
+	PGresult *result = PQexecParams(connection, sql, count, NULL, values, NULL, NULL, 0);
+
+	if (PQresultStatus(result) != PGRES_TUPLES_OK && PQresultStatus(result) != PGRES_COMMAND_OK)
+		die("%s", error_of(connection, result));
+	return result;
+}
+
+char *
+first_field(PGresult *result)
+{
+	char *field = PQntuples(result) > 0 && !PQgetisnull(result, 0, 0)
+					  ? text_of("%s", PQgetvalue(result, 0, 0))
+					  : NULL;
+
+	PQclear(result);
+	return field;
+}
+
+char *
+extension_schema(PGconn *connection)
+{
+	char *schema = first_field(run(connection,
+								   "SELECT extnamespace::regnamespace FROM pg_catalog.pg_extension "
+								   "WHERE extname = 'pgshape'",
+								   NULL));
+
+	if (!schema)
+		die("database \"%s\" does not have the extension. Run CREATE EXTENSION pgshape in it.",
+			PQdb(connection));
+	return schema;
+}
+
+char *
+quoted_name(PGconn *connection, const char *name)
+{
+	return first_field(run(connection,
+						   "SELECT string_agg(quote_ident(part), '.') "
+						   "FROM unnest(parse_ident($1)) AS part",
+						   name, NULL));
+}
