@@ -18,3 +18,22 @@ install-importer: $(IMPORTER)
 uninstall: uninstall-importer
 uninstall-importer:
 	rm -f '$(DESTDIR)$(pkglibdir)/pgshape_importer'
+
+APT_TEST += assimp-testmodels
+STAND_IN = $(BUILD)/test/importer/stand_in
+TEST_PROGRAMS += $(STAND_IN)
+
+$(STAND_IN): %: %.o $(BUILD)/src/importer/serve.o $(BUILD)/src/importer/sandbox.o \
+		$(SUPPORT_ARCHIVE) $(CORE_ARCHIVE)
+	$(LINK_PROGRAM) -lseccomp
+
+$(BUILD)/test/unit/scenes: $(BUILD)/test/importer/zip_of.o
+$(BUILD)/test/unit/scenes: PEER_LIBS = -lassimp -lzip
+$(BUILD)/bench/mesh_read: PEER_LIBS = -lassimp
+
+IMPORT_FUZZERS = import_3mf import_collada import_gltf import_zip
+$(IMPORT_FUZZERS:%=$(BUILD)/%): PEER_LIBS = -lexpat -ljansson -lresolv -lzip
+$(IMPORT_FUZZERS:%=$(BUILD)/%): $(BUILD)/test/importer/no_assimp.o $(BUILD)/test/importer/zip_of.o \
+	$(patsubst %,$(BUILD)/src/importer/%.o,3mf archive collada directory gltf gltf_data scene xml)
+$(foreach target,$(IMPORT_FUZZERS) mesh_formats mesh_obj mesh_off mesh_ply mesh_stl, \
+	$(eval FUZZ_SEEDS_$(target) = test/meshes))

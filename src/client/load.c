@@ -56,7 +56,10 @@ reader_arguments(PGconn *connection, const Arguments *arguments)
 	return list;
 }
 
-/* The content decides, since files get misnamed. Failing that, the name makes the error exact. */
+/*
+ * A mesh goes by its content, since files get misnamed; failing that, its name makes the error
+ * exact. Raw depth images are known only by name.
+ */
 static char *
 reader_call(const char *schema, const Arguments *arguments, const char *options)
 {
@@ -65,7 +68,10 @@ reader_call(const char *schema, const Arguments *arguments, const char *options)
 	if (!kind->extensions && arguments->option_count == 0)
 		return text_of("coalesce((%s.mesh_try_read($6)).mesh, %s.mesh_read($6, $2))", schema,
 					   schema);
-	return text_of("%s.%s($6%s)", schema, kind->reader, options);
+
+	bool by_name = strcmp(kind->name, "depth") == 0 && !strstr(options, ", format => ");
+
+	return text_of("%s.%s($6%s%s)", schema, kind->reader, by_name ? ", $2" : "", options);
 }
 
 static char *

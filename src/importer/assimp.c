@@ -21,14 +21,15 @@ typedef struct Format
 	const char *extension, *name;
 	Conversion conversion;
 	bool has_doubles; /* which Assimp rounds to floats */
+	bool is_xml;
 } Format;
 
 static const Format formats[] = {
 	{"fbx", "FBX", UNCHANGED, true},
 	{"3ds", "3DS", TURNS_ROOT},
-	{"amf", "AMF", UNCHANGED, true},
+	{"amf", "AMF", UNCHANGED, true, true},
 	{"dxf", "DXF", TURNS_ROOT, true},
-	{"x3d", "X3D", UNCHANGED, true},
+	{"x3d", "X3D", UNCHANGED, true, true},
 	{"lwo", "LightWave", MIRRORS_Z},
 	{"x", "DirectX", MIRRORS_Z},
 	{"ac", "AC3D"},
@@ -39,8 +40,8 @@ static const Format formats[] = {
 
 typedef struct Import
 {
-	Bytes file;
 	const Format *format;
+	double metres_per_unit;
 	const struct aiScene *scene;
 	Node *meshes;
 	Bytes result;
@@ -150,12 +151,13 @@ note_amf_unit(void *arg, const char *name, const char **attributes)
 		*(double *) arg = unit_in_metres(xml_attribute(attributes, "unit"), "AMF");
 }
 
+/* Returns the unit if it is AMF. Assimp recurses without a limit, so our parser goes first. */
 static double
-amf_unit(Bytes file)
+check_xml(Bytes file, const Format *format)
 {
-	double metres = 1e-3;
+	double metres = strcmp(format->extension, "amf") == 0 ? 1e-3 : 0;
 
-	xml_stream_bytes(file, &(XmlHandlers){"AMF", ANY_BYTES, note_amf_unit, .arg = &metres});
+	xml_stream_bytes(file, &(XmlHandlers){format->name, ANY_BYTES, note_amf_unit, .arg = &metres});
 	return metres;
 }
 
@@ -176,10 +178,8 @@ read_scene(void *arg)
 	if (format->has_doubles)
 		check_precision(import);
 	add_instance(&top, read_node(import, scene->mRootNode, 1), affine_product(&mirror, &map));
-	import->result =
-		encode_scene(&top, format->name,
-					 strcmp(format->extension, "amf") == 0 ? amf_unit(import->file)
-														   : fbx_unit(scene->mMetaData));
+	import->result = encode_scene(
+		&top, format->name, format->is_xml ? import->metres_per_unit : fbx_unit(scene->mMetaData));
 }
 
 static void
@@ -210,13 +210,15 @@ load_scene(Bytes file, const char *extension)
 Bytes
 import_with_assimp(Bytes file, const char *extension)
 {
-	Import import = {file, find_format(extension), load_scene(file, extension)};
+	const Format *format = find_format(extension);
+	Import import = {format, format->is_xml ? check_xml(file, format) : 0};
 
+	import.scene = load_scene(file, extension);
 	if (!import.scene && strstr(aiGetErrorString(), "bad_alloc"))
 		fail(PAST_LIMIT, "%s file needs more memory than the limit for a file of its size",
-			 import.format->name);
+			 format->name);
 	if (!import.scene || !import.scene->mRootNode)
-		fail(BAD_DATA, "%s file is truncated, damaged or unsupported: %s", import.format->name,
+		fail(BAD_DATA, "%s file is truncated, damaged or unsupported: %s", format->name,
 			 aiGetErrorString());
 	ensure(read_scene, release_scene, &import);
 	return import.result;

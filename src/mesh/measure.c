@@ -1,34 +1,25 @@
 #include "mesh/measure.h"
 
-double
-triangle_cross(const Mesh *mesh, size_t triangle, double normal[3])
+Vec3
+triangle_cross(const Mesh *mesh, size_t triangle)
 {
 	const uint32_t *corners = mesh->triangles + 3 * triangle;
-	double u[3], v[3];
+	Vec3 first = vec3_load(mesh->vertices + 3 * (size_t) corners[0]);
 
-	for (int axis = 0; axis < 3; axis++)
-	{
-		double first = mesh->vertices[3 * (size_t) corners[0] + axis];
-
-		u[axis] = mesh->vertices[3 * (size_t) corners[1] + axis] - first;
-		v[axis] = mesh->vertices[3 * (size_t) corners[2] + axis] - first;
-	}
-	for (int axis = 0; axis < 3; axis++)
-		normal[axis] =
-			u[(axis + 1) % 3] * v[(axis + 2) % 3] - u[(axis + 2) % 3] * v[(axis + 1) % 3];
-	return sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
+	return vec3_cross(vec3_sub(vec3_load(mesh->vertices + 3 * (size_t) corners[1]), first),
+					  vec3_sub(vec3_load(mesh->vertices + 3 * (size_t) corners[2]), first));
 }
 
 double
 mesh_area(const Mesh *mesh)
 {
-	double sum = 0, normal[3];
+	double sum = 0;
 
 	for (size_t t = 0; t < mesh->triangle_count; t++)
 	{
 		if (t % 65536 == 0)
 			check_interrupts();
-		sum += triangle_cross(mesh, t, normal);
+		sum += vec3_length(triangle_cross(mesh, t));
 	}
 	return sum / 2;
 }
@@ -66,15 +57,14 @@ affine_product(const Affine *outer, const Affine *inner)
 	return product;
 }
 
-static bool
-mirrors(const Affine *map)
+static Mat3
+linear_part(const Affine *map)
 {
-	double determinant = 0;
+	Mat3 linear;
 
-	for (int col = 0; col < 3; col++)
-		determinant += map->m[0][col] * (map->m[1][(col + 1) % 3] * map->m[2][(col + 2) % 3] -
-										 map->m[1][(col + 2) % 3] * map->m[2][(col + 1) % 3]);
-	return determinant < 0;
+	for (int row = 0; row < 3; row++)
+		linear.row[row] = vec3(map->m[row][0], map->m[row][1], map->m[row][2]);
+	return linear;
 }
 
 static void
@@ -92,7 +82,8 @@ static void
 place_triangles(MeshBuilder *builder, const Affine *map, const uint32_t *triangles, size_t count)
 {
 	uint32_t first = (uint32_t) builder->vertex_count;
-	int mirrored = mirrors(map);
+	Mat3 linear = linear_part(map);
+	int mirrored = mat3_determinant(&linear) < 0;
 
 	for (const uint32_t *t = triangles; t < triangles + 3 * count; t += 3)
 		builder_triangle(builder, first + t[0], first + t[1 + mirrored], first + t[2 - mirrored]);
@@ -109,6 +100,18 @@ builder_place(MeshBuilder *builder, const MeshBuilder *part, const Affine *map)
 		place_vertex(builder, map, part->vertices + 3 * v);
 }
 
+static bool
+keeps_lengths(const Affine *map)
+{
+	Mat3 linear = linear_part(map);
+
+	for (int i = 0; i < 3; i++)
+		for (int j = 0; j <= i; j++)
+			if (fabs(vec3_dot(linear.row[i], linear.row[j]) - (i == j)) > 1e-3)
+				return false;
+	return true;
+}
+
 Mesh
 mesh_transform(const Mesh *mesh, const Affine *map)
 {
@@ -123,6 +126,6 @@ mesh_transform(const Mesh *mesh, const Affine *map)
 
 	Mesh moved = builder_finish(&builder, "mesh");
 
-	moved.unit = mesh->unit;
+	moved.unit = keeps_lengths(map) ? mesh->unit : "";
 	return moved;
 }

@@ -2,9 +2,10 @@
 #pragma once
 
 #include "mesh/builder.h"
+#include "mesh/space.h"
 
-/* Writes (b - a) x (c - a), and returns its length: twice the triangle's area. */
-double triangle_cross(const Mesh *mesh, size_t triangle, double normal[3]);
+/* (b - a) x (c - a): the triangle's normal, at twice its area. */
+Vec3 triangle_cross(const Mesh *mesh, size_t triangle);
 
 double mesh_area(const Mesh *mesh);
 
@@ -28,4 +29,5 @@ Affine affine_product(const Affine *outer, const Affine *inner);
  */
 void builder_place(MeshBuilder *builder, const MeshBuilder *part, const Affine *map);
 
+/* The unit stays only if the map keeps lengths: scaling may well be a change of unit. */
 Mesh mesh_transform(const Mesh *mesh, const Affine *map);

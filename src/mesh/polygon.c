@@ -1,6 +1,7 @@
 #include "mesh/polygon.h"
 
 #include "mesh/point_tree.h"
+#include "mesh/space.h"
 
 #define NONE UINT32_MAX
 
@@ -36,39 +37,26 @@ fan_vertex(const uint32_t *fan, uint32_t corner)
 	return corner < 2 ? fan[corner] : fan[3 * (size_t) (corner - 2) + 2];
 }
 
-static void
-triangle_normal(const double *vertices, const uint32_t *triangle, double normal[3])
+static inline Vec3
+fan_cross(const double *vertices, const uint32_t *triangle)
 {
-	const double *a = vertices + 3 * (size_t) triangle[0], *b = vertices + 3 * (size_t) triangle[1],
-				 *c = vertices + 3 * (size_t) triangle[2];
+	Vec3 corners[3];
 
-	for (int axis = 0; axis < 3; axis++)
-	{
-		int u = (axis + 1) % 3, v = (axis + 2) % 3;
-
-		normal[axis] = (b[u] - a[u]) * (c[v] - a[v]) - (b[v] - a[v]) * (c[u] - a[u]);
-	}
+	for (int k = 0; k < 3; k++)
+		memcpy(&corners[k], vertices + 3 * (size_t) triangle[k], sizeof(Vec3));
+	return vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0]));
 }
 
 /* A fan covers its polygon exactly if none of its triangles is turned over. */
 static bool
-fan_is_folded(const double *vertices, const uint32_t *fan, size_t triangles, double normal[3])
+fan_is_folded(const double *vertices, const uint32_t *fan, size_t triangles, Vec3 *normal)
 {
-	double part[3];
-
-	normal[0] = normal[1] = normal[2] = 0;
+	*normal = (Vec3){0};
 	for (size_t i = 0; i < triangles; i++)
-	{
-		triangle_normal(vertices, fan + 3 * i, part);
-		for (int axis = 0; axis < 3; axis++)
-			normal[axis] += part[axis];
-	}
+		*normal = vec3_add(*normal, fan_cross(vertices, fan + 3 * i));
 	for (size_t i = 0; i < triangles; i++)
-	{
-		triangle_normal(vertices, fan + 3 * i, part);
-		if (part[0] * normal[0] + part[1] * normal[1] + part[2] * normal[2] < 0)
+		if (vec3_dot(fan_cross(vertices, fan + 3 * i), *normal) < 0)
 			return true;
-	}
 	return false;
 }
 
@@ -217,9 +205,9 @@ clip_all(Outline *outline)
 void
 triangulate_fan(const double *vertices, uint32_t *fan, uint32_t corners)
 {
-	double normal[3];
+	Vec3 normal;
 
-	if (!fan_is_folded(vertices, fan, corners - 2, normal))
+	if (!fan_is_folded(vertices, fan, corners - 2, &normal))
 		return;
 	if (corners > MAX_CONCAVE_CORNERS)
 		fail(PAST_LIMIT, "a concave face has %u corners, which is past the limit of %d", corners,
@@ -232,7 +220,7 @@ triangulate_fan(const double *vertices, uint32_t *fan, uint32_t corners)
 					   .out = fan,
 					   .allowance = corners * (uint64_t) (500 + sqrt(corners))};
 
-	if (flatten(&outline, vertices, fan, normal))
+	if (flatten(&outline, vertices, fan, (double[]){normal.x, normal.y, normal.z}))
 		clip_all(&outline);
 	scratch_release(mark);
 }

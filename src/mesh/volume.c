@@ -2,6 +2,7 @@
 
 #include "mesh/edges.h"
 #include "mesh/point_tree.h"
+#include "mesh/space.h"
 
 /* A shell is probed at its six extremes, and a part of one at one of them. */
 #define SHELL_PROBES 6
@@ -95,13 +96,8 @@ measure_patches(Solid *solid)
 		if (t % 65536 == 0)
 			check_interrupts();
 		seen += first;
-		for (int axis = 0; axis < 3; axis++)
-		{
-			int u = (axis + 1) % 3, v = (axis + 2) % 3;
-
-			patch->volume +=
-				c[0][axis] * ((double) c[1][u] * c[2][v] - (double) c[1][v] * c[2][u]) / 6;
-		}
+		patch->volume +=
+			vec3_dot(vec3_load(c[0]), vec3_cross(vec3_load(c[1]), vec3_load(c[2]))) / 6;
 		for (int side = 0; side < SHELL_PROBES; side++)
 		{
 			int axis = side % 3;

@@ -198,15 +198,6 @@ write_binary_ply(Output *out, const Mesh *mesh)
 }
 
 static void
-unit_normal(const Mesh *mesh, size_t triangle, float unit[3])
-{
-	double normal[3], length = triangle_cross(mesh, triangle, normal);
-
-	for (int axis = 0; axis < 3; axis++)
-		unit[axis] = length > 0 ? (float) (normal[axis] / length) : 0;
-}
-
-static void
 write_text_stl(Output *out, const Mesh *mesh)
 {
 	put_text(out, "solid mesh\n");
@@ -214,7 +205,7 @@ write_text_stl(Output *out, const Mesh *mesh)
 	{
 		float normal[3];
 
-		unit_normal(mesh, t, normal);
+		vec3_store(normal, vec3_unit(triangle_cross(mesh, t)));
 		put_point(out, "facet normal ", (const double[3]){0}, normal);
 		put_text(out, " outer loop\n");
 		for (size_t k = 0; k < 3; k++)
@@ -243,7 +234,7 @@ write_stl(Output *out, const Mesh *mesh)
 	{
 		float normal[3];
 
-		unit_normal(mesh, t, normal);
+		vec3_store(normal, vec3_unit(triangle_cross(mesh, t)));
 		put(out, normal, sizeof(normal));
 		for (size_t k = 0; k < 3; k++)
 			put_floats(out, mesh, mesh->triangles[3 * t + k]);

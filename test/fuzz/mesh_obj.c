@@ -1,0 +1,9 @@
+/* The OBJ reader. */
+#include "mesh/readers.h"
+#include "support/meshes.h"
+
+int
+LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	return fuzz_mesh_reader(read_obj, data, size);
+}

@@ -1,0 +1,9 @@
+/* The PLY reader. */
+#include "mesh/readers.h"
+#include "support/meshes.h"
+
+int
+LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	return fuzz_mesh_reader(read_ply, data, size);
+}

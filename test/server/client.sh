@@ -1,0 +1,104 @@
+# The pgshape program.
+. "$(dirname "$0")/lib.sh"
+cd "$work"
+
+# Prints the program's summary or its last message, and its exit status unless that is 0.
+client() {
+	local output status=0
+	output=$(pgshape "$@" 2>stderr) || status=$?
+	[ $status = 0 ] && echo "${output%%$'\n'*}" || echo "$(<stderr) (status $status)"
+}
+
+save() {
+	mkdir -p "$(dirname "$1")"
+	sql "SELECT encode($2, 'base64')" | base64 -d >"$1"
+}
+
+files_in() {
+	(cd "$1" && find . -type f | LC_ALL=C sort | paste -sd ' ')
+}
+
+mkdir -p lib/{boxes/train,"it's \$1; --",.hidden}
+cp "$project"/test/meshes/*.{stl,3mf} lib/boxes/train
+cp "$project"/test/meshes/off_control.off lib/$'caf\xe9.OFF'
+cp "$project"/test/meshes/obj_bom.obj lib/.hidden
+cp "$project"/test/meshes/obj_bom.obj "lib/it's \$1; --/misnamed é.stl"
+echo 'ISO-10303-21;' >lib/boxes/part.step
+touch lib/empty.ply lib/notes.txt
+ln -s nowhere lib/dangling.obj
+ln -s .. lib/boxes/loop
+mkfifo lib/pipe.stl
+
+is "$(client load lib --labels -j 3)" '12 loaded, 0 unchanged, 3 failed, 1 of other kinds ignored' 'load'
+is "$(sql "SELECT label, count(mesh) FROM meshes GROUP BY 1 ORDER BY 1")" \
+	$'boxes|10\nit\'s $1; --|1\n|1' 'labels come from folders'
+like "$(sql "SELECT path, error FROM meshes WHERE mesh IS NULL ORDER BY 1")" \
+	'part.step.STEP files.*dangling.obj.could not read.*empty.ply.mesh file is empty' 'failures are rows'
+is "$(sql "SELECT path FROM meshes WHERE path ~ 'caf'")" 'caf\xe9.OFF' 'a name that is not UTF-8'
+
+rm lib/dangling.obj
+like "$(client load lib --labels)" '^0 loaded, 14 unchanged, 0 failed' 'nothing has changed'
+like "$(client load lib --retry)" '^0 loaded, 12 unchanged, 2 failed' '--retry'
+touch -d yesterday lib/boxes/train/*
+cp "$project"/test/meshes/ply_tristrips.ply lib/empty.ply
+sql "DELETE FROM meshes WHERE path ~ 'inch'"
+like "$(client load lib/)" '^2 loaded, 12 unchanged, 0 failed' 'only new content and missing rows are sent'
+is "$(sql "SELECT count(mesh), count(label) FROM meshes")" '13|11' 'a load without --labels keeps them'
+like "$(client load lib --force)" '^13 loaded, 0 unchanged, 1 failed' '--force'
+
+printf 'v 0 0 0\nf 1 1 1\n' >lib/point.obj
+sql "INSERT INTO shape_encoders (name, encoder)
+	SELECT 'small', train_encoder(generate_mesh(n), encoder_options(words => 4, views => 4))
+	FROM generate_series(1, 8) n"
+like "$(client load lib --encoder small)" '^1 loaded, 14 unchanged, 1 failed, 13 embedded' \
+	'vectors are added without sending the files again'
+is "$(sql "SELECT count(*) FROM meshes WHERE vec::text = embed(mesh, 'small')::text AND path <> 'point.obj'")" \
+	13 'they are those of embed'
+is "$(sql "SELECT mesh IS NOT NULL, error IS NOT NULL FROM meshes WHERE path = 'point.obj'")" 't|t' \
+	'a mesh that cannot be embedded is kept, with the error'
+like "$(client load lib --encoder small)" ' 0 failed, 0 embedded' 'vectors are made once'
+like "$(client load lib --encoder absent)" 'absent.*status 1' 'an unknown encoder stops the load'
+
+save scans/a/1.png "depth_write(depth_from_array('{{1,2},{3,4}}'), 'png')"
+echo junk >scans/2.png
+like "$(client load scans --kind depth --option scale=500)" '^1 loaded, 0 unchanged, 1 failed' 'depth images'
+is "$(sql 'SELECT depth_to_array(depth) FROM depth_images WHERE error IS NULL')" '{{2,4},{6,8}}' '--option'
+like "$(client load scans --kind depth)" '^1 loaded' 'other options count as a change'
+like "$(client load scans --kind depth -o "x\"=');--")" 'does not exist.*status 1' 'options stay text'
+like "$(client load scans -k photo -t 'public."My Photos"')" '^1 loaded, 0 unchanged, 1 failed' 'photos'
+like "$(client load scans)" 'no mesh files.*--kind' 'the wrong kind'
+like "$(client load lib -t 'a; DROP TABLE meshes')" 'not a valid identifier' 'table names stay text'
+like "$(client load absent)" 'could not open folder' 'no folder'
+like "$(client load lib -d template1)" 'CREATE EXTENSION' 'no extension'
+like "$(client load lib -h "$work")" 'connection to server.*status 1' 'no server'
+like "$(client load lib --thumbnails)" 'status 2' 'an option of the other command'
+like "$(env -u PGHOST -u PGUSER -u PGDATABASE pgshape load lib -w -U postgres -p 5432 \
+	-d "host=$PGHOST dbname=$PGDATABASE")" '^0 loaded' "psql's connection flags"
+like "$(script -qec 'pgshape load lib -t shown' /dev/null)" '#{30}\] 15/15' 'a terminal gets a progress bar'
+
+sql "TRUNCATE shown;
+	CREATE FUNCTION drop_connection() RETURNS trigger LANGUAGE plpgsql AS
+	'BEGIN PERFORM pg_terminate_backend(pg_backend_pid()), pg_sleep(100); END';
+	CREATE TRIGGER cut BEFORE INSERT ON shown FOR EACH ROW WHEN (NEW.path ~ 'uppercase')
+	EXECUTE FUNCTION drop_connection()"
+like "$(client load lib -t shown -j 1)" 'goes on from there.*status 1' 'a lost connection stops the load'
+sql 'DROP TRIGGER cut ON shown'
+like "$(client load lib -t shown)" '^6 loaded, 9 unchanged' 'and it resumes'
+
+is "$(client export out/new --format obj --where "path ~ 'inch|misnamed'")" \
+	'2 written, 0 already there, 0 failed' 'export'
+is "$(files_in out/new)" "./boxes/train/3mf_inch.obj ./it's \$1; --/misnamed é.obj" 'names follow the paths'
+like "$(client load out/new -t again)" '^2 loaded' 'exported files load'
+like "$(client export out/new --format obj --where "path ~ 'inch'")" '^0 written, 1 already' 'no overwriting'
+like "$(client export out/pictures --thumbnails --size 32 --name id --where "path ~ 'inch'")" '^1 written' 'thumbnails'
+is "$(head -c 4 out/pictures/*.png | tail -c 3)" PNG 'they are PNG files'
+
+mkdir -p yard/in yard/outside
+ln -s ../outside yard/in/link
+ln -s ../outside/target yard/in/file.stl
+sql "CREATE TABLE odd AS SELECT path, generate_mesh(1, 'box') AS mesh
+	FROM unnest(ARRAY['../up', '/top', 'a/../../b', '..\\c', 'link/x', 'file', 'd.obj', 'd.stl', '', NULL]) path"
+like "$(client export yard/in -t odd --force)" 'could not write "link/x.stl".*status 1' 'a link is not followed'
+is "$(files_in yard)" "$(printf './in/%s.stl\n' '_ (2)' _./c _./up _ a/_./_./b 'd (2)' d file top | paste -sd ' ')" \
+	'no name leaves the folder, and none is used twice'
+finish

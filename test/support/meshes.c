@@ -1,0 +1,126 @@
+#include "support/meshes.h"
+
+#include "base/standalone.h"
+#include "mesh/measure.h"
+#include "mesh/volume.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static __attribute__((format(printf, 1, 0))) char *
+format_list(const char *format, va_list args)
+{
+	char *text;
+
+	if (vasprintf(&text, format, args) < 0)
+		abort();
+
+	char *copy = mem_copy(text, strlen(text) + 1, 1);
+
+	free(text);
+	return copy;
+}
+
+char *
+formatted(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	char *text = format_list(format, args);
+	va_end(args);
+	return text;
+}
+
+void
+append_text(Writer *writer, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	char *text = format_list(format, args);
+	va_end(args);
+	write_raw(writer, text, strlen(text));
+	mem_free(text);
+}
+
+Bytes
+file_contents(const char *path)
+{
+	FILE *file = fopen(path, "rb");
+	Writer writer = {0};
+	char buffer[4096];
+
+	if (!file)
+		fail(BAD_ARGUMENT, "could not open %s", path);
+	for (size_t size; (size = fread(buffer, 1, sizeof(buffer), file)) > 0;)
+		write_raw(&writer, buffer, size);
+	(void) fclose(file);
+	return writer_bytes(&writer);
+}
+
+Mesh
+torus_mesh(uint32_t rings)
+{
+	MeshBuilder builder = {0};
+
+	for (uint32_t i = 0; i < rings; i++)
+		for (uint32_t j = 0; j < rings; j++)
+		{
+			double u = 2 * M_PI * (i + 0.3) / rings, v = 2 * M_PI * (j + 0.3) / rings;
+			double radius = 2 + 0.7 * cos(v);
+			uint32_t row = i * rings, next_row = (i + 1) % rings * rings, next = (j + 1) % rings;
+
+			memcpy(builder_vertex(&builder),
+				   (double[]){radius * cos(u), radius * sin(u), 0.7 * sin(v)}, 3 * sizeof(double));
+			builder_triangle(&builder, row + j, next_row + j, next_row + next);
+			builder_triangle(&builder, row + j, next_row + next, row + next);
+		}
+	return builder_finish(&builder, "torus");
+}
+
+typedef struct Trial
+{
+	Mesh (*read)(Bytes file);
+	Bytes file;
+	Mesh mesh;
+} Trial;
+
+static void
+try_reading(void *arg)
+{
+	Trial *trial = arg;
+
+	trial->mesh = trial->read(trial->file);
+}
+
+static void
+try_writing(void *arg)
+{
+	static const char *const formats[] = {"stl", "ply", "obj", "off", "stl-ascii", "ply-ascii"};
+	const Trial *trial = arg;
+	Mesh again =
+		mesh_read(mesh_write(&trial->mesh, formats[trial->file.size % COUNT_OF(formats)]), NULL);
+
+	if (again.triangle_count != trial->mesh.triangle_count)
+		abort();
+}
+
+int
+fuzz_mesh_reader(Mesh (*read)(Bytes file), const uint8_t *data, size_t size)
+{
+	Trial trial = {read, {data, size}};
+	Failure failure;
+
+	if (attempt(try_reading, &trial, &failure) && trial.mesh.triangle_count < 100000)
+	{
+		Mesh mesh = mesh_decode(mesh_encode(&trial.mesh));
+
+		if (!isfinite(mesh_area(&mesh)) || isinf(mesh_volume(&mesh)) ||
+			(!attempt(try_writing, &trial, &failure) && failure.kind != PAST_LIMIT))
+			abort();
+	}
+	standalone_reset();
+	return 0;
+}

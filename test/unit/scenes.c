@@ -1,0 +1,260 @@
+/* The formats that the importer reads. */
+#include "support/mesh_checks.h"
+
+#include "importer/zip_of.h"
+#include "mesh/measure.h"
+
+#include <assimp/cexport.h>
+#include <assimp/cimport.h>
+#include <assimp/postprocess.h>
+#include <assimp/scene.h>
+
+#define MODELS "/usr/share/assimp/models/"
+
+/* Both hold the triangle (0, 0, 0), (2, 0, 0), (0, 1, 0). */
+#define GLTF_TRIANGLE                                                                              \
+	"'asset':{},'meshes':[{'primitives':[{'attributes':{'POSITION':0}}]}],"                        \
+	"'accessors':[{'bufferView':0,'componentType':5121,'count':3,'type':'VEC3'},"                  \
+	"{'bufferView':0,'byteOffset':3,'componentType':5121,'count':2,'type':'VEC3'}],"               \
+	"'bufferViews':[{'buffer':0,'byteLength':9}],'buffers':[{'uri':'data:;base64,AAAAAgAAAAEA'}]"
+#define OBJECT_TRIANGLE                                                                            \
+	"<object id='0'><mesh><vertices><vertex x='0' y='0' z='0'/><vertex x='2' y='0' z='0'/>"        \
+	"<vertex x='0' y='1' z='0'/></vertices><triangles><triangle v1='0' v2='1' v3='2'/>"            \
+	"</triangles></mesh></object>"
+
+static Bytes
+gltf_with(const char *members)
+{
+	return replaced(TEXT_BYTES(formatted("{" GLTF_TRIANGLE ",%s}", members)), "'", "\"");
+}
+
+static Bytes
+model_with(const char *unit, const char *objects, const char *items)
+{
+	return TEXT_BYTES(formatted("<model unit='%s'><resources>" OBJECT_TRIANGLE
+								"%s</resources><build>%s</build></model>",
+								unit, objects, items));
+}
+
+static Bytes
+as_3mf(Bytes model)
+{
+	return zip_of(1, (const char *[]){"3D/3dmodel.model"}, &model);
+}
+
+static void
+assert_reads(Bytes file, uint32_t triangles, double area, const double bounds[6], const char *unit)
+{
+	Mesh mesh = mesh_read(file, NULL);
+
+	assert_mesh(&mesh, triangles, area, bounds);
+	assert_string_equal(mesh.unit, unit);
+}
+
+static void
+gltf_features(void **state)
+{
+	Bytes plain = gltf_with("'nodes':[{'mesh':0}]");
+
+	assert_reads(gltf_with("'extras':0"), 1, 1, (double[]){0, 0, 0, 2, 1, 0}, "meter");
+	assert_reads(gltf_with("'nodes':[{'mesh':0,'rotation':[0,0,1,1]},{'children':[0],'translation':"
+						   "[5400000.2,0,0]}]"),
+				 1, 1, (double[]){5399999.2, 0, 0, 5400000.2, 2, 0}, "meter");
+	assert_reads(gltf_with("'nodes':[{'mesh':0,'extensions':{'EXT_mesh_gpu_instancing':{'"
+						   "attributes':{'TRANSLATION':1}}}}]"),
+				 2, 2, (double[]){0, 0, 0, 4, 2, 0}, "meter");
+	assert_reads(
+		replaced(
+			plain, "\"count\":3",
+			"\"count\":3,\"sparse\":{\"count\":1,\"values\":{\"bufferView\":0,\"byteOffset\":1},"
+			"\"indices\":{\"bufferView\":0,\"byteOffset\":3,\"componentType\":5121}}"),
+		1, 2, (double[]){0, 0, 0, 2, 0, 2}, "meter");
+	assert_refused(replaced(plain, "data:;base64,AAAAAgAAAAEA", "a.bin"), NULL,
+				   "outside buffer \"a.bin\"");
+	assert_refused(replaced(plain, "\"count\":3", "\"count\":6"), NULL, "past the end");
+	assert_refused(gltf_with("'extensionsRequired':['KHR_draco_mesh_compression']"), NULL, "Draco");
+	assert_refused(gltf_with("'extensionsRequired':['EXT_meshopt_compression']"), NULL, "meshopt");
+	assert_refused((Bytes){plain.data, plain.size - 9}, NULL, "truncated");
+}
+
+static void
+parts_of_a_3mf(void **state)
+{
+	Bytes parts[] = {
+		model_with(
+			"centimeter",
+			"<object id='1'><components><component p:path='/3D/\xe6\xa8\xa1.model' objectid='0'/>"
+			"<component objectid='2'/></components></object>"
+			"<object id='2' type='other'><components><component "
+			"objectid='0'/></components></object>",
+			"<item objectid='1' transform='1 0 0 0 1 0 0 0 1 0 0 5400000,2'/>"),
+		model_with("meter", "", "<item objectid='0'/>")};
+
+	assert_reads(zip_of(2, (const char *[]){"3d/3DModel.model", "3D/\xe6\xa8\xa1.model"}, parts), 1,
+				 1e4, (double[]){0, 0, 5400000.2, 200, 100, 5400000.2}, "centimeter");
+	assert_refused(as_3mf(parts[0]), NULL, "lacks the part");
+	assert_refused(as_3mf(model_with("inch", "", "<item objectid='7'/>")), NULL, "no object \"7\"");
+	assert_refused(as_3mf(replaced(parts[1], "v3='2'", "v3='3'")), NULL, "out of range");
+	assert_refused(as_3mf(replaced(parts[1], "x='2'", "x='NaN'")), NULL, "NaN");
+	assert_refused((Bytes){as_3mf(parts[1]).data, 100}, NULL, "truncated");
+	assert_refused(zip_of(1, (const char *[]){"a.stl"}, parts), NULL, "ZIP archive");
+}
+
+static void
+collada_as_it_is_saved(void **state)
+{
+	Bytes file = file_contents("test/meshes/dae_inch_zup.dae");
+	const double bounds[] = {0, 0, 0, 1.5, 2.5, 3.5};
+
+	assert_reads(replaced(file, ".5", ",5"), 12, 35.5, bounds, "inch");
+	assert_reads(replaced(file, "count=\"", "count=\"1"), 12, 35.5, bounds, "inch");
+	assert_reads(replaced(file, "<?xml", "\xef\xbb\xbf\r\n<?xml"), 12, 35.5, bounds, "inch");
+	assert_reads(replaced(file, "0.0254", "0.5"), 12, 35.5, bounds, "0.5 meter");
+	assert_reads(replaced(replaced(file, " 3.5", " 5400003.7"), " 0 1.5 0 0 0 2.5 0 1.5 2.5 0 ",
+						  " 5400000.2 1.5 0 5400000.2 0 2.5 5400000.2 1.5 2.5 5400000.2 "),
+				 12, 35.5, (double[]){0, 0, 5400000.2, 1.5, 2.5, 5400003.7}, "inch");
+	assert_refused(replaced(file, "url=\"#g\"", "url=\"b.dae#g\""), NULL, "outside file");
+	assert_refused((Bytes){file.data, file.size / 2}, NULL, "truncated");
+}
+
+/* What Assimp makes of a file, with its own transforms applied, and without its change of axes. */
+static Mesh
+as_assimp_reads(const char *path)
+{
+	const struct aiScene *scene = aiImportFile(path, aiProcess_Triangulate);
+	MeshBuilder builder = {0};
+
+	if (strstr(path, "Collada"))
+		aiIdentityMatrix4(&scene->mRootNode->mTransformation);
+	scene = aiApplyPostProcessing(scene, aiProcess_PreTransformVertices);
+	for (unsigned m = 0; m < scene->mNumMeshes; m++)
+		for (unsigned f = 0; f < scene->mMeshes[m]->mNumFaces; f++)
+		{
+			const struct aiFace *corners = &scene->mMeshes[m]->mFaces[f];
+			Face face = {0};
+
+			while (face.corners < corners->mNumIndices)
+			{
+				struct aiVector3D v = scene->mMeshes[m]->mVertices[corners->mIndices[face.corners]];
+
+				builder_corner(&builder, &face, (uint32_t) builder.vertex_count);
+				memcpy(builder_vertex(&builder), (double[]){v.x, v.y, v.z}, 3 * sizeof(double));
+			}
+		}
+	aiReleaseImport(scene);
+	return builder_finish(&builder, path);
+}
+
+static void
+our_scene_readers_agree_with_assimp(void **state)
+{
+	static const char *const paths[] = {MODELS "Collada/COLLADA_triangulate.dae",
+										MODELS "Collada/teapots.DAE",
+										MODELS "Collada/teapot_instancenodes.DAE",
+										MODELS "Collada/cube_tristrips.dae",
+										MODELS "Collada/regr01.dae",
+										MODELS "Collada/duck.zae",
+										MODELS "3MF/box.3mf",
+										MODELS
+										"glTF2/2CylinderEngine-glTF-Binary/2CylinderEngine.glb"};
+
+	for (size_t i = 0; i < COUNT_OF(paths); i++)
+	{
+		Mesh ours = mesh_read(file_contents(paths[i]), NULL), theirs = as_assimp_reads(paths[i]);
+
+		assert_same_shape(&ours, &theirs);
+	}
+}
+
+/* The FBX and 3DS writers keep the coordinates. DirectX is left-handed, so its writer mirrors z. */
+static void
+files_keep_their_own_axes(void **state)
+{
+	static const struct
+	{
+		const char *format;
+		double bounds[6];
+	} cases[] = {{"fbx", {0, 0, 0, 1.5, 2.5, 3.5}},
+				 {"fbxa", {0, 0, 0, 1.5, 2.5, 3.5}},
+				 {"3ds", {0, 0, 0, 1.5, 2.5, 3.5}},
+				 {"x", {0, 0, -3.5, 1.5, 2.5, 0}}};
+	const struct aiScene *scene = aiImportFile("test/meshes/stl_utf8_name.stl", 0);
+
+	for (size_t i = 0; i < COUNT_OF(cases); i++)
+	{
+		const struct aiExportDataBlob *file = aiExportSceneToBlob(scene, cases[i].format, 0);
+
+		assert_reads((Bytes){file->data, file->size}, 12, 35.5, cases[i].bounds,
+					 cases[i].format[0] == 'f' ? "centimeter" : "");
+		aiReleaseExportBlob(file);
+	}
+	aiReleaseImport(scene);
+}
+
+static void
+rounding_to_floats_is_not_silent(void **state)
+{
+	Bytes dxf = TEXT_BYTES(
+		"0\nSECTION\n2\nENTITIES\n0\n3DFACE\n10\nX0\n20\n0\n30\n0\n11\nX2\n21\n0\n31\n0\n"
+		"12\nX0\n22\n1\n32\n0\n13\nX0\n23\n1\n33\n0\n0\nENDSEC\n0\nEOF\n");
+
+	assert_reads(replaced(dxf, "\nX", "\n"), 1, 1, (double[]){0, 0, 0, 2, 1, 0}, "");
+	assert_refused(replaced(dxf, "\nX", "\n540000"), NULL, "too far from the origin");
+}
+
+/* Node i holds node i - 1 so many times. */
+static Bytes
+gltf_chain(int length, int copies, const char *first)
+{
+	Writer text = {0};
+
+	append_text(&text, "'scenes':[{'nodes':[%d]}],'nodes':[{%s}", length, first);
+	for (int i = 0; i < length; i++)
+		append_text(&text, copies == 1 ? ",{'children':[%d]}" : ",{'children':[%d,%d]}", i, i);
+	write_raw(&text, "]", 2);
+	return gltf_with((const char *) text.data);
+}
+
+static Bytes
+repeated(const char *start, const char *text, size_t times)
+{
+	Writer writer = {0};
+
+	write_raw(&writer, start, strlen(start));
+	for (size_t i = 0; i < times; i++)
+		write_raw(&writer, text, strlen(text));
+	return writer_bytes(&writer);
+}
+
+static void
+bombs_are_refused(void **state)
+{
+	assert_reads(gltf_chain(900, 1, "'mesh':0"), 1, 1, (double[]){0, 0, 0, 2, 1, 0}, "meter");
+	assert_refused(gltf_chain(20000, 1, "'mesh':0"), NULL, "nested deeper");
+	assert_refused(gltf_chain(80, 2, "'mesh':0"), NULL, "more than the limit");
+	assert_refused(gltf_chain(80, 2, ""), NULL, "no faces");
+	assert_refused(gltf_chain(3, 1, "'children':[3]"), NULL, "contains itself");
+	assert_refused(repeated("{\"a\":", "[", 100000), NULL, "nested deeper");
+	assert_refused(repeated("<COLLADA>", "<node>", 100000), NULL, "nested deeper");
+	assert_refused(repeated("<amf>", "<object>", 100000), NULL, "nested deeper");
+	assert_refused(repeated("<X3D>", "<Group>", 100000), NULL, "nested deeper");
+	assert_refused(TEXT_BYTES("<!DOCTYPE a [<!ENTITY a 'b'>]><COLLADA/>"), NULL, "entities");
+	assert_refused(as_3mf((Bytes){mem_zero(100 << 20, 1), 100 << 20}), NULL,
+				   "decompresses to more");
+}
+
+int
+main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(gltf_features),
+		cmocka_unit_test(parts_of_a_3mf),
+		cmocka_unit_test(collada_as_it_is_saved),
+		cmocka_unit_test(our_scene_readers_agree_with_assimp),
+		cmocka_unit_test(files_keep_their_own_axes),
+		cmocka_unit_test(rounding_to_floats_is_not_silent),
+		cmocka_unit_test(bombs_are_refused),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
