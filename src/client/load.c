@@ -58,7 +58,8 @@ reader_arguments(PGconn *connection, const Arguments *arguments)
 
 /*
  * A mesh goes by its content, since files get misnamed; failing that, its name makes the error
- * exact. Raw depth images are known only by name.
+ * exact (the subquery keeps the planner from making that call in advance). Raw depth images are
+ * known only by name.
  */
 static char *
 reader_call(const char *schema, const Arguments *arguments, const char *options)
@@ -66,8 +67,8 @@ reader_call(const char *schema, const Arguments *arguments, const char *options)
 	const Kind *kind = arguments->kind;
 
 	if (!kind->extensions && arguments->option_count == 0)
-		return text_of("coalesce((%s.mesh_try_read($6)).mesh, %s.mesh_read($6, $2))", schema,
-					   schema);
+		return text_of("coalesce((%s.mesh_try_read($6)).mesh, %s.mesh_read((SELECT $6), $2))",
+					   schema, schema);
 
 	bool by_name = strcmp(kind->name, "depth") == 0 && !strstr(options, ", format => ");
 

@@ -113,11 +113,12 @@ reject_count(const char *format, const char *items, size_t promised, size_t foun
 Mesh
 builder_finish_counted(MeshBuilder *builder, const char *format, Counts promised, Counts found)
 {
+	if (found.vertices >= promised.vertices && found.faces < promised.faces &&
+		builder->triangle_count == 0)
+		reject_count(format, "faces", promised.faces, found.faces);
 	if (found.vertices != promised.vertices &&
 		(size_t) largest_index(builder->triangles, builder->triangle_count) + 1 != found.vertices)
 		reject_count(format, "vertices", promised.vertices, found.vertices);
-	if (found.faces < promised.faces && builder->triangle_count == 0)
-		reject_count(format, "faces", promised.faces, found.faces);
 
 	Mesh mesh = builder_finish(builder, format);
 

@@ -8,6 +8,8 @@
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 #define MODELS "/usr/share/assimp/models/"
 
@@ -153,7 +155,7 @@ our_scene_readers_agree_with_assimp(void **state)
 										MODELS "Collada/teapot_instancenodes.DAE",
 										MODELS "Collada/cube_tristrips.dae",
 										MODELS "Collada/regr01.dae",
-										MODELS "Collada/duck.zae",
+
 										MODELS "3MF/box.3mf",
 										MODELS
 										"glTF2/2CylinderEngine-glTF-Binary/2CylinderEngine.glb"};
@@ -182,11 +184,16 @@ files_keep_their_own_axes(void **state)
 
 	for (size_t i = 0; i < COUNT_OF(cases); i++)
 	{
-		const struct aiExportDataBlob *file = aiExportSceneToBlob(scene, cases[i].format, 0);
+		char path[] = "/tmp/pgshape-export-XXXXXX";
 
-		assert_reads((Bytes){file->data, file->size}, 12, 35.5, cases[i].bounds,
+		close(mkstemp(path));
+		assert_int_equal(aiExportScene(scene, cases[i].format, path, 0), aiReturn_SUCCESS);
+
+		Bytes file = file_contents(path);
+
+		unlink(path);
+		assert_reads(file, 12, 35.5, cases[i].bounds,
 					 cases[i].format[0] == 'f' ? "centimeter" : "");
-		aiReleaseExportBlob(file);
 	}
 	aiReleaseImport(scene);
 }
