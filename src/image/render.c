@@ -5,6 +5,9 @@
 /* A larger mesh is laid out again in each pass, which needs no memory. */
 #define MAX_KEPT_TRIANGLES 200000
 
+/* With more than this for each pixel, few triangles cover one. */
+#define DENSE_TRIANGLES 8
+
 #define MAX_BATCH_VIEWS 64
 #define MAX_BATCH_PIXELS (8 << 20)
 
@@ -39,9 +42,10 @@ check_view_size(int size)
 }
 
 static ZBuffer
-empty_buffer(const Pose *pose, const Viewpoint *viewpoint, int size)
+empty_buffer(const Pose *pose, const Viewpoint *viewpoint, int size, float *room)
 {
-	ZBuffer buffer = {.size = size, .nearness = scratch_zero(zbuffer_floats(size), sizeof(float))};
+	ZBuffer buffer = {.size = size,
+					  .nearness = memset(room, 0, zbuffer_floats(size) * sizeof(float))};
 	Mat3 axes = pose_axes(pose);
 
 	vec3_store(buffer.viewpoint.right, mat3_apply_transposed(&axes, vec3_load(viewpoint->right)));
@@ -64,13 +68,20 @@ draw_mesh(const Renderer *renderer, const ZBuffer *buffers, int count)
 
 	ScratchMark mark = scratch_mark();
 	TriangleBlock *chunk = scratch_alloc(CHUNK_BLOCKS, sizeof(TriangleBlock));
+	TriangleBlock *culled = scratch_alloc(CHUNK_BLOCKS, sizeof(TriangleBlock));
+	bool dense = mesh->triangle_count > DENSE_TRIANGLES * zbuffer_floats(buffers->size);
 
 	for (size_t first = 0; first < mesh->triangle_count; first += CHUNK_TRIANGLES)
 	{
 		size_t blocks = fill_chunk(mesh, &renderer->pose, first, chunk);
 
 		for (int i = 0; i < count; i++)
-			KERNEL(rasterise)(chunk, blocks, &buffers[i]);
+		{
+			size_t left =
+				dense ? KERNEL(cull_triangles)(chunk, blocks, &buffers[i], culled) : blocks;
+
+			KERNEL(rasterise)(dense ? culled : chunk, left, &buffers[i]);
+		}
 	}
 	scratch_release(mark);
 }
@@ -86,17 +97,24 @@ reported_radius(float radius)
 	return radius;
 }
 
+size_t
+render_room(int count, int size)
+{
+	check_view_size(size);
+	return count * zbuffer_floats(size);
+}
+
 void
-render_batch(const Renderer *renderer, const Viewpoint *viewpoints, int count, int size,
-			 DepthImage *out)
+render_batch_in(float *room, const Renderer *renderer, const Viewpoint *viewpoints, int count,
+				int size, DepthImage *out)
 {
 	ZBuffer *buffers = scratch_alloc(count, sizeof(ZBuffer));
 	float radius = reported_radius(renderer->pose.radius);
 
-	check_view_size(size);
 	check_interrupts();
 	for (int i = 0; i < count; i++)
-		buffers[i] = empty_buffer(&renderer->pose, &viewpoints[i], size);
+		buffers[i] =
+			empty_buffer(&renderer->pose, &viewpoints[i], size, room + render_room(i, size));
 	draw_mesh(renderer, buffers, count);
 	for (int i = 0; i < count; i++)
 	{
@@ -105,6 +123,14 @@ render_batch(const Renderer *renderer, const Viewpoint *viewpoints, int count, i
 							  .projection = PROJECTION_ORTHOGRAPHIC,
 							  .pixel_size = 2 * radius / (float) size};
 	}
+}
+
+void
+render_batch(const Renderer *renderer, const Viewpoint *viewpoints, int count, int size,
+			 DepthImage *out)
+{
+	render_batch_in(scratch_alloc(render_room(count, size), sizeof(float)), renderer, viewpoints,
+					count, size, out);
 }
 
 DepthImage
@@ -120,9 +146,7 @@ render_view(const Renderer *renderer, const Viewpoint *viewpoint, int size)
 int
 render_batch_size(const Mesh *mesh, int size)
 {
-	check_view_size(size);
-
-	size_t pixels = zbuffer_floats(size);
+	size_t pixels = render_room(1, size);
 	size_t wanted = MIN(32 * (size_t) mesh->triangle_count, MAX_BATCH_PIXELS) / pixels;
 
 	return (int) CLAMP(wanted, 1, MAX_BATCH_VIEWS);

@@ -20,5 +20,10 @@ DepthImage render_view(const Renderer *renderer, const Viewpoint *viewpoint, int
 void render_batch(const Renderer *renderer, const Viewpoint *viewpoints, int count, int size,
 				  DepthImage *out);
 
+/* The same, with the pixels in render_room() floats that the caller can use again. */
+size_t render_room(int count, int size);
+void render_batch_in(float *room, const Renderer *renderer, const Viewpoint *viewpoints, int count,
+					 int size, DepthImage *out);
+
 /* A good number of views for one batch of a new renderer. */
 int render_batch_size(const Mesh *mesh, int size);

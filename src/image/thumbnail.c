@@ -65,12 +65,13 @@ find_slopes(const Relief *relief, Image slopes[2])
 		for (int y = 0; y < side; y++)
 		{
 			const float *z = image_row(&padded, y + 2) + 2;
-			float *out = image_row(&slopes[axis], y);
+			float *restrict out = image_row(&slopes[axis], y);
+			ptrdiff_t step = axis ? padded.width : 1;
 
 			check_interrupts();
 			for (int x = 0; x < side; x++)
 			{
-				float slope = slope_at(z + x, axis ? padded.width : 1) * scale;
+				float slope = slope_at(z + x, step) * scale;
 
 				out[x] = z[x] > 0 ? CLAMP(slope, -STEEPEST, STEEPEST) : 0;
 			}
@@ -94,6 +95,12 @@ surroundings(const Image *distance, const Image *cover)
 	return image_resize(&sums, distance->width, distance->height);
 }
 
+static inline float
+positive(float x)
+{
+	return (x + fabsf(x)) / 2;
+}
+
 /* A key light from the upper left, with a sheen, and a weak one from the right. From 0 to 1. */
 static inline float
 brightness(float right, float down, float hollow)
@@ -105,7 +112,8 @@ brightness(float right, float down, float hollow)
 	for (int i = 0; i < 4; i++)
 		sheen *= sheen;
 
-	float light = 0.08F + 0.12F * z + 0.62F * MAX(key, 0) + 0.16F * MAX(fill, 0) + 0.12F * sheen;
+	float light =
+		0.08F + 0.12F * z + 0.62F * positive(key) + 0.16F * positive(fill) + 0.12F * sheen;
 
 	return light * (1 - 0.55F * hollow / (1 + hollow));
 }
@@ -117,22 +125,27 @@ shade(const Relief *relief, Image *light, Image *cover)
 	const float *z = relief->distance.pixels;
 	int side = relief->distance.width;
 	float hollow_scale = 12 / (relief->pixel_size * (float) side);
+	size_t area = image_area(&relief->distance);
 	Image slopes[2];
 
 	*cover = scratch_image(side, side);
-	for (size_t i = 0; i < image_area(cover); i++)
-		cover->pixels[i] = z[i] > 0 ? 1 : 0;
+
+	float *covered = cover->pixels;
+
+	for (size_t i = 0; i < area; i++)
+		covered[i] = z[i] > 0 ? 1 : 0;
 	find_slopes(relief, slopes);
 	*light = surroundings(&relief->distance, cover);
 	check_interrupts();
 
 	float *restrict out = light->pixels;
+	const float *right = slopes[0].pixels, *down = slopes[1].pixels;
 
-	for (size_t i = 0; i < image_area(cover); i++)
+	for (size_t i = 0; i < area; i++)
 	{
-		float hollow = MAX(z[i] - out[i], 0) * hollow_scale;
+		float hollow = positive(z[i] - out[i]) * hollow_scale;
 
-		out[i] = cover->pixels[i] * brightness(slopes[0].pixels[i], slopes[1].pixels[i], hollow);
+		out[i] = covered[i] * brightness(right[i], down[i], hollow);
 	}
 }
 
@@ -155,6 +168,11 @@ relief_png(const Relief *relief, int size)
 	uint8_t *rgba = scratch_alloc((size_t) size * size, 4);
 
 	shade(relief, &light, &cover);
+	if (light.width < 2 * size)
+	{
+		light = image_blur(&light, 0.6F);
+		cover = image_blur(&cover, 0.6F);
+	}
 	light = image_resize(&light, size, size);
 	cover = image_resize(&cover, size, size);
 	for (size_t i = 0; i < image_area(&light); i++)

@@ -39,6 +39,7 @@ typedef struct Search
 	Probed sampled[2];
 	Probed probed[2]; /* a few of the samples */
 	Vec3 variances[2];
+	Alignment base;                 /* the alignment that starts are turned from */
 	Alignment shortlist[SHORTLIST]; /* best first */
 } Search;
 
@@ -64,23 +65,21 @@ prepare_side(Search *search, int side, const Mesh *mesh, const Pose *pose)
 }
 
 static Alignment
-start_at(const Search *search, Mat3 turn)
+posed_alignment(const Search *search, int hand)
 {
 	Vec3 ones = {1, 1, 1};
 
 	return (Alignment){
-		.turn = turn,
+		.turn = mat3_reverse_rows(&MAT3_IDENTITY, hand < 0 ? 4 : 0),
 		.scale = sqrt(vec3_dot(search->variances[1], ones) / vec3_dot(search->variances[0], ones))};
 }
 
 static void
-consider(Search *search, Mat3 turn, int hand)
+consider(Search *search, Alignment start)
 {
-	Alignment start = start_at(search, turn), *list = search->shortlist;
+	Alignment *list = search->shortlist;
 	int place = SHORTLIST - 1;
 
-	if (mat3_determinant(&turn) * hand < 0)
-		return;
 	start.error = alignment_error(search->probed, &start, RANKING_PROBES, list[place].error);
 	if (!(start.error < list[place].error))
 		return;
@@ -89,16 +88,30 @@ consider(Search *search, Mat3 turn, int hand)
 	list[place] = start;
 }
 
-/* The turn with each choice of directions for its axes. */
+/* Takes each rotation that reverses some of the turn's axes for a symmetry of either surface. */
 static void
-consider_signs(Search *search, Mat3 turn, int hand)
+consider_signs(Search *search, Mat3 turn)
 {
+	const Alignment *base = &search->base;
+
 	for (int signs = 0; signs < 8; signs++)
-		consider(search, mat3_reverse_rows(&turn, signs), hand);
+	{
+		Mat3 symmetry = mat3_reverse_rows(&turn, signs);
+
+		if (mat3_determinant(&symmetry) < 0)
+			continue;
+		consider(search,
+				 (Alignment){mat3_product(&base->turn, &symmetry), base->shift, base->scale});
+
+		/* While the poses still coincide, the other order adds nothing. */
+		if (vec3_length(base->shift) > 0)
+			consider(search, (Alignment){mat3_product(&symmetry, &base->turn),
+										 mat3_apply(&symmetry, base->shift), base->scale});
+	}
 }
 
 static void
-shortlist_starts(Search *search, int hand, Rng *rng)
+shortlist_starts(Search *search, Rng *rng)
 {
 	const Vec3 *unit = MAT3_IDENTITY.row, *v = search->variances;
 	bool about_z = v[0].y > NEARLY_EQUAL * v[0].x || v[1].y > NEARLY_EQUAL * v[1].x;
@@ -109,9 +122,8 @@ shortlist_starts(Search *search, int hand, Rng *rng)
 		search->shortlist[i].error = INFINITY;
 	for (int first = 0; first < 3; first++)
 		for (int way = 1; way <= 2; way++)
-			consider_signs(
-				search, (Mat3){{unit[first], unit[(first + way) % 3], unit[(first + 2 * way) % 3]}},
-				hand);
+			consider_signs(search, (Mat3){{unit[first], unit[(first + way) % 3],
+										   unit[(first + 2 * way) % 3]}});
 
 	/* Reversing two axes supplies the other half of the circle. */
 	for (int i = 0; i < CIRCLE_STARTS / 2; i++)
@@ -119,12 +131,12 @@ shortlist_starts(Search *search, int hand, Rng *rng)
 		double half = M_PI * (i + phase) / CIRCLE_STARTS;
 
 		if (about_x)
-			consider_signs(search, mat3_from_quaternion(cos(half), vec3(sin(half), 0, 0)), hand);
+			consider_signs(search, mat3_from_quaternion(cos(half), vec3(sin(half), 0, 0)));
 		if (about_z)
-			consider_signs(search, mat3_from_quaternion(cos(half), vec3(0, 0, sin(half))), hand);
+			consider_signs(search, mat3_from_quaternion(cos(half), vec3(0, 0, sin(half))));
 	}
 	for (int i = 0; about_x && about_z && i < SPHERE_STARTS / 4; i++)
-		consider_signs(search, mat3_random_rotation(rng), hand);
+		consider_signs(search, mat3_random_rotation(rng));
 }
 
 /* Refines the shortlist. Returns false if none of it beats the alignment on the probes. */
@@ -179,15 +191,16 @@ polish(Search *search, Alignment rough, int round)
 static Alignment
 best_alignment(Search *search, int hand)
 {
-	Alignment best = start_at(search, mat3_reverse_rows(&MAT3_IDENTITY, hand < 0 ? 4 : 0));
+	Alignment best = posed_alignment(search, hand);
 	Rng rng = {0};
 
 	for (int side = 0; side < 2; side++)
 		memcpy(search->probed[side].points, search->sampled[side].points, sizeof(Vec3[PROBES]));
+	search->base = best;
 	best = refine_alignment(search->probed, best, PROBES, 8);
 	if (deviation(&best) > EXACT)
 	{
-		shortlist_starts(search, hand, &rng);
+		shortlist_starts(search, &rng);
 		beat_on_probes(search, &best);
 	}
 	best = polish(search, best, 0);
@@ -197,7 +210,8 @@ best_alignment(Search *search, int hand)
 
 		if (deviation(&best) <= EXACT || deviation(&best) > UNRELATED)
 			break;
-		shortlist_starts(search, hand, &rng);
+		search->base = best;
+		shortlist_starts(search, &rng);
 		if (!beat_on_probes(search, &rival))
 			break;
 		rival = polish(search, rival, round);

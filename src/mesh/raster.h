@@ -28,6 +28,14 @@ zbuffer_floats(int size)
 DECLARE_KERNEL(void, rasterise, (const TriangleBlock *blocks, size_t count, const ZBuffer *buffer));
 
 /*
+ * Copies to `out` the triangles that may cover a pixel, and returns how many blocks they fill. This
+ * pays when most triangles fall between pixels.
+ */
+DECLARE_KERNEL(size_t, cull_triangles,
+			   (const TriangleBlock *blocks, size_t count, const ZBuffer *buffer,
+				TriangleBlock out[CHUNK_BLOCKS]));
+
+/*
  * Replaces the buffer's content by size x size distances from the camera, row by row, multiplied
  * by `unit`, and 0 where nothing was drawn.
  */

@@ -23,6 +23,9 @@
 #define JOBS_TO_DRAW 1024
 #define JOB_ROOM (JOBS_TO_DRAW + MAX_VIEW_SIZE / TILE_WIDTH + 8 * LANES)
 
+/* How far edges are moved out, as a share of the image. */
+#define MARGIN 0x1p-21F
+
 /* Nearness is this less the distance, so that 0 lies behind everything. */
 #define FAR_DISTANCE 4.0F
 #define CAMERA_DISTANCE 2.0F
@@ -236,40 +239,79 @@ project(const TriangleBlock *block, int lane, const float axis[3], float scale, 
 
 /* The first and last pixel of the image that lie between the coordinates. */
 SIMD_INLINE void
-pixel_range(const vf v[3], float margin, int size, vi *first, vi *last)
+pixel_range(const vf v[3], int size, vi *first, vi *last)
 {
+	float margin = MARGIN * (float) size;
+
 	*first = vi_from_float(vf_max(min3(v) + (1 - 2 * margin), vf_set(0)));
 	*last = vi_from_float(vf_min(max3(v) + (1 + margin), vf_set((float) size))) - 1;
+}
+
+/* Returns the lanes whose bounding boxes hold a pixel. */
+SIMD_INLINE uint32_t
+locate(const TriangleBlock *block, int lane, const ZBuffer *buffer, Projected *p)
+{
+	float half = (float) buffer->size / 2;
+
+	project(block, lane, buffer->viewpoint.right, half, half - 0.5F, p->x);
+	project(block, lane, buffer->viewpoint.up, -half, half - 0.5F, p->y);
+	pixel_range(p->x, buffer->size, &p->left, &p->right);
+	pixel_range(p->y, buffer->size, &p->top, &p->bottom);
+	return vi_bits((p->left <= p->right) & (p->top <= p->bottom));
+}
+
+size_t
+KERNEL(cull_triangles)(const TriangleBlock *blocks, size_t count, const ZBuffer *buffer,
+					   TriangleBlock out[CHUNK_BLOCKS])
+{
+	ZBuffer view = *buffer;
+	uint32_t kept[CHUNK_TRIANGLES + LANES];
+	size_t total = 0;
+
+	for (size_t t = 0; t < count * BLOCK_TRIANGLES; t += LANES)
+	{
+		Projected p;
+		uint32_t visible = locate(&blocks[t / BLOCK_TRIANGLES], t % BLOCK_TRIANGLES, &view, &p);
+
+		total += store_chosen((int32_t *) kept + total, (int) t + vi_iota(), visible);
+	}
+
+	/* Spare lanes draw the last triangle again. */
+	for (; total % BLOCK_TRIANGLES; total++)
+		kept[total] = kept[total - 1];
+	for (size_t t = 0; t < total; t++)
+	{
+		const TriangleBlock *from = &blocks[kept[t] / BLOCK_TRIANGLES];
+		size_t lane = kept[t] % BLOCK_TRIANGLES;
+
+		for (int row = 0; row < 9; row++)
+			out[t / BLOCK_TRIANGLES].corner[row / 3][row % 3][t % BLOCK_TRIANGLES] =
+				from->corner[row / 3][row % 3][lane];
+	}
+	return total / BLOCK_TRIANGLES;
 }
 
 void
 KERNEL(rasterise)(const TriangleBlock *blocks, size_t count, const ZBuffer *buffer)
 {
-	Viewpoint view = buffer->viewpoint;
-	int size = buffer->size, slot = 0;
-	float half = (float) size / 2, margin = (float) size * 0x1p-21F;
+	ZBuffer view = *buffer;
 	Queue queue;
+	int slot = 0;
 
 	queue.job_count = 0;
-	queue.columns = ROUND_UP(size, TILE_WIDTH) / TILE_WIDTH;
-	queue.tiles = buffer->nearness;
+	queue.columns = ROUND_UP(view.size, TILE_WIDTH) / TILE_WIDTH;
+	queue.tiles = view.nearness;
 	for (const TriangleBlock *block = blocks; block < blocks + count; block++)
 		for (int lane = 0; lane < BLOCK_TRIANGLES; lane += LANES)
 		{
 			Projected p;
 			vf z[3];
-
-			project(block, lane, view.right, half, half - 0.5F, p.x);
-			project(block, lane, view.up, -half, half - 0.5F, p.y);
-			pixel_range(p.x, margin, size, &p.left, &p.right);
-			pixel_range(p.y, margin, size, &p.top, &p.bottom);
-
-			uint32_t visible = vi_bits((p.left <= p.right) & (p.top <= p.bottom));
+			uint32_t visible = locate(block, lane, &view, &p);
 
 			if (!visible)
 				continue;
-			project(block, lane, view.back, 1, FAR_DISTANCE - CAMERA_DISTANCE, z);
-			visible &= set_up(&queue, slot, &p, z, margin);
+			project(block, lane, view.viewpoint.back, 1, FAR_DISTANCE - CAMERA_DISTANCE, z);
+			visible &= set_up(&queue, slot, &p, z, MARGIN * (float) view.size);
 			queue_triangles(&queue, slot, &p, visible);
 			slot = (slot + LANES) % SLOTS;
 			if (slot == 0 || queue.job_count >= JOBS_TO_DRAW)

@@ -20,6 +20,7 @@ typedef struct ViewStream
 	int size;
 	int batch_size;
 	Bytes *batch;
+	float *room;
 } ViewStream;
 
 static const Option *
@@ -41,6 +42,8 @@ open_stream(FunctionCallInfo fcinfo, FuncCallContext *call)
 	stream->pose = pose_from_bounds(&stream->mesh);
 	stream->size = PG_GETARG_INT32(2);
 	stream->batch_size = render_batch_size(&stream->mesh, stream->size);
+	stream->batch_size = MIN(stream->batch_size, plan.count);
+	stream->room = mem_alloc(render_room(stream->batch_size, stream->size), sizeof(float));
 	stream->batch = mem_alloc(stream->batch_size, sizeof(Bytes));
 	stream->viewpoints = mem_alloc(plan.count, sizeof(Viewpoint));
 	plan_viewpoints(&plan, stream->viewpoints);
@@ -55,8 +58,8 @@ fill_batch(ViewStream *stream, int first, int count)
 {
 	DepthImage *views = scratch_alloc(count, sizeof(DepthImage));
 
-	render_batch(renderer_create(&stream->mesh, &stream->pose), stream->viewpoints + first, count,
-				 stream->size, views);
+	render_batch_in(stream->room, renderer_create(&stream->mesh, &stream->pose),
+					stream->viewpoints + first, count, stream->size, views);
 	for (int i = 0; i < count; i++)
 	{
 		depth_quantise(&views[i]);
