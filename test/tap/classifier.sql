@@ -34,7 +34,7 @@ FROM (SELECT pg_temp.point(0, n) vec FROM generate_series(1, 5) n) noise;
 
 SELECT is(train_classifier(vec, label, options, (n / 8)::text ORDER BY n)::text,
 	train_classifier(vec, label, options, (n / 8)::text ORDER BY hashint4(n))::text,
-	'row order does not matter: ' || options)
+	'row order does not matter: ' || options::text)
 FROM points, unnest(ARRAY['{}', classifier_options(multiclass => 'ovo', seed => 3)]) options
 GROUP BY options;
 
@@ -77,7 +77,7 @@ SELECT ok(train_classifier(vec, label) IS NULL AND classify(vec, 'points') IS NU
 FROM points WHERE n < 0;
 
 SELECT lives_ok(format('SELECT scores(pg_temp.point(1, 1), train_classifier(vec, label, %L)) FROM points',
-	options), 'at the end of a range: ' || options)
+	options), 'at the end of a range: ' || options::text)
 FROM unnest(ARRAY['{"c": 1e-6}', '{"c": 1e6}', '{"bias_multiplier": 0}', '{"max_passes": 1}',
 	'{"bias_multiplier": 1000, "c": 1e6}', '{"epsilon": 1}', '{"epsilon": 1e-6}',
 	'{"seed": -2147483648}']) options;
