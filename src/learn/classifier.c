@@ -89,6 +89,8 @@ classifier_decode(Bytes bytes)
 	classifier_resolve(&classifier->settings, &stored);
 	read_classes(&reader, classifier);
 	read_encoder(&reader, classifier);
+	classifier->familiarity =
+		familiarity_decode(&reader, classifier->vectors.dim, classifier->classes);
 	classifier->method = method_named(setting_text(&classifier->settings, "method"));
 	classifier->model = classifier->method->decode(&reader, &classifier->settings,
 												   classifier->vectors.dim, classifier->classes);
@@ -123,7 +125,7 @@ require_same_vectors(const Classifier *classifier, const ShapeVec *vec)
 }
 
 static Scores
-vector_scores(const Classifier *classifier, const ShapeVec *vec)
+vector_scores(const Classifier *classifier, const ShapeVec *vec, Detail detail)
 {
 	require_same_vectors(classifier, vec);
 	if (vector_is_blank(vec))
@@ -133,24 +135,32 @@ vector_scores(const Classifier *classifier, const ShapeVec *vec)
 	float *x = scratch_alloc(vec->dim, sizeof(float));
 	float *by_class = scratch_alloc(classifier->classes, sizeof(float));
 	float *by_label = mem_alloc(classifier->labels.count, sizeof(float));
-	float highest = 0;
+	int best = 0;
 
 	shapevec_floats(vec, x);
 	classifier->method->score(classifier->model, x, by_class);
-	for (int i = 0; i < classifier->labels.count; i++)
+	for (int class = 0; class < classifier->classes; class ++)
 	{
-		by_label[i] = classifier->examples[i] > 0 ? *by_class++ : 0;
-		if (!(by_label[i] >= 0 && by_label[i] < INFINITY))
+		if (!(by_class[class] >= 0 && by_class[class] < INFINITY))
 			fail(BAD_DATA, "the classifier overflowed on this vector");
-		highest = MAX(highest, by_label[i]);
+		if (by_class[class] > by_class[best])
+			best = class;
 	}
+	for (int label = 0, class = 0; label < classifier->labels.count; label++)
+		by_label[label] = classifier->examples[label] > 0 ? by_class[class ++] : 0;
+
+	float familiarity = detail == WITH_FAMILIARITY ? familiarity_of(&classifier->familiarity, x,
+																	best, MIN(by_class[best], 1))
+												   : 0;
+
 	scratch_release(mark);
-	return scores_from_weights(&classifier->labels, by_label, MIN(highest, 1));
+	return scores_from_weights(&classifier->labels, by_label, familiarity);
 }
 
 typedef struct ViewPool
 {
 	const Classifier *classifier;
+	Detail detail;
 	Pool pool;
 } ViewPool;
 
@@ -158,23 +168,24 @@ static void
 pool_view(const ShapeVec *vec, void *arg)
 {
 	ViewPool *views = arg;
-	Scores scores = vector_scores(views->classifier, vec);
+	Scores scores = vector_scores(views->classifier, vec, views->detail);
 
 	pool_add(&views->pool, &scores, POOL_AVERAGE);
 	mem_free(scores.probabilities);
 }
 
 static Scores
-mesh_scores(const Classifier *classifier, Input mesh)
+mesh_scores(const Classifier *classifier, Input mesh, Detail detail)
 {
-	ViewPool views = {classifier, pool_open(pool_create(&classifier->labels, POOL_AVERAGE))};
+	ViewPool views = {classifier, detail,
+					  pool_open(pool_create(&classifier->labels, POOL_AVERAGE))};
 
 	encoder_each_view(classifier->encoder, mesh, pool_view, &views);
 	return pool_scores(&views.pool);
 }
 
 Scores
-classifier_scores(const Classifier *classifier, Input input)
+classifier_scores(const Classifier *classifier, Input input, Detail detail)
 {
 	if (input.kind != INPUT_VECTOR && !classifier->encoder)
 		fail_hint(MISMATCH,
@@ -182,12 +193,12 @@ classifier_scores(const Classifier *classifier, Input input)
 				  "again.",
 				  "this classifier has no encoder, and takes only vectors");
 	if (input.kind == INPUT_MESH && classifier->vectors.subject == SUBJECT_VIEW)
-		return mesh_scores(classifier, input);
+		return mesh_scores(classifier, input, detail);
 
 	ScratchMark mark = scratch_mark();
 	ShapeVec vec = input.kind == INPUT_VECTOR ? shapevec_open(input.bytes)
 											  : encoder_embed(classifier->encoder, input);
-	Scores scores = vector_scores(classifier, &vec);
+	Scores scores = vector_scores(classifier, &vec, detail);
 
 	scratch_release(mark);
 	return scores;

@@ -2,13 +2,13 @@
  * A classifier: labels, the encoder whose vectors it takes, and a method's model of them.
  *
  * Stored as the model header; the resolved options; the labels and the number of examples of each;
- * the vectors' encoder id, length and subject; the encoder, or no bytes; and the method's model.
- * The method knows only the labels that have examples.
+ * the vectors' encoder id, length and subject; the encoder, or no bytes; the prototypes; and the
+ * method's model. The last two know only the labels that have examples.
  */
 #pragma once
 
 #include "encode/encoder.h"
-#include "learn/method.h"
+#include "learn/familiarity.h"
 #include "learn/scores.h"
 
 typedef struct Classifier
@@ -20,6 +20,7 @@ typedef struct Classifier
 	Bytes encoder_bytes;
 	const Encoder *encoder; /* NULL if it takes only vectors */
 	int classes;
+	Familiarity familiarity;
 	const Method *method;
 	const void *model;
 } Classifier;
@@ -30,14 +31,20 @@ const Option *classifier_option(const char *name);
 /* The given options that apply to the classifier itself, checked, with defaults for the rest. */
 void classifier_resolve(Settings *resolved, const Settings *given);
 
-/* Writes all that precedes the method's model. model_seal() ends it. */
+/* Writes all that precedes the prototypes. model_seal() ends it. */
 Writer classifier_begin(const Classifier *classifier);
 
 /* Validates fully. The result points into the bytes. */
 const Classifier *classifier_decode(Bytes bytes);
 
+typedef enum Detail
+{
+	PROBABILITIES_ONLY, /* leaves the familiarity 0 */
+	WITH_FAMILIARITY,
+} Detail;
+
 /* Of a mesh, the average over its views, unless the classifier was trained on whole meshes. */
-Scores classifier_scores(const Classifier *classifier, Input input);
+Scores classifier_scores(const Classifier *classifier, Input input, Detail detail);
 
 /* All its numbers are zero. */
 bool vector_is_blank(const ShapeVec *vec);

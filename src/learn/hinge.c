@@ -13,6 +13,11 @@
 #include "base/vector.h"
 
 #define MEAN_SAMPLE 256
+#define MOST_DAMPING 0.95
+
+/* The slack starts as a margin, and then follows the root mean square of the last pass's errors. */
+#define FIRST_SLACK 0.3
+#define SLACK_IN_VIOLATIONS 2.2
 
 /* Multiply-adds between checks for a cancel. */
 #define WORK_PER_CHECK (1 << 24)
@@ -27,9 +32,8 @@ typedef struct Dual
 	double gap;
 	double violation; /* the sum of squared projected gradients */
 	size_t violators;
-	double slack;   /* a row at a bound is set aside when its gradient is past this */
-	bool whole;     /* this pass visits all the plane's rows */
-	double recheck; /* the gap at which rows that were set aside get another look */
+	double slack; /* a row at a bound is set aside when its gradient is past this */
+	bool whole;   /* this pass visits all the plane's rows */
 } Dual;
 
 typedef struct RowState
@@ -121,7 +125,7 @@ hinge_create(const HingeProblem *problem, int batch)
 
 	solver->problem = *problem;
 	/* With few rows the anchor would be slower to settle than the plain problem is to solve. */
-	solver->damping = 1 - CLAMP(10.0 / (double) set->rows, 0.05, 1);
+	solver->damping = 1 - CLAMP(10.0 / (double) set->rows, 1 - MOST_DAMPING, 1);
 	solver->direction = scratch_zero(set->dim, sizeof(float));
 	solver->rows = scratch_zero(set->rows, sizeof(RowState));
 	solver->order = scratch_alloc(set->rows, sizeof(uint32_t));
@@ -232,7 +236,7 @@ visit_row(HingeSolver *solver, size_t index)
 	}
 }
 
-/* Visits rows by a key made from their position, so that those skipped do not move the others. */
+/* All rows are shuffled, so that those which other planes visit cannot change the order. */
 static void
 run_pass(HingeSolver *solver, const bool *left_out, uint64_t running, int pass)
 {
@@ -257,7 +261,7 @@ run_pass(HingeSolver *solver, const bool *left_out, uint64_t running, int pass)
 
 /* Judges the pass just made and plans the next. Returns true if the plane has converged. */
 static bool
-end_pass(HingeSolver *solver, int m, double epsilon)
+end_pass(HingeSolver *solver, int m, double epsilon, bool rough)
 {
 	Plane *plane = &solver->planes[m];
 	Dual *dual = &solver->duals[m];
@@ -273,12 +277,10 @@ end_pass(HingeSolver *solver, int m, double epsilon)
 	plane->objective = (float) objective;
 	plane->gap = objective > gap ? (float) (gap / objective) : 1;
 	plane->passes++;
-	if (dual->whole && plane->gap <= epsilon)
+	if ((dual->whole || rough) && plane->gap <= epsilon)
 		return true;
-	if (dual->whole)
-		dual->recheck = MAX(plane->gap / 10, epsilon);
-	dual->whole = plane->gap <= dual->recheck;
-	dual->slack = 3 * sqrt(dual->violation / (double) MAX(dual->violators, 1));
+	dual->whole = plane->gap <= epsilon;
+	dual->slack = SLACK_IN_VIOLATIONS * sqrt(dual->violation / (double) MAX(dual->violators, 1));
 	dual->anchor = dual->along + shift;
 	dual->gap = dual->violation = 0;
 	dual->violators = 0;
@@ -313,8 +315,8 @@ hinge_solve(HingeSolver *solver, const bool *left_out, double epsilon, float *tr
 	{
 		Dual *dual = &solver->duals[m];
 
-		*dual = (Dual){dual->bias,      dual->along,  dual->anchor,
-					   dual->alpha_sum, .slack = 0.5, .whole = true};
+		*dual = (Dual){dual->bias,      dual->along,          dual->anchor,
+					   dual->alpha_sum, .slack = FIRST_SLACK, .whole = true};
 		solver->planes[m].passes = 0;
 	}
 	for (int pass = 0; running != 0; pass++)
@@ -327,7 +329,7 @@ hinge_solve(HingeSolver *solver, const bool *left_out, double epsilon, float *tr
 		{
 			int m = __builtin_ctzll(left);
 
-			if (end_pass(solver, m, epsilon) || pass == last)
+			if (end_pass(solver, m, epsilon, left_out != NULL) || pass == last)
 				running &= ~((uint64_t) 1 << m);
 			if (trace)
 				trace[pass] = MAX(trace[pass], solver->planes[m].gap);

@@ -19,7 +19,7 @@
 
 static const Option options[] = {
 	{"multiclass", OPTION_TEXT, "ova", .choices = "ova|ovo"},
-	{"c", OPTION_NUMBER, "1", 1e-6, 1e6},
+	{"c", OPTION_NUMBER, "3", 1e-6, 1e6},
 	{"bias_multiplier", OPTION_NUMBER, "1", 0, 1000},
 	{"epsilon", OPTION_NUMBER, "0.01", 1e-6, 1},
 	{"max_passes", OPTION_INTEGER, "1000", 1, MOST_PASSES},

@@ -226,6 +226,8 @@ share_memory(const Job *job, size_t rows)
 					   ? classifier->method->least_memory(&sizes, &classifier->settings, &model)
 					   : 0;
 
+	model += familiarity_bytes(&sizes);
+	least = MAX(least, familiarity_bytes(&sizes));
 	if (model > MAX_VALUE_BYTES)
 		fail_hint(PAST_LIMIT, "Use shorter vectors (option \"dims\"), or multiclass => 'ova'.",
 				  "the classifier would take %zu MB, and the limit is %zu MB", model / MEGABYTE,
@@ -323,6 +325,7 @@ train_method(Job *job)
 
 	Writer writer = classifier_begin(classifier);
 
+	familiarity_train(&set, &writer);
 	classifier->method->train(&set, &classifier->settings, memory, &writer);
 	training_set_free(&set);
 	return model_seal(&writer);

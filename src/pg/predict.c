@@ -10,7 +10,7 @@
 static Datum
 scores_datum(FunctionCallInfo fcinfo, Model model)
 {
-	Scores scores = classifier_scores(model.decoded, argument_input(fcinfo, 0));
+	Scores scores = classifier_scores(model.decoded, argument_input(fcinfo, 0), WITH_FAMILIARITY);
 
 	return bytes_datum(scores_encode(&scores));
 }
@@ -18,7 +18,7 @@ scores_datum(FunctionCallInfo fcinfo, Model model)
 static Datum
 label_of_input(FunctionCallInfo fcinfo, Model model)
 {
-	Scores scores = classifier_scores(model.decoded, argument_input(fcinfo, 0));
+	Scores scores = classifier_scores(model.decoded, argument_input(fcinfo, 0), PROBABILITIES_ONLY);
 
 	return return_best_label(fcinfo, &scores);
 }
@@ -94,7 +94,7 @@ SQL_FUNCTION(classify_add)
 {
 	Model model = PG_NARGS() > 2 ? model_argument(fcinfo, 2, &classifier_type)
 								 : model_named(fcinfo, "default", &classifier_type);
-	Scores scores = classifier_scores(model.decoded, argument_input(fcinfo, 1));
+	Scores scores = classifier_scores(model.decoded, argument_input(fcinfo, 1), PROBABILITIES_ONLY);
 
 	return add_to_state(fcinfo, &scores, argument_rule(fcinfo, 3));
 }
