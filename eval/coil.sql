@@ -4,8 +4,8 @@
 --   psql -v dir=/data/coil-100 [-v validate=on] [-v recipe='{"point": "central"}'] -f eval/coil.sql
 --
 -- The folder is COIL's own, or has the subfolders train and test. The server reads the files.
--- "recipe" changes the slides' preset. "validate" leaves the test views alone, and predicts each
--- training view from the other nine of every object.
+-- "recipe" changes the slides' preset. "validate" leaves the test views alone, and
+-- cross-validates on the training views.
 \ir lib/shapes.sql
 
 \if :{?dir}
@@ -31,6 +31,8 @@ WITH files AS (
     FROM generate_series(0, 19) turn
 )
 SELECT label, angle, coalesce(nullif(folder, '.'), split) AS split,
+       -- A symmetric object looks alike from opposite and mirrored angles, so they share a fold.
+       round(least(angle % 180, 180 - angle % 180) / 36.0) AS fold,
        photo_read(pg_read_binary_file(path)) AS photo
 FROM files LEFT JOIN turns USING (angle)
 WHERE folder <> '.' OR split IS NOT NULL;
@@ -44,7 +46,7 @@ END $$;
 
 -- Each fold trains on some views and is judged on others.
 CREATE TEMP TABLE folds AS
-SELECT CASE WHEN :'validate' THEN angle END AS angle FROM eval.coil WHERE split = 'train' GROUP BY 1;
+SELECT CASE WHEN :'validate' THEN fold END AS fold FROM eval.coil WHERE split = 'train' GROUP BY 1;
 
 CREATE TABLE eval.coil_vectors AS
 WITH encoders AS MATERIALIZED (
@@ -54,21 +56,21 @@ WITH encoders AS MATERIALIZED (
           FROM (VALUES ('local', 'pca-sift'), ('global', 'hu'), ('both', NULL)) v (features, descriptor)
           UNION ALL SELECT 'default', encoder_options()) recipes
 )
-SELECT features, label, angle, split, embed(photo, encoder) AS vec
+SELECT features, label, fold, split, embed(photo, encoder) AS vec
 FROM encoders, eval.coil WHERE split = 'train' OR NOT :'validate';
 
 CREATE FUNCTION pg_temp.percent_right(feature_set text, options jsonb) RETURNS numeric
 LANGUAGE sql AS $$
     WITH models AS MATERIALIZED (
-        SELECT f.angle, train_classifier(vec, label, options) AS model
+        SELECT f.fold, train_classifier(vec, label, options) AS model
         FROM folds f, eval.coil_vectors v
-        WHERE features = feature_set AND split = 'train' AND v.angle IS DISTINCT FROM f.angle
-        GROUP BY f.angle
+        WHERE features = feature_set AND split = 'train' AND v.fold IS DISTINCT FROM f.fold
+        GROUP BY f.fold
     )
     SELECT round(100 * accuracy(label, predict(vec, model))::numeric, 1)
     FROM models m, LATERAL (
         SELECT * FROM eval.coil_vectors v
-        WHERE features = feature_set AND coalesce(v.angle = m.angle, split = 'test') OFFSET 0) tested
+        WHERE features = feature_set AND coalesce(v.fold = m.fold, split = 'test') OFFSET 0) tested
 $$;
 
 CREATE TABLE eval.coil_results AS

@@ -19,6 +19,6 @@ suggest_for_photos(Settings *options)
 								  ? "descriptor=rootsift+colour"
 								  : "descriptor=sift+colour");
 	if (setting_is(options, "encoding", "fisher"))
-		settings_suggest(options, "words=32");
-	settings_suggest(options, "size=97 pca=45 position=0.5");
+		settings_suggest(options, "words=128");
+	settings_suggest(options, "size=129 pca=32");
 }

@@ -2,62 +2,67 @@
 
 #include "image/filter.h"
 
-#define SIDE 4
-#define STATISTICS 6
-#define DIM (SIDE * SIDE * STATISTICS)
+#define DIM 8
+
+/* Keeps the noise in dark pixels from passing for colour. */
+#define DARK 0.1F
+
+/* The sigma of a sample's surroundings, in samples. */
+#define SURROUNDINGS 2
 
 static const Option options[] = {
-	{"colour_cell", OPTION_INTEGER, "3", 2, 64},
+	{"colour_step", OPTION_INTEGER, "2", 1, 64},
 	{0},
 };
 
-/* Writes one colour's mean and deviation into each cell's statistics. */
 static void
-measure_cells(const Image *plane, int columns, int rows, float *cells)
+to_opponent_colours(const Image planes[3])
 {
-	ScratchMark mark = scratch_mark();
-	Image squares = scratch_image(plane->width, plane->height);
-
-	for (size_t i = 0; i < image_area(plane); i++)
-		squares.pixels[i] = plane->pixels[i] * plane->pixels[i];
-
-	Image means = image_resize(plane, columns, rows);
-	Image powers = image_resize(&squares, columns, rows);
-
-	for (size_t i = 0; i < image_area(&means); i++, cells += STATISTICS)
+	for (size_t i = 0; i < image_area(planes); i++)
 	{
-		cells[0] = means.pixels[i];
-		cells[1] = sqrtf(MAX(powers.pixels[i] - means.pixels[i] * means.pixels[i], 0));
+		float red = planes[0].pixels[i], green = planes[1].pixels[i], blue = planes[2].pixels[i];
+		float brightness = (red + green + blue) / 3;
+
+		planes[0].pixels[i] = brightness;
+		planes[1].pixels[i] = (red - green) / (brightness + DARK);
+		planes[2].pixels[i] = ((red + green) / 2 - blue) / (brightness + DARK);
 	}
-	scratch_release(mark);
 }
 
 static Matrix
 describe(View *view, const Settings *settings, const Selection *selection, Keypoints *keypoints)
 {
-	int cell = setting_int(settings, "colour_cell");
-	int columns = MAX(view->grey.width / cell, SIDE), rows = MAX(view->grey.height / cell, SIDE);
+	int step = setting_int(settings, "colour_step");
+	int columns = MAX(view->grey.width / step, 1), rows = MAX(view->grey.height / step, 1);
 	float across = (float) view->grey.width / (float) columns;
 	float down = (float) view->grey.height / (float) rows;
-	Matrix patches = descriptor_rows((size_t) (columns - SIDE + 1) * (rows - SIDE + 1), DIM);
-	float *cells = scratch_alloc((size_t) columns * rows * STATISTICS, sizeof(float));
-	float *out = patches.data;
+	Matrix samples = descriptor_rows((size_t) columns * rows, DIM);
+	ScratchMark mark = scratch_mark();
+	Image planes[DIM];
 
-	for (size_t c = 0; c < 3; c++)
-		measure_cells(&view->colour[c], columns, rows, cells + 2 * c);
-	for (int y = 0; y + SIDE <= rows; y++)
+	for (int c = 0; c < 3; c++)
+		planes[c] = image_resize(&view->colour[c], columns, rows);
+	to_opponent_colours(planes);
+	for (int c = 0; c < 3; c++)
+		planes[3 + c] = image_blur(&planes[c], SURROUNDINGS);
+	image_gradients(&planes[0], &planes[6], &planes[7]);
+	for (int y = 0; y < rows; y++)
 	{
 		check_interrupts();
-		for (int x = 0; x + SIDE <= columns; x++)
+		for (int x = 0; x < columns; x++)
 		{
-			for (size_t row = y; row < (size_t) y + SIDE; row++, out += DIM / SIDE)
-				memcpy(out, cells + (row * columns + x) * STATISTICS, sizeof(float) * DIM / SIDE);
+			size_t at = (size_t) y * columns + x;
+
+			for (int d = 0; d < DIM; d++)
+				samples.data[at * DIM + d] =
+					d < 6 ? planes[d].pixels[at] : sqrtf(fabsf(planes[d].pixels[at]));
 			keypoints_add(keypoints,
-						  (Keypoint){((float) x + SIDE / 2.0F) * across - 0.5F,
-									 ((float) y + SIDE / 2.0F) * down - 0.5F, across / 3, 0, 1});
+						  (Keypoint){((float) x + 0.5F) * across - 0.5F,
+									 ((float) y + 0.5F) * down - 0.5F, across / 2, 0, 1});
 		}
 	}
-	return patches;
+	scratch_release(mark);
+	return samples;
 }
 
 const Descriptor colour_descriptor = {.name = "colour",

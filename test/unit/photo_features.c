@@ -198,30 +198,24 @@ wide_sift_agrees_with_sift(void **state)
 }
 
 static void
-colour_rows_hold_each_cell_s_mean_and_deviation(void **state)
+colour_rows_follow_their_formula(void **state)
 {
-	Photo photo = colour_collage(15, 1);
-	Matrix rows = grid_rows(&colour_descriptor, view_of(&photo, ""));
+	uint8_t rgb[40][40][3];
 
-	/* The last patch starts at the pixel (3, 3), and its cells are 3 wide. */
-	assert_int_equal(rows.rows, 4);
-	for (size_t cell = 0; cell < 16; cell++)
-		for (size_t c = 0; c < 3; c++)
-		{
-			const float *statistics = matrix_row(&rows, 3) + 6 * cell + 2 * c;
-			double mean = 0, square = 0;
+	for (int y = 0; y < 40; y++)
+		for (int x = 0; x < 40; x++)
+			memcpy(rgb[y][x], (uint8_t[]){x < 20 ? 204 : 0, 102, 0}, 3);
 
-			for (size_t i = 0; i < 9; i++)
-			{
-				size_t pixel = (3 + cell / 4 * 3 + i / 3) * 15 + 3 + cell % 4 * 3 + i % 3;
-				double value = photo.rgb[3 * pixel + c] / 255.0;
+	Matrix rows = grid_rows(&colour_descriptor, view_of(&(Photo){40, 40, **rgb}, ""));
+	const float orange[] = {0.4F, 0.8F, 1.2F, 0.4F, 0.8F, 1.2F, 0, 0};
+	const float *beside_green = matrix_row(&rows, 9);
 
-				mean += value / 9;
-				square += value * value / 9;
-			}
-			assert_near(statistics[0], mean, 1e-5);
-			assert_near(statistics[1] * statistics[1], square - mean * mean, 1e-5);
-		}
+	assert_int_equal(rows.rows, 400);
+	for (int d = 0; d < rows.cols; d++)
+		assert_near(rows.data[d], orange[d], 1e-3);
+	assert_near(beside_green[1], orange[1], 1e-3);
+	assert_between(beside_green[4], -1, 0);
+	assert_near(beside_green[6], sqrt(0.4 / 3), 1e-3);
 }
 
 int
@@ -234,7 +228,7 @@ main(void)
 		cmocka_unit_test(hu_descriptor_ignores_place_size_and_turn),
 		cmocka_unit_test(hessian_laplace_finds_blobs_at_their_own_scale),
 		cmocka_unit_test(wide_sift_agrees_with_sift),
-		cmocka_unit_test(colour_rows_hold_each_cell_s_mean_and_deviation),
+		cmocka_unit_test(colour_rows_follow_their_formula),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
