@@ -118,6 +118,7 @@ draw_jobs(Queue *queue)
 		vf_store(tile, vf_max(vf_load(tile), (vf) ((vi) nearness | (outside & INT32_MIN))));
 	}
 	queue->job_count = 0;
+	check_interrupts();
 }
 
 /* For each of a vector of tile rows, the columns of tiles that the triangle can reach. */
@@ -125,13 +126,14 @@ SIMD_INLINE void
 row_spans(const Queue *queue, int slot, vi rows, int left, int right, vi *first, vi *last)
 {
 	vf top = vf_from_int(rows * TILE_HEIGHT) - queue->y[slot];
+	float last_line = (float) LANES / TILE_WIDTH - 1;
 	vf low = vf_set((float) left), high = vf_set((float) right);
 
 	for (int e = 0; e < 3; e++)
 	{
 		const Planes *edge = &queue->edges[e];
 		vf per_x = vf_set(edge->per_x[slot]), per_y = vf_set(edge->per_y[slot]);
-		vf reach = edge->constant[slot] + vf_max(per_y * top, per_y * (top + (TILE_HEIGHT - 1)));
+		vf reach = edge->constant[slot] + vf_max(per_y * top, per_y * (top + last_line));
 		vf crossing = queue->x[slot] - reach / per_x;
 
 		low = vf_select(per_x > 0, vf_max(low, crossing + 0.9F), low);
@@ -315,10 +317,7 @@ KERNEL(rasterise)(const TriangleBlock *blocks, size_t count, const ZBuffer *buff
 			queue_triangles(&queue, slot, &p, visible);
 			slot = (slot + LANES) % SLOTS;
 			if (slot == 0 || queue.job_count >= JOBS_TO_DRAW)
-			{
 				draw_jobs(&queue);
-				check_interrupts();
-			}
 		}
 	draw_jobs(&queue);
 }
