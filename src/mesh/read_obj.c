@@ -1,5 +1,6 @@
 /* Wavefront OBJ. Only "v" and "f" statements make up the mesh. */
 #include "mesh/readers.h"
+#include "mesh/triples.h"
 
 static bool
 is_statement(Bytes word)
@@ -85,9 +86,7 @@ skip_statement(Scanner *scanner)
 	scanner->joins_lines = !word_is(word, "g") && !word_is(word, "o") && !word_is(word, "mtllib") &&
 						   !word_is(word, "usemtl");
 	while (scan_more(scanner))
-	{
 		scan_skip_word(scanner);
-	}
 	scanner->joins_lines = true;
 }
 
@@ -119,11 +118,8 @@ read_obj(Bytes text)
 
 		if (first == 'v' && alone)
 		{
-			double *vertex = builder_vertex(&builder);
-
 			scanner.at++;
-			for (int axis = 0; axis < 3; axis++)
-				vertex[axis] = scan_number(&scanner);
+			scan_point(&scanner, builder_vertex(&builder));
 			skip_numbers(&scanner);
 		}
 		else if (first == 'f' && alone)

@@ -1,5 +1,6 @@
 /* STL, as text and binary. Stored normals are often junk, and are never looked at. */
 #include "mesh/readers.h"
+#include "mesh/triples.h"
 #include "mesh/volume.h"
 #include "mesh/weld.h"
 
@@ -151,6 +152,21 @@ skip_name(Scanner *scanner)
 	}
 }
 
+/* Passes the normal in one step, where it has its own line before "outer loop". */
+static inline void
+skip_usual_opening(Scanner *scanner)
+{
+	Scanner ahead = *scanner;
+
+	ahead.end =
+		ahead.at + MIN(ahead.end - ahead.at, 96); /* too little for a whole facet and more */
+	scan_skip_line(&ahead);
+	while (scan_peek(&ahead, ahead.at) <= ' ' && ahead.at < ahead.end)
+		ahead.at++;
+	if (take(&ahead, "outer") && scan_more(&ahead) && take(&ahead, "loop"))
+		scanner->at = ahead.at;
+}
+
 static void
 read_facet(Scanner *scanner, Welder *welder)
 {
@@ -159,6 +175,7 @@ read_facet(Scanner *scanner, Welder *welder)
 	uint32_t vertices[3];
 	size_t held = 0;
 
+	skip_usual_opening(scanner);
 	while (!(scan_next_line(scanner) && take(scanner, "vertex")))
 	{
 		if (scanner->at == scanner->end || take(scanner, "endfacet"))
@@ -167,8 +184,7 @@ read_facet(Scanner *scanner, Welder *welder)
 	}
 	for (bool more = true; more;)
 	{
-		for (int axis = 0; axis < 3; axis++)
-			corners[3 * held + axis] = scan_number(scanner);
+		scan_point(scanner, corners + 3 * held);
 		more = scan_next_line(scanner) && take(scanner, "vertex");
 		if (++held < 3 && more)
 			continue;

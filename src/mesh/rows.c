@@ -35,6 +35,11 @@ read_vertex_row(Scanner *scanner, const int columns[3], double *vertex)
 {
 	int last = MAX(MAX(columns[0], columns[1]), columns[2]);
 
+	if (columns[0] == 0 && columns[1] == 1 && columns[2] == 2)
+	{
+		scan_point(scanner, vertex);
+		return 3 + skip_words(scanner);
+	}
 	for (int column = 0; column <= last; column++)
 	{
 		int axis = column == columns[0] ? 0 : column == columns[1] ? 1 : 2;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "mesh/readers.h"
+#include "mesh/triples.h"
 
 /* Whether the line at hand is a count of at least two, and then that many whole numbers. */
 bool is_face_row(Scanner scanner);
@@ -17,6 +18,14 @@ size_t read_vertex_rows(Scanner *scanner, MeshBuilder *builder, const int column
 static inline void
 read_face_row(Scanner *scanner, MeshBuilder *builder)
 {
+	uint32_t triangle[3];
+
+	if (scan_triangle(scanner, triangle))
+	{
+		builder_triangle(builder, triangle[0], triangle[1], triangle[2]);
+		return;
+	}
+
 	uint32_t corners = scan_count(scanner, "the number of a face's corners");
 	Face face = {0};
 

@@ -90,7 +90,7 @@ scanner_expected(const Scanner *scanner, const char *what)
 
 	size_t line = line_number(scanner);
 
-	if (word.size == 0 ? !scan_next_line(&rest) : rest.at == rest.end)
+	if (word.size == 0 && !scan_next_line(&rest))
 		fail(BAD_DATA, "%s file is truncated: it ends in line %zu, where %s should be",
 			 scanner->format, line, what);
 	if (word.size == 0)
@@ -99,8 +99,9 @@ scanner_expected(const Scanner *scanner, const char *what)
 	if (!is_text(word))
 		fail(BAD_DATA, "invalid %s file: line %zu has binary data where %s should be",
 			 scanner->format, line, what);
-	fail(BAD_DATA, "invalid %s file: line %zu has \"%.*s\" where %s should be", scanner->format,
-		 line, (int) MIN(word.size, 40), word.data, what);
+	fail(BAD_DATA, "%s %s file: line %zu has \"%.*s\" where %s should be",
+		 rest.at == rest.end ? "truncated or invalid" : "invalid", scanner->format, line,
+		 (int) MIN(word.size, 40), word.data, what);
 }
 
 /* Steps over a backslash and the line end after it, if that is what is at hand. */

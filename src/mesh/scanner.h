@@ -26,7 +26,7 @@ Scanner scanner_open(Bytes text, const char *format);
 /* Leaves out the NULs and the Ctrl-Z that pad some text files. */
 void scanner_trim(Scanner *scanner);
 
-/* Fails, with the line number and the word at hand; or as truncated, if that is the last word. */
+/* Fails, with the line number and the word at hand, or as truncated. */
 __attribute__((noreturn)) void scanner_expected(const Scanner *scanner, const char *what);
 
 /* Takes the next word of the line, which is empty at the line's end. */
@@ -119,6 +119,15 @@ scan_next_line(Scanner *scanner)
 	return (at < scanner->pause && starts_plain_word(*at)) || scan_next_line_slowly(scanner);
 }
 
+/* Each byte holds a digit's value, the first the most significant. */
+static inline uint64_t
+eight_digits(uint64_t digits)
+{
+	digits = (digits * (10 * 256 + 1) >> 8) & 0x00ff00ff00ff00ff;
+	digits = (digits * (100 * 65536 + 1) >> 16) & 0x0000ffff0000ffff;
+	return digits * (10000 * ((uint64_t) 1 << 32) + 1) >> 32;
+}
+
 /* The value of up to eight digits at the start of the bytes, and their number. */
 static inline uint64_t
 leading_digits(uint64_t bytes, int *count)
@@ -127,10 +136,7 @@ leading_digits(uint64_t bytes, int *count)
 	uint64_t others = ((digits + EACH_BYTE(0x76)) | digits) & EACH_BYTE(0x80);
 
 	*count = others ? __builtin_ctzll(others) / 8 : 8;
-	digits = digits << (32 - 4 * *count) << (32 - 4 * *count);
-	digits = (digits * (10 * 256 + 1) >> 8) & 0x00ff00ff00ff00ff;
-	digits = (digits * (100 * 65536 + 1) >> 16) & 0x0000ffff0000ffff;
-	return digits * (10000 * ((uint64_t) 1 << 32) + 1) >> 32;
+	return eight_digits(digits << (32 - 4 * *count) << (32 - 4 * *count));
 }
 
 /* Takes the digits at hand, if any, whatever follows them. Saturates at UINT32_MAX. */
@@ -172,16 +178,26 @@ scan_count(Scanner *scanner, const char *what)
 	return scan_count_slowly(scanner, what);
 }
 
+#define MAX_EXACT_POWER 22 /* of ten, in a double */
+
+static inline double
+decimal_value(bool negative, uint64_t mantissa, int exponent)
+{
+	static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+									1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+									1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+	static const double signs[] = {1, -1};
+	double value = (double) (int64_t) mantissa * signs[negative];
+
+	return exponent <= 0 ? value / powers[-exponent] : value * powers[exponent];
+}
+
 /* The next word of the line as a number, with a decimal point or comma. It may be NaN. */
 static inline __attribute__((always_inline)) double
 scan_number(Scanner *scanner)
 {
 	static const uint64_t shifts[] = {1,      10,      100,      1000,     10000,
 									  100000, 1000000, 10000000, 100000000};
-	static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-									1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-									1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-	static const double signs[] = {1, -1};
 
 	if (!scan_more(scanner))
 		scanner_expected(scanner, "a number");
@@ -218,12 +234,9 @@ scan_number(Scanner *scanner)
 		digits = count > 0 ? digits : 0;
 		at += count;
 	}
-	if (digits < 1 || digits > 18 || exponent < -22 || exponent > 22 ||
+	if (digits < 1 || digits > 18 || exponent < -MAX_EXACT_POWER || exponent > MAX_EXACT_POWER ||
 		scan_peek(scanner, at) > ' ')
 		return scan_number_slowly(scanner);
 	scanner->at = at;
-
-	double value = (double) (int64_t) mantissa * signs[negative];
-
-	return exponent <= 0 ? value / powers[-exponent] : value * powers[exponent];
+	return decimal_value(negative, mantissa, exponent);
 }

@@ -1,6 +1,7 @@
 /* Our own readers and writers, on files as people and programs really save them. */
 #include "support/mesh_checks.h"
 
+#include "base/digest.h"
 #include "mesh/measure.h"
 #include "mesh/scanner.h"
 
@@ -155,6 +156,55 @@ numbers_agree_with_the_c_library(void **state)
 	}
 }
 
+typedef struct Trial
+{
+	Bytes file;
+	const char *format;
+	Mesh mesh;
+} Trial;
+
+static void
+try_reading(void *arg)
+{
+	Trial *reading = arg;
+
+	reading->mesh = mesh_read(reading->file, reading->format);
+}
+
+/* The whole value must be the same, or the error. One byte of each file is changed at random. */
+static void
+all_kernels_read_alike(void **state)
+{
+	static const char *const styles[] = {"%.6f", "%.9g", "%e", "%.17g", "%.0f.", "%+.3E", "%14.4f"};
+	Rng rng = {2};
+
+	for (int trial = 0; trial < 3000; trial++)
+	{
+		Writer text = {0};
+		const char *expected = NULL;
+
+		append_text(&text, "OFF 6 20 0\n");
+		for (int i = 0; i < 18; i++)
+			append_text(&text, formatted("%s%c", styles[trial % COUNT_OF(styles)], "  \n"[i % 3]),
+						rng_normal(&rng) * pow(10, rng_between(&rng, -4, 9)));
+		for (int i = 0; i < 20; i++)
+			append_text(&text, "3 %d %0*d %d\n", i % 6, trial % 11, (i + 1) % 6, (i + 2) % 6);
+		text.data[rng_below(&rng, text.size)] = (uint8_t) "-+.,e 7\n\t#/\1"[rng_below(&rng, 12)];
+		EACH_CPU_LEVEL()
+		{
+			Trial reading = {writer_bytes(&text), "off"};
+			Failure failure;
+			Bytes value = attempt(try_reading, &reading, &failure) ? mesh_encode(&reading.mesh)
+																   : TEXT_BYTES(failure.message);
+			const char *outcome =
+				formatted("%llx", (unsigned long long) hash64(value.data, value.size, 0));
+
+			expected = expected ? expected : outcome;
+			assert_string_equal(outcome, expected);
+		}
+	}
+}
+
 static Bytes
 with_facet_count(Bytes stl, uint32_t count)
 {
@@ -190,21 +240,6 @@ wrong_counts_are_mended(void **state)
 				   "but it has 9");
 }
 
-typedef struct Cut
-{
-	Bytes file;
-	const char *format;
-	Mesh mesh;
-} Cut;
-
-static void
-read_cut(void *arg)
-{
-	Cut *cut = arg;
-
-	cut->mesh = mesh_read(cut->file, cut->format);
-}
-
 /* OBJ is left out: it has no counts and no end, so one cut between lines is a valid file. */
 static void
 no_cut_loses_faces_in_silence(void **state)
@@ -217,10 +252,10 @@ no_cut_loses_faces_in_silence(void **state)
 
 		for (size_t size = 0; size < file.size && strcmp(all_formats[f], "obj") != 0; size++)
 		{
-			Cut cut = {{file.data, size}, formatted("%.3s", all_formats[f])};
+			Trial reading = {{file.data, size}, formatted("%.3s", all_formats[f])};
 
-			if (attempt(read_cut, &cut, &failure))
-				assert_same_shape(&cut.mesh, &whole);
+			if (attempt(try_reading, &reading, &failure))
+				assert_same_shape(&reading.mesh, &whole);
 			else if (size > 200 && !strstr(failure.message, "truncated"))
 				fail(BAD_DATA, "%s cut at %zu: %s", all_formats[f], size, failure.message);
 		}
@@ -324,6 +359,7 @@ main(void)
 		cmocka_unit_test(text_may_be_typed_in_any_way),
 		cmocka_unit_test(damaged_numbers_are_named),
 		cmocka_unit_test(numbers_agree_with_the_c_library),
+		cmocka_unit_test(all_kernels_read_alike),
 		cmocka_unit_test(wrong_counts_are_mended),
 		cmocka_unit_test(no_cut_loses_faces_in_silence),
 		cmocka_unit_test(what_is_no_part_of_the_mesh_is_passed_over),

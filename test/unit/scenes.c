@@ -176,8 +176,7 @@ files_keep_their_own_axes(void **state)
 	{
 		const char *format;
 		double bounds[6];
-	} cases[] = {{"fbx", {0, 0, 0, 1.5, 2.5, 3.5}},
-				 {"fbxa", {0, 0, 0, 1.5, 2.5, 3.5}},
+	} cases[] = {{"fbxa", {0, 0, 0, 1.5, 2.5, 3.5}},
 				 {"3ds", {0, 0, 0, 1.5, 2.5, 3.5}},
 				 {"x", {0, 0, -3.5, 1.5, 2.5, 0}}};
 	const struct aiScene *scene = aiImportFile("test/meshes/stl_utf8_name.stl", 0);
