@@ -64,13 +64,38 @@ CREATE FUNCTION model_info(model shape_classifier) RETURNS jsonb
 COMMENT ON FUNCTION model_info(shape_classifier) IS
 	'a classifier''s options, sizes, labels, encoder and convergence';
 
-CREATE FUNCTION classifier_weights(model shape_classifier)
-	RETURNS TABLE (label text, rival text, bias real, weights real[])
-	AS 'MODULE_PATHNAME', 'pgshape_classifier_weights' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE
-	COST 900 ROWS 20;
-COMMENT ON FUNCTION classifier_weights IS 'the hyperplanes of a linear SVM';
+CREATE FUNCTION model_info(model text) RETURNS jsonb
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE COST 900 SET search_path = @extschema@, pg_temp AS $$
+DECLARE
+	info jsonb := coalesce(
+		(SELECT model_info(m.classifier) FROM shape_classifiers m WHERE m.name = $1),
+		(SELECT model_info(m.encoder) FROM shape_encoders m WHERE m.name = $1));
+BEGIN
+	IF info IS NULL THEN
+		RAISE undefined_object USING MESSAGE = format('no classifier or encoder is named "%s"', $1);
+	END IF;
+	RETURN info;
+END
+$$;
+COMMENT ON FUNCTION model_info(text) IS 'about the classifier of that name, or else the encoder';
 
-CREATE FUNCTION classifier_encoder(model shape_classifier) RETURNS shape_encoder
-	AS 'MODULE_PATHNAME', 'pgshape_classifier_encoder' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE
-	COST 900;
-COMMENT ON FUNCTION classifier_encoder IS 'the encoder inside a classifier; NULL if it has none';
+DO $$
+DECLARE
+	form text[];
+BEGIN
+	FOREACH form SLICE 1 IN ARRAY ARRAY[['text', 'STABLE'], ['shape_classifier', 'IMMUTABLE']] LOOP
+		EXECUTE format($sql$
+			CREATE FUNCTION classifier_weights(model %1$s)
+				RETURNS TABLE (label text, rival text, bias real, weights real[])
+				AS 'MODULE_PATHNAME', 'pgshape_classifier_weights' LANGUAGE C %2$s STRICT
+				PARALLEL SAFE COST 900 ROWS 20;
+			CREATE FUNCTION classifier_encoder(model %1$s) RETURNS shape_encoder
+				AS 'MODULE_PATHNAME', 'pgshape_classifier_encoder' LANGUAGE C %2$s STRICT
+				PARALLEL SAFE COST 900;
+			COMMENT ON FUNCTION classifier_weights(%1$s) IS 'the hyperplanes of a linear SVM';
+			COMMENT ON FUNCTION classifier_encoder(%1$s) IS
+				'the encoder inside a classifier; NULL if it has none';
+		$sql$, VARIADIC form);
+	END LOOP;
+END
+$$;

@@ -2,14 +2,14 @@
  * A classifier: labels, the encoder whose vectors it takes, and a method's model of them.
  *
  * Stored as the model header; the resolved options; the labels and the number of examples of each;
- * the vectors' encoder id, length and subject; the encoder, or no bytes; the prototypes; and the
- * method's model. The last two know only the labels that have examples.
+ * the vectors' encoder id, length and subject; the encoder, or no bytes; the prototypes; the
+ * method's model; and the mesh head. The last three know only the labels that have examples.
  */
 #pragma once
 
 #include "encode/encoder.h"
 #include "learn/familiarity.h"
-#include "learn/scores.h"
+#include "learn/labels.h"
 
 typedef struct Classifier
 {
@@ -23,6 +23,7 @@ typedef struct Classifier
 	Familiarity familiarity;
 	const Method *method;
 	const void *model;
+	const void *mesh_head; /* or NULL */
 } Classifier;
 
 /* The option of that name, of classifiers, of any method or of encoders, or NULL. */
@@ -36,15 +37,3 @@ Writer classifier_begin(const Classifier *classifier);
 
 /* Validates fully. The result points into the bytes. */
 const Classifier *classifier_decode(Bytes bytes);
-
-typedef enum Detail
-{
-	PROBABILITIES_ONLY, /* leaves the familiarity 0 */
-	WITH_FAMILIARITY,
-} Detail;
-
-/* Of a mesh, the average over its views, unless the classifier was trained on whole meshes. */
-Scores classifier_scores(const Classifier *classifier, Input input, Detail detail);
-
-/* All its numbers are zero. */
-bool vector_is_blank(const ShapeVec *vec);

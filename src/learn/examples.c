@@ -7,6 +7,22 @@
 
 #define HELD_OUT_ONE_IN 5
 
+bool
+vector_is_blank(const ShapeVec *vec)
+{
+	for (int i = 0; i < vec->dim; i++)
+		if (vec->half ? ((const uint16_t *) vec->values)[i] & 0x7fff
+					  : ((const float *) vec->values)[i] != 0)
+			return false;
+	return true;
+}
+
+Example
+example_of(const CorpusRow *row)
+{
+	return (Example){row->offset, row->group != 0 ? row->group : row->hash, (uint32_t) row->label};
+}
+
 void
 examples_add(Examples *examples, Example example)
 {

@@ -61,13 +61,13 @@ prototype(const Familiarity *familiarity, size_t slot)
 
 /* Returns the distance, and writes the prototype's slot. */
 static float
-nearest(const Familiarity *familiarity, const float *sketch, int class, size_t *slot)
+nearest(const Familiarity *familiarity, const float *sketch, int label, size_t *slot)
 {
-	size_t first = (size_t) class * familiarity->per_class;
+	size_t first = (size_t) label * familiarity->per_class;
 	float least = INFINITY;
 
 	*slot = first;
-	for (size_t i = first; i < first + familiarity->counts[class]; i++)
+	for (size_t i = first; i < first + familiarity->counts[label]; i++)
 	{
 		float square = KERNEL(squared_distance)(sketch, prototype(familiarity, i),
 												sketch_length(familiarity->dim));
@@ -83,15 +83,15 @@ nearest(const Familiarity *familiarity, const float *sketch, int class, size_t *
 
 /* MacQueen's k-means: a class's first rows found its prototypes, and later ones move them. */
 static void
-absorb(Learner *learner, const float *sketch, int class)
+absorb(Learner *learner, const float *sketch, int label)
 {
 	int length = sketch_length(learner->set->dim);
-	size_t slot = (size_t) class * learner->result.per_class + learner->counts[class];
+	size_t slot = (size_t) label * learner->result.per_class + learner->counts[label];
 
-	if ((int) learner->counts[class] < learner->result.per_class)
-		learner->counts[class]++;
+	if ((int) learner->counts[label] < learner->result.per_class)
+		learner->counts[label]++;
 	else
-		nearest(&learner->result, sketch, class, &slot);
+		nearest(&learner->result, sketch, label, &slot);
 
 	float *centre = learner->prototypes + slot * length;
 	float share = 1 / (float) ++learner->members[slot];
@@ -101,9 +101,9 @@ absorb(Learner *learner, const float *sketch, int class)
 }
 
 static void
-measure(Learner *learner, const float *sketch, int class)
+measure(Learner *learner, const float *sketch, int label)
 {
-	double distance = nearest(&learner->result, sketch, class, &(size_t){0});
+	double distance = nearest(&learner->result, sketch, label, &(size_t){0});
 
 	learner->measured++;
 	learner->sum += distance;
@@ -132,20 +132,20 @@ sweep(Learner *learner, bool held_out, void (*visit)(Learner *, const float *, i
 
 /* The mean distance from a class's first prototype to the nearest of another class. */
 static double
-class_separation(const Familiarity *familiarity, int classes)
+class_separation(const Familiarity *familiarity)
 {
-	int sampled = MIN(classes, SAMPLED_CLASSES);
+	int classes = familiarity->classes, sampled = MIN(classes, SAMPLED_CLASSES);
 	double sum = 0;
 
 	for (int i = 0; i < sampled; i++)
 	{
-		int class = i * classes / sampled;
-		const float *own = prototype(familiarity, (size_t) class * familiarity->per_class);
+		int label = i * classes / sampled;
+		const float *own = prototype(familiarity, (size_t) label * familiarity->per_class);
 		float least = INFINITY;
 
 		check_interrupts();
 		for (int other = 0; other < classes; other++)
-			if (other != class)
+			if (other != label)
 				least = fminf(least, nearest(familiarity, own, other, &(size_t){0}));
 		sum += least;
 	}
@@ -156,7 +156,7 @@ class_separation(const Familiarity *familiarity, int classes)
 static void
 write_distances(const Learner *learner, Writer *model)
 {
-	double separation = class_separation(&learner->result, learner->set->classes);
+	double separation = class_separation(&learner->result);
 	double usual = 0.6 * separation, spread = 0.15 * separation;
 
 	if (learner->measured > 2)
@@ -197,8 +197,8 @@ familiarity_train(const TrainingSet *set, Writer *model)
 
 	report_progress("finding prototypes", 0, 0);
 	fill_signs(signs, set->dim);
-	learner.result =
-		(Familiarity){set->dim, per_class, learner.counts, learner.prototypes, .signs = signs};
+	learner.result = (Familiarity){set->dim,       set->classes,       per_class,
+								   learner.counts, learner.prototypes, .signs = signs};
 	sweep(&learner, false, absorb);
 	sweep(&learner, true, measure);
 	sweep(&learner, true, absorb);
@@ -213,15 +213,15 @@ Familiarity
 familiarity_decode(Reader *reader, int dim, int classes)
 {
 	const float *distances = read_floats(reader, 2);
-	Familiarity familiarity = {dim, read_int(reader, 1, MOST_PER_CLASS), .usual = distances[0],
-							   .spread = distances[1]};
+	Familiarity familiarity = {dim, classes, read_int(reader, 1, MOST_PER_CLASS),
+							   .usual = distances[0], .spread = distances[1]};
 	float *signs = mem_alloc(dim, sizeof(float));
 
 	familiarity.counts = read_array(reader, classes, sizeof(uint32_t));
 	familiarity.prototypes =
 		read_floats(reader, (size_t) classes * familiarity.per_class * sketch_length(dim));
-	for (int class = 0; class < classes; class ++)
-		if (familiarity.counts[class] > (uint32_t) familiarity.per_class)
+	for (int label = 0; label < classes; label++)
+		if (familiarity.counts[label] > (uint32_t) familiarity.per_class)
 			reader_reject(reader, "a class has too many prototypes");
 	fill_signs(signs, dim);
 	familiarity.signs = signs;
@@ -229,14 +229,18 @@ familiarity_decode(Reader *reader, int dim, int classes)
 }
 
 float
-familiarity_of(const Familiarity *familiarity, const float *x, int best, float probability)
+familiarity_of(const Familiarity *familiarity, const float *x, const float *probabilities)
 {
 	float sketch[SKETCH];
+	int best = 0;
 
+	for (int i = 1; i < familiarity->classes; i++)
+		if (probabilities[i] > probabilities[best])
+			best = i;
 	make_sketch(familiarity, x, sketch);
 
 	float distance = nearest(familiarity, sketch, best, &(size_t){0});
-	float logit = fminf(logf(probability / (1 - probability)), HIGHEST_LOGIT);
+	float logit = fminf(logf(probabilities[best] / (1 - probabilities[best])), HIGHEST_LOGIT);
 	float evidence = logit / 2 - (distance - familiarity->usual) / familiarity->spread + LENIENCY;
 
 	return isnan(evidence) ? 0 : 1 / (1 + expf(-evidence));

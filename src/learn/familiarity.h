@@ -14,7 +14,7 @@
 
 typedef struct Familiarity
 {
-	int dim;
+	int dim, classes;
 	int per_class;
 	const uint32_t *counts;  /* of each class's prototypes */
 	const float *prototypes; /* [class][per_class][sketch] */
@@ -30,4 +30,5 @@ void familiarity_train(const TrainingSet *set, Writer *model);
 /* Validates fully. The result points into the bytes. */
 Familiarity familiarity_decode(Reader *reader, int dim, int classes);
 
-float familiarity_of(const Familiarity *familiarity, const float *x, int best, float probability);
+/* The probabilities are the method's for x. */
+float familiarity_of(const Familiarity *familiarity, const float *x, const float *probabilities);

@@ -2,6 +2,7 @@
 
 #include "base/vector.h"
 #include "learn/examples.h"
+#include "learn/mesh_head.h"
 
 #define MEGABYTE ((size_t) 1 << 20)
 
@@ -226,7 +227,8 @@ share_memory(const Job *job, size_t rows)
 					   ? classifier->method->least_memory(&sizes, &classifier->settings, &model)
 					   : 0;
 
-	model += familiarity_bytes(&sizes);
+	model += familiarity_bytes(&sizes) +
+			 mesh_head_memory(trainer->corpus, sizes.classes, sizes.dim, &classifier->settings);
 	least = MAX(least, familiarity_bytes(&sizes));
 	if (model > MAX_VALUE_BYTES)
 		fail_hint(PAST_LIMIT, "Use shorter vectors (option \"dims\"), or multiclass => 'ova'.",
@@ -246,12 +248,6 @@ share_memory(const Job *job, size_t rows)
 	}
 	spill_shrink(job->examples.values, for_rows);
 	return least + extra + for_rows - MIN(for_rows, rows * training_row_bytes(&sizes));
-}
-
-static Example
-example_of(const CorpusRow *row)
-{
-	return (Example){row->offset, row->group != 0 ? row->group : row->hash, (uint32_t) row->label};
 }
 
 static void
@@ -310,9 +306,10 @@ list_vectors(Job *job)
 }
 
 static Bytes
-train_method(Job *job)
+train_models(Job *job)
 {
 	Classifier *classifier = &job->classifier;
+	const Corpus *corpus = job->trainer->corpus;
 	size_t memory = share_memory(job, job->examples.count);
 	uint32_t *counts = mem_alloc(classifier->labels.count, sizeof(uint32_t));
 	TrainingSet set = examples_finish(&job->examples, classifier->labels.count, counts,
@@ -328,6 +325,10 @@ train_method(Job *job)
 	familiarity_train(&set, &writer);
 	classifier->method->train(&set, &classifier->settings, memory, &writer);
 	training_set_free(&set);
+	if (job->examples.values != corpus->values)
+		spill_free(job->examples.values);
+	mesh_head_train(corpus, classifier->encoder, classifier->labels.count, counts,
+					&classifier->settings, memory, &writer);
 	return model_seal(&writer);
 }
 
@@ -350,10 +351,5 @@ trainer_finish(Trainer *trainer, Bytes encoder)
 		list_vectors(&job);
 	else
 		embed_rows(&job);
-
-	Bytes model = train_method(&job);
-
-	if (job.examples.values != trainer->corpus->values)
-		spill_free(job.examples.values);
-	return model;
+	return train_models(&job);
 }

@@ -68,6 +68,7 @@ SQL_FUNCTION(classifier_info)
 	push_integer(&state, "dimensions", classifier->vectors.dim);
 	push_text(&state, "method", classifier->method->name);
 	push_text(&state, "subject", classifier->vectors.subject == SUBJECT_MESH ? "mesh" : "view");
+	push_integer(&state, "heads", 1 + (classifier->mesh_head != NULL));
 	push_labels(&state, classifier);
 	push_key(&state, "options");
 	pushJsonbValue(&state, WJB_BEGIN_OBJECT, NULL);
@@ -93,9 +94,9 @@ SQL_FUNCTION(classifier_weights)
 	if (classifier->method != &linear_svm_method)
 		fail(UNSUPPORTED, "a classifier of method \"%s\" has no hyperplanes",
 			 classifier->method->name);
-	for (int label = 0, class = 0; label < classifier->labels.count; label++)
+	for (int label = 0, count = 0; label < classifier->labels.count; label++)
 		if (classifier->examples[label] > 0)
-			names[class ++] = label_datum(classifier->labels.names[label]);
+			names[count++] = label_datum(classifier->labels.names[label]);
 	InitMaterializedSRF(fcinfo, 0);
 	for (int i = 0; i < linear_svm_plane_count(classifier->model); i++)
 	{

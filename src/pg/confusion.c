@@ -13,6 +13,7 @@
 #include "catalog/pg_collation.h"
 #include "funcapi.h"
 #include "mb/pg_wchar.h"
+#include "utils/array.h"
 #include "utils/builtins.h"
 #include "utils/json.h"
 #include "utils/jsonb.h"
@@ -273,9 +274,17 @@ SQL_FUNCTION(accuracy_add)
 	if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
 		return unchanged_state(fcinfo);
 
-	bool right = !PG_ARGISNULL(2) &&
+	ArrayType *state = AggCheckCallContext(fcinfo, NULL) ? PG_GETARG_ARRAYTYPE_P(0)
+														 : PG_GETARG_ARRAYTYPE_P_COPY(0);
+
+	if (ARR_HASNULL(state) || ARR_NDIM(state) != 1 || ARR_DIMS(state)[0] != 2)
+		fail(BAD_ARGUMENT, "invalid state of accuracy()");
+
+	int64 *counts = (int64 *) ARR_DATA_PTR(state);
+
+	counts[0]++;
+	counts[1] += !PG_ARGISNULL(2) &&
 				 DatumGetBool(DirectFunctionCall2Coll(texteq, C_COLLATION_OID, PG_GETARG_DATUM(1),
 													  PG_GETARG_DATUM(2)));
-
-	return DirectFunctionCall2(int4_avg_accum, PG_GETARG_DATUM(0), Int32GetDatum(right));
+	PG_RETURN_ARRAYTYPE_P(state);
 }

@@ -4,6 +4,7 @@
 #include "utils/builtins.h"
 
 #include "learn/pooling.h"
+#include "learn/predict.h"
 #include "pg/label.h"
 #include "pg/memo.h"
 

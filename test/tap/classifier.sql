@@ -22,12 +22,12 @@ SELECT is(provolatile::text, CASE WHEN 'shape_classifier'::regtype = ANY (proarg
 	THEN 'i' ELSE 's' END, 'volatility of ' || oid::regprocedure)
 FROM pg_proc WHERE proname IN ('predict', 'scores', 'classify_add');
 
-SELECT is(model_info(classifier) -> 'examples',
-	'{"class 1": 20, "class 2": 20, "class 3": 20, "class 4": 20}', 'model_info') FROM model;
+SELECT is(model_info('points') -> 'examples',
+	'{"class 1": 20, "class 2": 20, "class 3": 20, "class 4": 20}', 'model_info');
 SELECT cmp_ok((model_info(classifier) -> 'duality_gaps' -> -1)::real, '<=', 0.01::real, 'converged')
 FROM model;
 SELECT is(predict(vec, 'points'), (
-	SELECT label FROM model, classifier_weights(classifier)
+	SELECT label FROM classifier_weights('points')
 	ORDER BY bias + (SELECT sum(w * x) FROM unnest(weights, vec::real[]) t (w, x)) DESC LIMIT 1
 ), 'the weights give the same label')
 FROM (SELECT pg_temp.point(0, n) vec FROM generate_series(1, 5) n) noise;
@@ -41,7 +41,7 @@ GROUP BY options;
 CREATE TEMP TABLE wide AS
 SELECT (n % 9)::text label, pg_temp.point(n % 9 + 1, n, 2000) vec FROM generate_series(1, 300) n;
 CREATE TEMP TABLE ample AS SELECT train_classifier(vec, label)::text FROM wide;
-SET LOCAL maintenance_work_mem = '1MB';
+SET LOCAL maintenance_work_mem = '2MB';
 SELECT results_eq('SELECT train_classifier(vec, label)::text FROM wide', 'TABLE ample',
 	'memory does not matter');
 SELECT results_eq(
@@ -50,7 +50,7 @@ SELECT results_eq(
 	'TABLE ample', 'one group after another');
 SELECT is_empty('SELECT * FROM pg_ls_tmpdir()', 'no temporary file is left');
 SELECT throws_like('SELECT train_classifier(vec, md5(vec::text)) FROM wide',
-	'training on 300 examples of 300 labels needs at least % MB, and maintenance_work_mem is 1 MB');
+	'training on 300 examples of 300 labels needs at least % MB, and maintenance_work_mem is 2 MB');
 RESET maintenance_work_mem;
 
 CREATE TEMP TABLE odd (n, label) AS VALUES (1, ''), (2, '"'), (3, E'two\nlines'), (4, 'çay 杯'),
@@ -61,6 +61,20 @@ SELECT is(accuracy(label, best_label(scores(pg_temp.point(n, n + 10), 'odd')::te
 	1::float8, 'odd labels, with one example each') FROM odd;
 SELECT cmp_ok(probability, '>', 0.5::real, 'and a clear winner')
 FROM ranking(scores(pg_temp.point(1, 11), 'odd')) LIMIT 1;
+
+SELECT ok(avg(familiarity(scores(vec, 'points'))) > 0.8
+	AND familiarity(scores(pg_temp.point(7, 1), 'points')) < 0.1
+	AND familiarity(scores('[9,0,0,0,0,0,0,0]'::shapevec, 'points')) < 0.1,
+	'familiarity is low off to the side, and far out on the side of a class') FROM points WHERE n > 80;
+SELECT ok(familiarity(scores(pg_temp.point(1, 11), 'odd')) > 0.5
+	AND familiarity(scores(pg_temp.point(8, 11), 'odd')) < 0.5, 'also with one example of each class');
+SELECT ok(avg(familiarity(scores(vec, classifier))) > 0.5
+	AND familiarity(scores(pg_temp.point(7, 1), min(classifier::text)::shape_classifier)) < 0.5,
+	'and with two classes, by ' || method)
+FROM unnest('{svm,kernel-svm,knn,svm-knn,mlp}'::text[]) method,
+	LATERAL (SELECT train_classifier(vec, label, classifier_options(method => method)) classifier
+		FROM points WHERE n <= 80 AND n % 4 < 2) model, points
+WHERE n > 80 AND n % 4 < 2 GROUP BY method;
 
 CREATE TEMP VIEW blank AS SELECT array_fill(0::real, '{8}')::shapevec vec;
 SELECT results_eq($$SELECT predict(vec, 'points'), familiarity(scores(vec, 'points')) FROM blank$$,
@@ -110,7 +124,7 @@ CREATE TEMP VIEW small AS SELECT encoder_options(words => 4, views => 12, sample
 INSERT INTO shape_classifiers (name, classifier)
 SELECT 'default', train_classifier(mesh, label, options) FROM parts, small WHERE seed <= 4;
 INSERT INTO shape_encoders (name, encoder)
-SELECT 'own', classifier_encoder(classifier) FROM shape_classifiers WHERE name = 'default';
+SELECT 'own', classifier_encoder('default');
 
 SELECT is(classify(depth), label, 'views of an unseen ' || label) FROM scans GROUP BY label, seed;
 SELECT is(accuracy(label, predict(mesh)), 1::float8, 'unseen meshes') FROM parts WHERE seed > 4;
@@ -138,6 +152,23 @@ FROM (VALUES
 	($$train_classifier(embed(depth, 'own'), label, '{"encoder": "other"}')$$, '%are not from%'),
 	($$train_classifier(depth, label, '{"encoder": "own", "words": 5}')$$, '%cannot change%')
 ) cases (query, message);
+
+-- Enough meshes for a second head.
+CREATE TEMP TABLE catalog AS
+SELECT seed, label, generate_mesh(seed, label) mesh
+FROM unnest('{chair,table,car}'::text[]) label, generate_series(1, 24) seed;
+INSERT INTO shape_classifiers (name, classifier)
+SELECT 'catalog', train_classifier(mesh, label, '{"encoder": "own", "views": 4}') FROM catalog
+WHERE seed <= 20;
+SELECT is(model_info('catalog') -> 'heads', '2', 'many meshes get a head of their own');
+SELECT is(accuracy(label, predict(mesh, 'catalog')), 1::float8, 'and are recognised with it')
+FROM catalog WHERE seed > 20;
+SELECT cmp_ok(avg(familiarity(scores(mesh, 'catalog'))), '>', 0.5::float8, 'known kinds are familiar')
+FROM catalog WHERE seed > 20;
+SELECT cmp_ok(max(familiarity(scores(generate_mesh(1, family), 'catalog'))), '<', 0.8::real,
+	'other kinds are less so') FROM unnest('{sphere,torus}'::text[]) family;
+SELECT is(model_info('own'), (SELECT model_info('default') -> 'encoder'), 'an encoder by name');
+SELECT throws_like($$SELECT model_info('none')$$, 'no classifier or encoder is named "none"');
 
 SELECT finish();
 ROLLBACK;

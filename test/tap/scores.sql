@@ -66,6 +66,7 @@ FROM many;
 CREATE TEMP TABLE serial AS TABLE summary;
 SELECT is(pool(s ORDER BY n DESC)::text, (SELECT average FROM serial), 'order does not matter')
 FROM many;
+SET LOCAL max_parallel_workers_per_gather = 2;
 SET LOCAL parallel_setup_cost = 0;
 SET LOCAL min_parallel_table_scan_size = 0;
 CREATE FUNCTION pg_temp.plan(query text) RETURNS SETOF text LANGUAGE plpgsql

@@ -1,0 +1,44 @@
+/*
+ * A second linear SVM, for whole meshes. Its vector is the largest and the smallest value of each
+ * number over the mesh's views, scaled to unit length. That keeps a detail which only one view
+ * shows, where an average of the views' scores drowns it. It has one example for each mesh, so it
+ * is trained only where classes have many.
+ */
+#pragma once
+
+#include "encode/encoder.h"
+#include "learn/method.h"
+
+/* Its weight in the scores of a mesh, against the views' average. */
+#define MESH_HEAD_WEIGHT (2.0F / 3)
+
+typedef struct Extremes
+{
+	int dim;
+	int views;
+	float *values; /* dim largest, then dim smallest */
+} Extremes;
+
+/* In scratch memory. */
+Extremes extremes_create(int dim);
+
+/* A VectorSink. It skips blank views. */
+void extremes_add(const ShapeVec *vec, void *extremes);
+
+/* These take the classifier's resolved settings. */
+bool mesh_head_helps(const Corpus *corpus, int labels, const Settings *settings);
+size_t mesh_head_memory(const Corpus *corpus, int labels, int dim, const Settings *settings);
+
+/*
+ * Appends a head for the labels that have examples, or a mark that there is none. The rows' labels
+ * index the examples.
+ */
+void mesh_head_train(const Corpus *corpus, const Encoder *encoder, int labels,
+					 const uint32_t *examples, const Settings *settings, size_t memory,
+					 Writer *model);
+
+/* NULL if there is none. */
+const void *mesh_head_decode(Reader *reader, int dim, int classes);
+
+/* As a method's score. It changes the extremes. */
+void mesh_head_score(const void *head, Extremes *extremes, float *probabilities);

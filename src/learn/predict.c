@@ -1,0 +1,134 @@
+#include "learn/predict.h"
+
+#include "learn/examples.h"
+#include "learn/mesh_head.h"
+#include "learn/pooling.h"
+
+static void
+require_same_vectors(const Classifier *classifier, const ShapeVec *vec)
+{
+	if (vec->encoder == classifier->vectors.encoder && vec->subject != classifier->vectors.subject)
+	{
+		if (vec->subject == SUBJECT_MESH)
+			fail_hint(MISMATCH, "Pass the mesh itself, or the vectors of its views.",
+					  "this classifier was trained on single views, and cannot take the vector "
+					  "of a whole mesh");
+		fail_hint(MISMATCH, "Train on the meshes themselves to recognise both.",
+				  "this classifier was trained on the vectors of whole meshes, and cannot take a "
+				  "single view");
+	}
+	shapevec_check_alike(&classifier->vectors, vec, "train and predict on");
+}
+
+/* A label that had no examples has no class, and no probability. */
+static Scores
+label_scores(const Classifier *classifier, const float *by_class)
+{
+	float *by_label = mem_alloc(classifier->labels.count, sizeof(float));
+
+	for (int label = 0; label < classifier->labels.count; label++)
+	{
+		by_label[label] = classifier->examples[label] > 0 ? *by_class++ : 0;
+		if (!(by_label[label] >= 0 && by_label[label] < INFINITY))
+			fail(BAD_DATA, "the classifier overflowed on this vector");
+	}
+	return scores_from_weights(&classifier->labels, by_label, 0);
+}
+
+static Scores
+vector_scores(const Classifier *classifier, const ShapeVec *vec, Detail detail)
+{
+	require_same_vectors(classifier, vec);
+	if (vector_is_blank(vec))
+		return scores_blank(&classifier->labels);
+
+	ScratchMark mark = scratch_mark();
+	float *x = scratch_alloc(vec->dim, sizeof(float));
+	float *by_class = scratch_alloc(classifier->classes, sizeof(float));
+
+	shapevec_floats(vec, x);
+	classifier->method->score(classifier->model, x, by_class);
+
+	Scores scores = label_scores(classifier, by_class);
+
+	if (detail == WITH_FAMILIARITY)
+		scores.familiarity = familiarity_of(&classifier->familiarity, x, by_class);
+	scratch_release(mark);
+	return scores;
+}
+
+typedef struct MeshViews
+{
+	const Classifier *classifier;
+	Detail detail;
+	Pool pool;
+	Extremes extremes;
+} MeshViews;
+
+static void
+add_view(const ShapeVec *vec, void *arg)
+{
+	MeshViews *views = arg;
+	Scores scores = vector_scores(views->classifier, vec, views->detail);
+
+	pool_add(&views->pool, &scores, POOL_AVERAGE);
+	mem_free(scores.probabilities);
+	if (views->classifier->mesh_head)
+		extremes_add(vec, &views->extremes);
+}
+
+static Scores
+join_mesh_head(const Classifier *classifier, Extremes *extremes, const Scores *average)
+{
+	float *by_class = scratch_alloc(classifier->classes, sizeof(float));
+	float *joined = mem_alloc(classifier->labels.count, sizeof(float));
+
+	mesh_head_score(classifier->mesh_head, extremes, by_class);
+
+	Scores whole = label_scores(classifier, by_class);
+
+	for (int i = 0; i < classifier->labels.count; i++)
+		joined[i] = MESH_HEAD_WEIGHT * whole.probabilities[i] +
+					(1 - MESH_HEAD_WEIGHT) * average->probabilities[i];
+	return scores_from_weights(&classifier->labels, joined, average->familiarity);
+}
+
+static Scores
+mesh_scores(const Classifier *classifier, Input mesh, Detail detail)
+{
+	MeshViews views = {classifier, detail,
+					   pool_open(pool_create(&classifier->labels, POOL_AVERAGE)),
+					   extremes_create(classifier->vectors.dim)};
+
+	encoder_each_view(classifier->encoder, mesh, add_view, &views);
+
+	Scores average = pool_scores(&views.pool);
+
+	return views.extremes.views > 0 ? join_mesh_head(classifier, &views.extremes, &average)
+									: average;
+}
+
+Scores
+classifier_scores(const Classifier *classifier, Input input, Detail detail)
+{
+	if (input.kind != INPUT_VECTOR && !classifier->encoder)
+		fail_hint(MISMATCH,
+				  "Pass embed(input, encoder), or put the encoder in shape_encoders and train "
+				  "again.",
+				  "this classifier has no encoder, and takes only vectors");
+
+	ScratchMark mark = scratch_mark();
+	Scores scores;
+
+	if (input.kind == INPUT_MESH && classifier->vectors.subject == SUBJECT_VIEW)
+		scores = mesh_scores(classifier, input, detail);
+	else
+	{
+		ShapeVec vec = input.kind == INPUT_VECTOR ? shapevec_open(input.bytes)
+												  : encoder_embed(classifier->encoder, input);
+
+		scores = vector_scores(classifier, &vec, detail);
+	}
+	scratch_release(mark);
+	return scores;
+}

@@ -1,0 +1,17 @@
+/* From an input to scores. */
+#pragma once
+
+#include "learn/classifier.h"
+#include "learn/scores.h"
+
+typedef enum Detail
+{
+	PROBABILITIES_ONLY, /* leaves the familiarity 0 */
+	WITH_FAMILIARITY,
+} Detail;
+
+/*
+ * A classifier that was trained on views scores a mesh by the average over its views, joined with
+ * the mesh head if it has one.
+ */
+Scores classifier_scores(const Classifier *classifier, Input input, Detail detail);
