@@ -2,6 +2,15 @@
 
 #include "base/simd.h"
 
+#define FOUR_FROM(i) i, (i) + 2, (i) + 4, (i) + 6
+#if LANES == 16
+#define EVERY_SECOND(i) FOUR_FROM(i), FOUR_FROM((i) + 8), FOUR_FROM((i) + 16), FOUR_FROM((i) + 24)
+#elif LANES == 8
+#define EVERY_SECOND(i) FOUR_FROM(i), FOUR_FROM((i) + 8)
+#else
+#define EVERY_SECOND(i) FOUR_FROM(i)
+#endif
+
 SIMD_INLINE vf
 load(const void *values, bool half, size_t at)
 {
@@ -37,23 +46,22 @@ KERNEL(exemplar_centred)(const Exemplars *exemplars, size_t row, int first, int 
 	}
 }
 
-SIMD_INLINE float
-distance(const void *values, bool half, size_t start, const float *x, int dim)
+/* The lanes sum to the squared distance. */
+SIMD_INLINE vf
+squared_gaps(const void *values, bool half, size_t start, const float *x, int dim)
 {
 	vf sums[4] = {0};
 	int i = 0;
 
 	if (dim < LANES)
 	{
-		float sum = 0;
+		vf gap = {0};
 
-		for (; i < dim; i++)
-		{
-			float gap = load_one(values, half, start + i) - x[i];
-
-			sum += gap * gap;
-		}
-		return sum;
+		for (; half && i < dim; i++)
+			gap[i] = load_one(values, true, start + i);
+		gap =
+			(half ? gap : vf_load_some((const float *) values + start, dim)) - vf_load_some(x, dim);
+		return gap * gap;
 	}
 	for (; i + 4 * LANES <= dim; i += 4 * LANES)
 		for (int v = 0, at = i; v < 4; v++, at += LANES)
@@ -71,20 +79,45 @@ distance(const void *values, bool half, size_t start, const float *x, int dim)
 
 		sums[0] += gap * gap;
 	}
-	return vf_sum((sums[0] + sums[1]) + (sums[2] + sums[3]));
+	return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+}
+
+/* The sums of neighbouring lanes, of a and then of b. */
+SIMD_INLINE vf
+fold(vf a, vf b)
+{
+	return __builtin_shufflevector(a, b, EVERY_SECOND(0)) +
+		   __builtin_shufflevector(a, b, EVERY_SECOND(1));
+}
+
+/* Summing the lanes of many rows together takes a third of the steps. */
+SIMD_INLINE void
+distances(const void *values, bool half, size_t first, size_t count, const float *x, int dim,
+		  float *out)
+{
+	size_t r = 0;
+
+	for (; r + LANES <= count; r += LANES)
+	{
+		vf rows[LANES];
+
+		EACH_LANE(i)
+			rows[i] = squared_gaps(values, half, (first + r + i) * dim, x, dim);
+		for (size_t left = LANES / 2; left > 0; left /= 2)
+			for (size_t i = 0; i < left; i++)
+				rows[i] = fold(rows[2 * i], rows[2 * i + 1]);
+		vf_store(out + r, rows[0]);
+	}
+	for (; r < count; r++)
+		out[r] = vf_sum(squared_gaps(values, half, (first + r) * dim, x, dim));
 }
 
 void
 KERNEL(exemplar_distances)(const Exemplars *exemplars, size_t first, size_t count, const float *x,
 						   float *out)
 {
-	const void *values = exemplars->values;
-	int dim = exemplars->dim;
-
 	if (exemplars->half)
-		for (size_t r = 0; r < count; r++)
-			out[r] = distance(values, true, (first + r) * dim, x, dim);
+		distances(exemplars->values, true, first, count, x, exemplars->dim, out);
 	else
-		for (size_t r = 0; r < count; r++)
-			out[r] = distance(values, false, (first + r) * dim, x, dim);
+		distances(exemplars->values, false, first, count, x, exemplars->dim, out);
 }

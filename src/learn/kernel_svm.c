@@ -4,7 +4,7 @@
 #include "learn/metric.h"
 
 /* The solver's blocks of kernel values, and its arrays with an item for each row. */
-#define SOLVER_BYTES ((size_t) 8 << 20)
+#define SOLVER_BYTES ((size_t) 4 << 20)
 #define SOLVER_ROW_BYTES 48
 
 typedef struct KernelSvm
@@ -47,10 +47,16 @@ machine_bytes(const TrainingSet *set, const Settings *settings)
 }
 
 static size_t
+working_bytes(const TrainingSet *set, const Settings *settings)
+{
+	return machine_bytes(set, settings) + SOLVER_BYTES + SOLVER_ROW_BYTES * set->rows;
+}
+
+static size_t
 least_memory(const TrainingSet *set, const Settings *settings, size_t *model_bytes)
 {
 	*model_bytes = exemplars_bytes(set) + machine_bytes(set, settings);
-	return SOLVER_ROW_BYTES * set->rows;
+	return working_bytes(set, settings);
 }
 
 static uint32_t *
@@ -70,7 +76,7 @@ order_by_class(const TrainingSet *set)
 
 /* Calibrates without the held-out rows, and then goes on from that solution with all. */
 static void
-fit(KernelSvm *svm, const TrainingSet *set, const uint32_t *order, double c, size_t memory)
+fit(KernelSvm *svm, const TrainingSet *set, const uint32_t *order, double c, size_t spare)
 {
 	ScratchMark mark = scratch_mark();
 	Probes probes = probes_choose(set);
@@ -84,7 +90,7 @@ fit(KernelSvm *svm, const TrainingSet *set, const uint32_t *order, double c, siz
 	if (set->classes > 4 || set->rows <= (size_t) 4 * set->dim)
 	{
 		report_progress("computing the kernel matrix", 0, 0);
-		gram_cache(&gram, memory - MIN(memory, SOLVER_BYTES + SOLVER_ROW_BYTES * set->rows));
+		gram_cache(&gram, spare);
 	}
 	machine_train(&svm->machine, &gram, c, skip, "training the SVM");
 	svm->sigmoid = margins_calibrate(set, &probes, margins, svm);
@@ -133,7 +139,8 @@ train_on_mapped(const TrainingSet *set, const Settings *settings, size_t memory,
 	svm.gamma = gamma_for(&svm.vectors, settings);
 	svm.machine = machine_create(svm.vectors.labels, set->rows, set->classes,
 								 setting_is(settings, "multiclass", "ovo"));
-	fit(&svm, set, order, setting_number(settings, "c"), memory);
+	fit(&svm, set, order, setting_number(settings, "c"),
+		memory - MIN(memory, working_bytes(set, settings)));
 	write_support(&svm, model);
 	write_sigmoid(model, svm.sigmoid);
 	scratch_release(mark);

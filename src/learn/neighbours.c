@@ -13,6 +13,8 @@ neighbour_index(const Exemplars *exemplars)
 		check_interrupts();
 		KERNEL(sketch_row)(&index, row);
 	}
+	for (size_t row = exemplars->rows; row < blocks * SKETCH_BLOCK; row++)
+		index.blocks[blocks - 1].error[row % SKETCH_BLOCK] = INFINITY;
 	return index;
 }
 
@@ -23,10 +25,9 @@ neighbour_index_free(NeighbourIndex *index)
 	mem_free(index->codes);
 }
 
-/* The index is part of the model once that is loaded, and is counted with neither. */
 size_t
 neighbour_memory(const TrainingSet *set, const Settings *settings, size_t *model_bytes)
 {
 	*model_bytes = exemplars_bytes(set);
-	return 0;
+	return ROUND_UP(set->rows, SKETCH_BLOCK) * (ROUND_UP(set->dim, 4) + 4 * sizeof(float));
 }

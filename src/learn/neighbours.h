@@ -20,7 +20,7 @@ typedef struct SketchBlock
 {
 	float step[SKETCH_BLOCK];   /* x' = centre + step * code */
 	float square[SKETCH_BLOCK]; /* |x' - centre|^2 */
-	float error[SKETCH_BLOCK];  /* |x - x'| */
+	float error[SKETCH_BLOCK];  /* |x - x'|; infinite past the last row */
 } SketchBlock;
 
 typedef struct NeighbourIndex

@@ -111,21 +111,48 @@ add_products(const int8_t *codes, const int32_t *query, int groups, vf *products
 			products[v] += vf_from_int(sums[c][v]);
 }
 
-/* Writes |x' - q'|^2 for a block's rows, lowered by more than rounding can have raised it. */
+/*
+ * Writes |x' - q'|^2 for a block's rows, lowered by more than rounding can have raised it, and
+ * lowers each place's ceiling to its row's |x - q'|^2, or a little more.
+ */
 SIMD_INLINE void
-sketch_distances(const NeighbourIndex *index, size_t block, const Rounded *query, float *out)
+sketch_distances(const NeighbourIndex *index, size_t block, const Rounded *query, float *out,
+				 vf *ceilings)
 {
 	const SketchBlock *rows = &index->blocks[block];
-	float trusted = 1 - 1e-5F - 1e-8F * (float) index->groups;
+	float doubt = 1e-5F + 1e-8F * (float) index->groups;
 	vf products[BLOCK_VECTORS] = {0};
 
 	for (size_t g = 0; g < (size_t) index->groups; g += GROUPS_PER_SUM)
 		add_products(index->codes + (block * index->groups + g) * GROUP_BYTES, query->codes + 4 * g,
 					 MIN(GROUPS_PER_SUM, index->groups - (int) g), products);
 	for (size_t v = 0; v < BLOCK_VECTORS; v++)
-		vf_store(out + v * LANES,
-				 trusted * (vf_load(rows->square + v * LANES) + query->square) -
-					 2 * query->step * vf_load(rows->step + v * LANES) * products[v]);
+	{
+		vf squares = vf_load(rows->square + v * LANES) + query->square;
+		vf distance = squares - 2 * query->step * vf_load(rows->step + v * LANES) * products[v];
+		vf error = vf_load(rows->error + v * LANES);
+
+		vf_store(out + v * LANES, distance - doubt * squares);
+
+		/* (d + e)^2 <= (1 + t) d^2 + (1 + 1 / t) e^2 spares a square root. */
+		ceilings[v] =
+			vf_min(1.01F * (distance + doubt * squares) + 101 * error * error, ceilings[v]);
+	}
+}
+
+/* Infinite if there are fewer than k. */
+SIMD_INLINE float
+kth_lowest(const vf values[BLOCK_VECTORS], int k)
+{
+	vf lowest = vf_set(INFINITY);
+	vi ranks[BLOCK_VECTORS] = {0};
+
+	for (int i = 0; i < SKETCH_BLOCK; i++)
+		for (int v = 0; v < BLOCK_VECTORS; v++)
+			ranks[v] -= ((const float *) values)[i] <= values[v];
+	for (int v = 0; v < BLOCK_VECTORS; v++)
+		lowest = vf_select((ranks[v] >= k) & (values[v] < lowest), values[v], lowest);
+	return -vf_largest(-lowest);
 }
 
 Shortlist
@@ -134,14 +161,23 @@ KERNEL(nearest_rows)(const NeighbourIndex *index, const float *x, int k)
 	Shortlist nearest = shortlist_create(k);
 	ScratchMark mark = scratch_mark();
 	Rounded query = round_query(index, x);
-	float reach = INFINITY, distances[SKETCH_BLOCK];
+	size_t rows = index->exemplars.rows;
+	float *distances = scratch_alloc(ROUND_UP(rows, SKETCH_BLOCK), sizeof(float));
+	vf ceilings[BLOCK_VECTORS];
 
-	for (size_t first = 0; first < index->exemplars.rows; first += SKETCH_BLOCK)
+	for (int v = 0; v < BLOCK_VECTORS; v++)
+		ceilings[v] = vf_set(INFINITY);
+	for (size_t first = 0; first < rows; first += SKETCH_BLOCK)
+		sketch_distances(index, first / SKETCH_BLOCK, &query, distances + first, ceilings);
+
+	/* The ceilings come from different rows, so k rows lie within the kth. */
+	float reach = index->skip ? INFINITY : sqrtf(kth_lowest(ceilings, k)) + 2 * query.error;
+
+	for (size_t first = 0; first < rows; first += SKETCH_BLOCK, distances += SKETCH_BLOCK)
 	{
 		const float *errors = index->blocks[first / SKETCH_BLOCK].error;
 		uint64_t ruled_out = 0;
 
-		sketch_distances(index, first / SKETCH_BLOCK, &query, distances);
 		for (int i = 0; i < SKETCH_BLOCK; i += LANES)
 		{
 			vf limit = reach + vf_load(errors + i);
@@ -153,12 +189,12 @@ KERNEL(nearest_rows)(const NeighbourIndex *index, const float *x, int k)
 			int i = __builtin_ctzll(left);
 			Candidate found = {.row = (uint32_t) (first + i)};
 
-			if (found.row >= index->exemplars.rows || (index->skip && index->skip[found.row]) ||
+			if (found.row >= rows || (index->skip && index->skip[found.row]) ||
 				distances[i] > (reach + errors[i]) * (reach + errors[i]))
 				continue;
 			KERNEL(exemplar_distances)(&index->exemplars, found.row, 1, x, &found.key);
 			shortlist_offer(&nearest, found);
-			reach = sqrtf(shortlist_limit(&nearest)) + query.error;
+			reach = fminf(reach, sqrtf(shortlist_limit(&nearest)) + query.error);
 		}
 	}
 	scratch_release(mark);
