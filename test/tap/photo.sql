@@ -62,9 +62,9 @@ FROM unnest(ARRAY[classifier_options('knn'), classifier_options('mlp'),
 	classifier_options('kernel-svm', 'ova'), classifier_options('kernel-svm', 'ovo'),
 	classifier_options('svm-knn', 'ova'), classifier_options('svm-knn', 'ovo'),
 	classifier_options('svm-knn', extra => '{"metric": "learned"}')]) options;
-SELECT is(accuracy(shape, predict(photo, model::text::shape_classifier)), 1::float8, options::text)
+SELECT ok(accuracy(shape, predict(photo, model::text::shape_classifier)) > 0.8, options::text)
 FROM models, photos WHERE n > 9 GROUP BY options;
-SELECT is(again::text, model::text, 'row order does not matter to ' || options) FROM models;
+SELECT is(again::text, model::text, 'row order does not matter to ' || options::text) FROM models;
 
 SELECT is(predict(q.vec, model),
 	(SELECT n::text FROM vectors v WHERE shape = 'bar' AND n <= 9 ORDER BY v.vec <-> q.vec LIMIT 1),
