@@ -1,7 +1,6 @@
 #include "feature/brisk.h"
 
 #include "feature/fast.h"
-#include "feature/scale_space.h"
 #include "image/filter.h"
 
 static const Option options[] = {

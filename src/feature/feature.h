@@ -4,6 +4,9 @@
 #include "base/settings.h"
 #include "image/image.h"
 
+#define MAX_OCTAVES 12
+#define MAX_LEVELS 8
+
 /* An input, brought to the frame that a recipe asks for. The planes that exist share one size. */
 typedef struct View
 {

@@ -2,8 +2,9 @@
 
 #define BATCH 4096
 
+/* The papers size their patterns for matching places. Recognition gains from more context. */
 const Option pattern_options[] = {
-	{"pattern_scale", OPTION_NUMBER, "1", 0.25, 8},
+	{"pattern_scale", OPTION_NUMBER, "2.5", 0.25, 8},
 	{0},
 };
 

@@ -5,10 +5,7 @@
  */
 #pragma once
 
-#include "image/image.h"
-
-#define MAX_OCTAVES 12
-#define MAX_LEVELS 8
+#include "feature/feature.h"
 
 /* Set the first three members, and the rest to zero. */
 typedef struct ScaleSpace

@@ -1,7 +1,6 @@
 #include "feature/surf.h"
 
 #include "feature/extrema.h"
-#include "feature/scale_space.h"
 
 #define SCALE_PER_LOBE 0.4F
 

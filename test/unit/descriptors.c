@@ -9,6 +9,7 @@
 #include "support/keypoints.h"
 
 #define SIZE 256
+#define PAPER_SIZE "pattern_scale=1"
 
 static const Descriptor sift = {"sift", sift_options, .dim = SIFT_DIM, .describe = sift_describe};
 static const Descriptor *const all[] = {&sift, &brisk_descriptor, &freak_descriptor};
@@ -31,8 +32,9 @@ describe(const Descriptor *descriptor, Image grey, Keypoints keypoints)
 	keypoints.points = mem_copy(keypoints.points, keypoints.count, sizeof(Keypoint));
 	keypoints.capacity = keypoints.count;
 
-	Matrix rows = descriptor->describe(
-		&(View){.grey = grey}, settings_with(descriptor->options, ""), selection, &keypoints);
+	Matrix rows =
+		descriptor->describe(&(View){.grey = grey}, settings_with(descriptor->options, PAPER_SIZE),
+							 selection, &keypoints);
 
 	assert_int_equal(rows.rows, keypoints.count);
 	return (Described){keypoints, rows};
@@ -194,8 +196,9 @@ freak_keeps_the_selected_columns(void **state)
 	Image image = collage(identity);
 	Keypoints keypoints = random_keypoints(20);
 	Matrix kept = describe(&freak_descriptor, image, keypoints).rows;
-	Matrix every = freak_descriptor.describe(
-		&(View){.grey = image}, settings_with(freak_descriptor.options, ""), NULL, &keypoints);
+	Matrix every = freak_descriptor.describe(&(View){.grey = image},
+											 settings_with(freak_descriptor.options, PAPER_SIZE),
+											 NULL, &keypoints);
 
 	assert_int_equal(every.cols, 903);
 	assert_int_equal(kept.cols, 512);
