@@ -7,6 +7,37 @@
 #define HEADER_BYTES 84
 #define FACET_BYTES 50
 
+/* Facets that wait to be welded together, which hides the time that the table takes to fetch. */
+typedef struct Batch
+{
+	Welder welder;
+	size_t facets;
+	double corners[3 * WELD_BATCH];
+} Batch;
+
+static void
+add_batch(Batch *batch)
+{
+	MeshBuilder *builder = batch->welder.builder;
+
+	if (batch->facets == 0)
+		return;
+	builder_grow(builder, 0, batch->facets);
+	weld(&batch->welder, batch->corners, 3 * batch->facets,
+		 builder->triangles + 3 * builder->triangle_count);
+	builder->triangle_count += batch->facets;
+	batch->facets = 0;
+}
+
+/* Returns a new facet's nine coordinates, to be filled in. */
+static inline double *
+next_facet(Batch *batch)
+{
+	if (batch->facets == WELD_BATCH / 3)
+		add_batch(batch);
+	return batch->corners + 9 * batch->facets++;
+}
+
 static size_t
 promised_facets(Bytes file)
 {
@@ -89,19 +120,12 @@ read_binary(Bytes file)
 
 	builder_grow(&builder, 0, facets);
 
-	Welder welder = welder_open(&builder, facets / 2 + WELD_BATCH);
+	Batch batch = {welder_open(&builder, facets / 2 + WELD_BATCH)};
 
-	while (builder.triangle_count < facets)
-	{
-		size_t batch = MIN(facets - builder.triangle_count, WELD_BATCH / 3);
-		double corners[3 * WELD_BATCH];
-
-		for (size_t i = 0; i < batch; i++)
-			facet_corners(file, builder.triangle_count + i, corners + 9 * i);
-		weld(&welder, corners, 3 * batch, builder.triangles + 3 * builder.triangle_count);
-		builder.triangle_count += batch;
-	}
-	welder_close(&welder);
+	for (size_t facet = 0; facet < facets; facet++)
+		facet_corners(file, facet, next_facet(&batch));
+	add_batch(&batch);
+	welder_close(&batch.welder);
 
 	/* A program that streams its output may leave the count at its highest. */
 	return builder_finish_counted(
@@ -167,35 +191,52 @@ skip_usual_opening(Scanner *scanner)
 		scanner->at = ahead.at;
 }
 
-static void
-read_facet(Scanner *scanner, Welder *welder)
+static inline bool
+take_vertex(Scanner *scanner, double *point)
 {
-	Face face = {0};
-	double corners[9];
-	uint32_t vertices[3];
-	size_t held = 0;
+	if (!scan_next_line(scanner) || !take(scanner, "vertex"))
+		return false;
+	scan_point(scanner, point);
+	return true;
+}
+
+/* Some programs write polygons. The first three corners are the last facet of the batch. */
+static void
+read_more_corners(Scanner *scanner, Batch *batch, double *point)
+{
+	MeshBuilder *builder = batch->welder.builder;
+
+	add_batch(batch);
+
+	const uint32_t *start = builder->triangles + 3 * (builder->triangle_count - 1);
+	Face face = {3, start[0], start[2]};
+
+	do
+	{
+		uint32_t vertex;
+
+		weld(&batch->welder, point, 1, &vertex);
+		builder_corner(builder, &face, vertex);
+	} while (take_vertex(scanner, point));
+	builder_close(builder, &face);
+}
+
+static void
+read_facet(Scanner *scanner, Batch *batch)
+{
+	double *corners = next_facet(batch), fourth[3];
 
 	skip_usual_opening(scanner);
-	while (!(scan_next_line(scanner) && take(scanner, "vertex")))
+	while (!take_vertex(scanner, corners))
 	{
 		if (scanner->at == scanner->end || take(scanner, "endfacet"))
 			scanner_expected(scanner, "a vertex");
 		scan_skip_word(scanner);
 	}
-	for (bool more = true; more;)
-	{
-		scan_point(scanner, corners + 3 * held);
-		more = scan_next_line(scanner) && take(scanner, "vertex");
-		if (++held < 3 && more)
-			continue;
-		weld(welder, corners, held, vertices);
-		for (size_t i = 0; i < held; i++)
-			builder_corner(welder->builder, &face, vertices[i]);
-		held = 0;
-	}
-	if (face.corners < 3)
+	if (!take_vertex(scanner, corners + 3) || !take_vertex(scanner, corners + 6))
 		scanner_expected(scanner, "a vertex");
-	builder_close(welder->builder, &face);
+	if (take_vertex(scanner, fourth))
+		read_more_corners(scanner, batch, fourth);
 }
 
 static Mesh
@@ -203,7 +244,7 @@ read_text(Bytes text)
 {
 	Scanner scanner = scanner_open(text, "STL");
 	MeshBuilder builder = {0};
-	Welder welder = welder_open(&builder, text.size / 400);
+	Batch batch = {welder_open(&builder, text.size / 400)};
 	bool ended = false;
 
 	scanner_trim(&scanner);
@@ -211,7 +252,7 @@ read_text(Bytes text)
 	while (scan_next_line(&scanner))
 		if (take(&scanner, "facet"))
 		{
-			read_facet(&scanner, &welder);
+			read_facet(&scanner, &batch);
 			ended = false;
 		}
 		else if (take(&scanner, "endloop") || take(&scanner, "endfacet"))
@@ -231,7 +272,8 @@ read_text(Bytes text)
 			scan_skip_line(&scanner);
 		else
 			scanner_expected(&scanner, "a facet");
-	welder_close(&welder);
+	add_batch(&batch);
+	welder_close(&batch.welder);
 
 	Mesh mesh = builder_finish(&builder, "STL");
 
