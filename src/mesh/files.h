@@ -5,7 +5,7 @@
 
 /*
  * `format` is an extension such as "stl", a file name, or NULL to go by the content. OFF, PLY, STL
- * and OBJ are read here, and all other formats by the importer.
+ * and OBJ are read here, and all other formats by the importer. The mesh has an area.
  */
 Mesh mesh_read(Bytes file, const char *format);
 

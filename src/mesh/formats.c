@@ -3,6 +3,7 @@
 
 #include "base/importer.h"
 #include "mesh/readers.h"
+#include "mesh/views.h"
 
 #define HEAD_BYTES 4096 /* where a format's mark is looked for */
 
@@ -219,9 +220,12 @@ mesh_read(Bytes file, const char *name)
 
 	const Format *format = choose_format(file, name);
 
-	if (format->read)
-		return format->read(file);
-	if (!format->job)
+	if (!is_readable(format))
 		fail_hint(UNSUPPORTED, format->hint, "%s files cannot be read as meshes", format->name);
-	return mesh_decode(run_importer(format->job, file));
+
+	Mesh mesh = format->read ? format->read(file) : mesh_decode(run_importer(format->job, file));
+
+	/* What cannot be viewed is refused now, so that it cannot stop a bulk embed later. */
+	(void) pose_from_bounds(&mesh);
+	return mesh;
 }

@@ -1,13 +1,13 @@
 #include "mesh/measure.h"
 
+#include "mesh/blocks.h"
+
 Vec3
 triangle_cross(const Mesh *mesh, size_t triangle)
 {
-	const uint32_t *corners = mesh->triangles + 3 * triangle;
-	Vec3 first = vec3_load(mesh->vertices + 3 * (size_t) corners[0]);
+	Mat3 corners = mesh_corners(mesh, triangle);
 
-	return vec3_cross(vec3_sub(vec3_load(mesh->vertices + 3 * (size_t) corners[1]), first),
-					  vec3_sub(vec3_load(mesh->vertices + 3 * (size_t) corners[2]), first));
+	return triangle_normal(&corners);
 }
 
 double

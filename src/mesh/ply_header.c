@@ -130,7 +130,12 @@ read_ply_header(Scanner *scanner)
 		scan_skip_line(scanner);
 		if (!scan_next_line(scanner))
 			scanner_expected(scanner, "end_header");
+
+		Scanner before = *scanner;
+
 		word = scan_word(scanner);
+		if (!is_text(word))
+			scanner_expected(&before, "a keyword or end_header");
 		if (word_is(word, "format"))
 			read_format(scanner, &header);
 		else if (word_is(word, "element"))

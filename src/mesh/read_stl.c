@@ -172,7 +172,7 @@ skip_name(Scanner *scanner)
 
 		if (word_is(scan_word(&ahead), "facet") && word_is(scan_word(&ahead), "normal"))
 			return;
-		scan_skip_word(scanner);
+		(void) scan_word(scanner);
 	}
 }
 
@@ -231,7 +231,7 @@ read_facet(Scanner *scanner, Batch *batch)
 	{
 		if (scanner->at == scanner->end || take(scanner, "endfacet"))
 			scanner_expected(scanner, "a vertex");
-		scan_skip_word(scanner);
+		(void) scan_word(scanner);
 	}
 	if (!take_vertex(scanner, corners + 3) || !take_vertex(scanner, corners + 6))
 		scanner_expected(scanner, "a vertex");

@@ -164,7 +164,9 @@ scan_word(Scanner *scanner)
 	const uint8_t *word = scanner->at;
 
 	if (present)
-		scan_skip_word(scanner);
+		for (scanner->at++; scan_peek(scanner, scanner->at) > ' ' &&
+							!starts_with(scanner->at, scanner->end, NO_BREAK_SPACE);)
+			scanner->at++;
 	return (Bytes){word, (size_t) (scanner->at - word)};
 }
 

@@ -46,11 +46,13 @@ like "$(client load lib/)" '^2 loaded, 12 unchanged, 0 failed' 'only new content
 is "$(sql "SELECT count(mesh), count(label) FROM meshes")" '13|11' 'a load without --labels keeps them'
 like "$(client load lib --force)" '^13 loaded, 0 unchanged, 1 failed' '--force'
 
-printf 'v 0 0 0\nf 1 1 1\n' >lib/point.obj
+cp "$project"/test/meshes/obj_mixed.obj lib/point.obj
+pgshape load lib --quiet
+sql "UPDATE meshes SET mesh = mesh_from_arrays('{{0,0,0}}', '{{1,1,1}}') WHERE path = 'point.obj'"
 sql "INSERT INTO shape_encoders (name, encoder)
 	SELECT 'small', train_encoder(generate_mesh(n), encoder_options(words => 4, views => 4))
 	FROM generate_series(1, 8) n"
-like "$(client load lib --encoder small)" '^1 loaded, 14 unchanged, 1 failed, 13 embedded' \
+like "$(client load lib --encoder small)" '^0 loaded, 15 unchanged, 1 failed, 13 embedded' \
 	'vectors are added without sending the files again'
 is "$(sql "SELECT count(*) FROM meshes WHERE vec::text = embed(mesh, 'small')::text AND path <> 'point.obj'")" \
 	13 'they are those of embed'

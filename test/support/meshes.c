@@ -118,7 +118,8 @@ fuzz_mesh_reader(Mesh (*read)(Bytes file), const uint8_t *data, size_t size)
 		Mesh mesh = mesh_decode(mesh_encode(&trial.mesh));
 
 		if (!isfinite(mesh_area(&mesh)) || isinf(mesh_volume(&mesh)) ||
-			(!attempt(try_writing, &trial, &failure) && failure.kind != PAST_LIMIT))
+			(!attempt(try_writing, &trial, &failure) && failure.kind != PAST_LIMIT &&
+			 !strstr(failure.message, "no area")))
 			abort();
 	}
 	standalone_reset();

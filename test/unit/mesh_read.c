@@ -85,7 +85,7 @@ text_may_be_typed_in_any_way(void **state)
 											 {"3.5", ".35E1"},
 											 {"\n", " # 1 2 3\n"},
 											 {"\n", "\n# \xe9\n"},
-											 {"1.5 ", "1.5\xc2\xa0"},
+											 {" ", "\xc2\xa0"},
 											 {"\n", "\n\xef\xbb\xbf"},
 											 {"2.5", "2.500000000000000000000000000001"}};
 
@@ -347,6 +347,7 @@ other_files_are_named(void **state)
 	assert_refused(TEXT_BYTES("v 0 0 0\n"), NULL, "no faces");
 	assert_refused(TEXT_BYTES("OFF 1 0 0\n0 0 0\n"), NULL, "no faces");
 	assert_refused(TEXT_BYTES("solid\nendsolid"), NULL, "no faces");
+	assert_refused(TEXT_BYTES("v 0 0 0\nv 1 1 1\nv 2 2 2\nf 1 2 3"), NULL, "no area");
 	assert_refused(TEXT_BYTES("v 0 0 0\nf 1 1 2"), NULL, "out of range");
 	assert_refused(TEXT_BYTES("v 0 0 0\nf 1 1 -2"), NULL, "line 2 has \"-2\"");
 }
