@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #define BYTES_BETWEEN_PAUSES (1 << 20)
+#define MAX_UTF16_BYTES (200 << 20) /* its conversion cannot be interrupted */
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define NO_BREAK_SPACE "\xc2\xa0"
 #define CTRL_Z 0x1a
@@ -19,6 +20,10 @@ starts_with(const uint8_t *at, const uint8_t *end, const char *prefix)
 static Bytes
 from_utf16(Bytes bytes)
 {
+	if (bytes.size > MAX_UTF16_BYTES)
+		fail_hint(PAST_LIMIT, "Save it as UTF-8.", "UTF-16 file is larger than the limit of %d MB",
+				  MAX_UTF16_BYTES >> 20);
+
 	size_t capacity = bytes.size / 2 * 3, room = capacity;
 	char *text = mem_alloc(capacity, 1), *in = (char *) bytes.data, *out = text;
 	iconv_t converter = iconv_open("UTF-8", "UTF-16");
@@ -66,6 +71,13 @@ scanner_trim(Scanner *scanner)
 	while (scanner->end > scanner->at && (scanner->end[-1] == 0 || scanner->end[-1] == CTRL_Z))
 		scanner->end--;
 	scanner->pause = scanner->at;
+}
+
+void
+scanner_pause(Scanner *scanner)
+{
+	check_interrupts();
+	scanner->pause = scanner->at + MIN(scanner->end - scanner->at, BYTES_BETWEEN_PAUSES);
 }
 
 static size_t
@@ -146,10 +158,7 @@ scan_next_line_slowly(Scanner *scanner)
 	for (;; scanner->at++)
 	{
 		if (scanner->at >= scanner->pause)
-		{
-			check_interrupts();
-			scanner->pause = scanner->at + MIN(scanner->end - scanner->at, BYTES_BETWEEN_PAUSES);
-		}
+			scanner_pause(scanner);
 		if (scan_more(scanner))
 			return true;
 		if (scanner->at == scanner->end)
@@ -163,6 +172,7 @@ scan_word(Scanner *scanner)
 	bool present = scan_more(scanner);
 	const uint8_t *word = scanner->at;
 
+	check_interrupts();
 	if (present)
 		for (scanner->at++; scan_peek(scanner, scanner->at) > ' ' &&
 							!starts_with(scanner->at, scanner->end, NO_BREAK_SPACE);)
@@ -196,6 +206,7 @@ take_number(Scanner *scanner, double *value)
 	size_t length = 0;
 	const uint8_t *at = scanner->at;
 
+	check_interrupts();
 	for (uint8_t c; (c = scan_peek(scanner, at)) > ' ' && c != '#' && c != '\\'; at++)
 	{
 		if (starts_with(at, scanner->end, NO_BREAK_SPACE))

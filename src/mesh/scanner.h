@@ -36,6 +36,7 @@ Bytes scan_word(Scanner *scanner);
 bool word_is(Bytes word, const char *keyword);
 
 /* The rare cases of the functions below. */
+void scanner_pause(Scanner *scanner);
 bool scan_more_slowly(Scanner *scanner);
 bool scan_next_line_slowly(Scanner *scanner);
 double scan_number_slowly(Scanner *scanner);
@@ -80,6 +81,8 @@ static inline void
 scan_skip_word(Scanner *scanner)
 {
 	scanner->at = scan_until_below(scanner, scanner->at + 1, ' ' + 1);
+	if (scanner->at > scanner->pause)
+		scanner_pause(scanner);
 }
 
 /* Moves to the end of the line. */
