@@ -13,6 +13,7 @@ CREATE FUNCTION classifier_options(
 	epsilon float8 DEFAULT NULL,
 	max_passes int DEFAULT NULL,
 	sigma float8 DEFAULT NULL,
+	metric text DEFAULT NULL,
 	hidden int DEFAULT NULL,
 	epochs int DEFAULT NULL,
 	preset text DEFAULT NULL,

@@ -88,11 +88,11 @@ classifier_decode(Bytes bytes)
 	classifier_resolve(&classifier->settings, &stored);
 	read_classes(&reader, classifier);
 	read_encoder(&reader, classifier);
-	classifier->familiarity =
-		familiarity_decode(&reader, classifier->vectors.dim, classifier->classes);
 	classifier->method = method_named(setting_text(&classifier->settings, "method"));
 	classifier->model = classifier->method->decode(&reader, &classifier->settings,
 												   classifier->vectors.dim, classifier->classes);
+	classifier->familiarity =
+		familiarity_decode(&reader, classifier->vectors.dim, classifier->classes);
 	classifier->mesh_head = mesh_head_decode(&reader, classifier->vectors.dim, classifier->classes);
 	reader_close(&reader);
 	return classifier;

@@ -2,8 +2,8 @@
  * A classifier: labels, the encoder whose vectors it takes, and a method's model of them.
  *
  * Stored as the model header; the resolved options; the labels and the number of examples of each;
- * the vectors' encoder id, length and subject; the encoder, or no bytes; the prototypes; the
- * method's model; and the mesh head. The last three know only the labels that have examples.
+ * the vectors' encoder id, length and subject; the encoder, or no bytes; the method's model; the
+ * prototypes; and the mesh head. The last three know only the labels that have examples.
  */
 #pragma once
 
@@ -32,7 +32,7 @@ const Option *classifier_option(const char *name);
 /* The given options that apply to the classifier itself, checked, with defaults for the rest. */
 void classifier_resolve(Settings *resolved, const Settings *given);
 
-/* Writes all that precedes the prototypes. model_seal() ends it. */
+/* Writes all that precedes the method's model. model_seal() ends it. */
 Writer classifier_begin(const Classifier *classifier);
 
 /* Validates fully. The result points into the bytes. */

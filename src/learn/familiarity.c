@@ -2,6 +2,10 @@
 
 #include "base/random.h"
 #include "base/vector.h"
+#include "learn/margins.h"
+#include "learn/scores.h"
+
+#include <stdlib.h>
 
 #define SKETCH 512
 #define PROTOTYPES_IN_ALL 512
@@ -10,13 +14,15 @@
 /* Of each class, in each sweep. */
 #define MOST_ROWS 1500
 
+#define FEWEST_PROBES 5
+
 /* The classes whose distances to each other set the scale. */
 #define SAMPLED_CLASSES 64
 
 /* Some methods are certain of everything; past this, certainty counts for no more. */
 #define HIGHEST_LOGIT 5
 
-/* Puts about nine in ten views of new shapes from known classes above 0.5. */
+/* The threshold is at least this far below the usual evidence. */
 #define LENIENCY 1.2F
 
 typedef struct Learner
@@ -26,7 +32,9 @@ typedef struct Learner
 	uint32_t *counts;
 	float *prototypes;
 	uint32_t *members; /* of each prototype */
-	double measured, sum, squares;
+	float *lengths;    /* the mean of its members' */
+	float *x;
+	float sketch[SKETCH];
 } Learner;
 
 static int
@@ -98,36 +106,42 @@ absorb(Learner *learner, const float *sketch, int label)
 
 	for (int i = 0; i < length; i++)
 		centre[i] += share * (sketch[i] - centre[i]);
+	learner->lengths[slot] +=
+		share * (sqrtf(KERNEL(dot)(sketch, sketch, length)) - learner->lengths[slot]);
 }
 
+/* The mean of scattered vectors is short, and so about as near to a stranger as to any of them. */
 static void
-measure(Learner *learner, const float *sketch, int label)
+restore_lengths(Learner *learner)
 {
-	double distance = nearest(&learner->result, sketch, label, &(size_t){0});
+	size_t length = sketch_length(learner->set->dim);
 
-	learner->measured++;
-	learner->sum += distance;
-	learner->squares += distance * distance;
+	for (size_t slot = 0; slot < (size_t) learner->set->classes * learner->result.per_class; slot++)
+	{
+		KERNEL(normalise)(learner->prototypes + slot * length, length);
+		KERNEL(scale)(learner->prototypes + slot * length, learner->lengths[slot], length);
+	}
+}
+
+static const float *
+sketch_row(Learner *learner, size_t row)
+{
+	check_interrupts();
+	training_row(learner->set, row, learner->x);
+	make_sketch(&learner->result, learner->x, learner->sketch);
+	return learner->sketch;
 }
 
 static void
-sweep(Learner *learner, bool held_out, void (*visit)(Learner *, const float *, int))
+absorb_rows(Learner *learner, bool held_out)
 {
 	const TrainingSet *set = learner->set;
-	ScratchMark mark = scratch_mark();
 	uint32_t *seen = scratch_zero(set->classes, sizeof(uint32_t));
-	float *x = scratch_alloc(set->dim, sizeof(float));
-	float sketch[SKETCH];
 
 	for (size_t row = 0; row < set->rows; row++)
 		if (set->held_out[row] == held_out && seen[set->labels[row]]++ < MOST_ROWS)
-		{
-			check_interrupts();
-			training_row(set, row, x);
-			make_sketch(&learner->result, x, sketch);
-			visit(learner, sketch, (int) set->labels[row]);
-		}
-	scratch_release(mark);
+			absorb(learner, sketch_row(learner, row), (int) set->labels[row]);
+	restore_lengths(learner);
 }
 
 /* The mean distance from a class's first prototype to the nearest of another class. */
@@ -152,20 +166,55 @@ class_separation(const Familiarity *familiarity)
 	return sum / sampled;
 }
 
-/* Without held-out rows, a vector is usual if it is well within the way to the next class. */
-static void
-write_distances(const Learner *learner, Writer *model)
+static float
+evidence(const Familiarity *familiarity, float distance, float probability)
 {
-	double separation = class_separation(&learner->result);
-	double usual = 0.6 * separation, spread = 0.15 * separation;
+	float logit = fminf(logf(probability / (1 - probability)), HIGHEST_LOGIT);
 
-	if (learner->measured > 2)
+	return fmaxf(logit, -HIGHEST_LOGIT * 4) / 2 -
+		   (distance - familiarity->usual) / familiarity->spread;
+}
+
+static int
+compare_floats(const void *a, const void *b)
+{
+	return (*(const float *) a > *(const float *) b) - (*(const float *) a < *(const float *) b);
+}
+
+/* With too few held-out rows, a vector is usual if it is well short of the way to the next class.
+ */
+static void
+calibrate(Learner *learner)
+{
+	const TrainingSet *set = learner->set;
+	Familiarity *result = &learner->result;
+	Probes probes = probes_choose(set);
+	double separation = class_separation(result) + 1e-20, count = (double) probes.count;
+	double sum = 0, squares = 0, usual_evidence = 0;
+	float values[MOST_PROBES];
+
+	result->usual = (float) (0.6 * separation);
+	result->spread = (float) (0.15 * separation);
+	result->threshold = -LENIENCY;
+	if (!probes.skip || probes.count < FEWEST_PROBES)
+		return;
+	for (size_t i = 0; i < probes.count; i++)
 	{
-		usual = learner->sum / learner->measured;
-		spread = sqrt(fmax(learner->squares / learner->measured - usual * usual, 0));
+		values[i] = nearest(result, sketch_row(learner, probes.rows[i]),
+							(int) set->labels[probes.rows[i]], &(size_t){0});
+		sum += values[i];
+		squares += (double) values[i] * values[i];
 	}
-	write_f32(model, (float) usual);
-	write_f32(model, (float) fmax(spread, 0.05 * fmax(usual, separation) + 1e-20));
+	result->usual = (float) (sum / count);
+	result->spread = (float) fmax(sqrt(fmax(squares - sum * sum / count, 0) / count),
+								  0.05 * fmax(result->usual, separation));
+	for (size_t i = 0; i < probes.count; i++)
+	{
+		values[i] = evidence(result, values[i], set->confidences[i]);
+		usual_evidence += values[i] / count;
+	}
+	qsort(values, probes.count, sizeof(float), compare_floats);
+	result->threshold = fminf(values[probes.count / 10], (float) usual_evidence - LENIENCY);
 }
 
 static int
@@ -180,7 +229,7 @@ prototypes_per_class(const TrainingSet *set)
 size_t
 familiarity_bytes(const TrainingSet *set)
 {
-	return (3 + set->classes * (1 + (size_t) prototypes_per_class(set) * sketch_length(set->dim))) *
+	return (4 + set->classes * (1 + (size_t) prototypes_per_class(set) * sketch_length(set->dim))) *
 		   sizeof(float);
 }
 
@@ -191,18 +240,23 @@ familiarity_train(const TrainingSet *set, Writer *model)
 	int per_class = prototypes_per_class(set);
 	size_t slots = (size_t) set->classes * per_class, numbers = slots * sketch_length(set->dim);
 	float *signs = scratch_alloc(set->dim, sizeof(float));
-	Learner learner = {set, .counts = scratch_zero(set->classes, sizeof(uint32_t)),
+	Learner learner = {set,
+					   .x = scratch_alloc(set->dim, sizeof(float)),
+					   .counts = scratch_zero(set->classes, sizeof(uint32_t)),
 					   .prototypes = scratch_zero(numbers, sizeof(float)),
-					   .members = scratch_zero(slots, sizeof(uint32_t))};
+					   .members = scratch_zero(slots, sizeof(uint32_t)),
+					   .lengths = scratch_zero(slots, sizeof(float))};
 
 	report_progress("finding prototypes", 0, 0);
 	fill_signs(signs, set->dim);
 	learner.result = (Familiarity){set->dim,       set->classes,       per_class,
 								   learner.counts, learner.prototypes, .signs = signs};
-	sweep(&learner, false, absorb);
-	sweep(&learner, true, measure);
-	sweep(&learner, true, absorb);
-	write_distances(&learner, model);
+	absorb_rows(&learner, false);
+	calibrate(&learner);
+	absorb_rows(&learner, true);
+	write_f32(model, learner.result.usual);
+	write_f32(model, learner.result.spread);
+	write_f32(model, learner.result.threshold);
 	write_u32(model, per_class);
 	write_array(model, learner.counts, set->classes, sizeof(uint32_t));
 	write_array(model, learner.prototypes, numbers, sizeof(float));
@@ -212,9 +266,13 @@ familiarity_train(const TrainingSet *set, Writer *model)
 Familiarity
 familiarity_decode(Reader *reader, int dim, int classes)
 {
-	const float *distances = read_floats(reader, 2);
-	Familiarity familiarity = {dim, classes, read_int(reader, 1, MOST_PER_CLASS),
-							   .usual = distances[0], .spread = distances[1]};
+	const float *scale = read_floats(reader, 3);
+	Familiarity familiarity = {dim,
+							   classes,
+							   read_int(reader, 1, MOST_PER_CLASS),
+							   .usual = scale[0],
+							   .spread = scale[1],
+							   .threshold = scale[2]};
 	float *signs = mem_alloc(dim, sizeof(float));
 
 	familiarity.counts = read_array(reader, classes, sizeof(uint32_t));
@@ -232,16 +290,12 @@ float
 familiarity_of(const Familiarity *familiarity, const float *x, const float *probabilities)
 {
 	float sketch[SKETCH];
-	int best = 0;
+	int best = first_largest(probabilities, familiarity->classes);
 
-	for (int i = 1; i < familiarity->classes; i++)
-		if (probabilities[i] > probabilities[best])
-			best = i;
 	make_sketch(familiarity, x, sketch);
 
 	float distance = nearest(familiarity, sketch, best, &(size_t){0});
-	float logit = fminf(logf(probabilities[best] / (1 - probabilities[best])), HIGHEST_LOGIT);
-	float evidence = logit / 2 - (distance - familiarity->usual) / familiarity->spread + LENIENCY;
+	float surplus = evidence(familiarity, distance, probabilities[best]) - familiarity->threshold;
 
-	return isnan(evidence) ? 0 : 1 / (1 + expf(-evidence));
+	return isnan(surplus) ? 0 : 1 / (1 + expf(-surplus));
 }

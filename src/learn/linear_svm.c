@@ -14,9 +14,6 @@
 /* Calibration needs only rough planes. */
 #define ROUGH_EPSILON 0.3
 
-/* No fewer rows than probes_choose() takes. */
-#define MOST_PROBES 500
-
 static const Option options[] = {
 	{"multiclass", OPTION_TEXT, "ova", .choices = "ova|ovo"},
 	{"c", OPTION_NUMBER, "3", 1e-6, 1e6},
@@ -106,17 +103,6 @@ measure_probes(const TrainingSet *set, const Probes *probes, const Plane *planes
 	scratch_release(mark);
 }
 
-static Sigmoid
-calibrate(const TrainingSet *set, const Probes *probes, const float *margins)
-{
-	size_t count = probes->count * set->classes;
-	bool *positive = scratch_zero(count, sizeof(bool));
-
-	for (size_t i = 0; i < probes->count; i++)
-		positive[i * set->classes + set->labels[probes->rows[i]]] = true;
-	return sigmoid_fit(margins, positive, count);
-}
-
 static void
 write_plane(Writer *model, const Plane *plane, int dim)
 {
@@ -184,7 +170,6 @@ svm_train(const TrainingSet *set, const Settings *settings, size_t memory, Write
 	Plane planes[MAX_BATCH], next = first_plane(settings, set->classes);
 
 	fill_margins(margins, probes.count * set->classes);
-	model->data = mem_grow(model->data, &model->capacity, model->size + model_bytes, 1);
 	for (int done = 0; done < total; done += batch)
 	{
 		int count = MIN(batch, total - done);
@@ -209,7 +194,7 @@ svm_train(const TrainingSet *set, const Settings *settings, size_t memory, Write
 			passes = MAX(passes, planes[i].passes);
 		}
 	}
-	write_sigmoid(model, calibrate(set, &probes, margins));
+	write_sigmoid(model, sigmoid_calibrate(set, probes.rows, probes.count, margins));
 	write_u32(model, passes);
 	write_array(model, trace, passes, sizeof(float));
 	scratch_release(mark);

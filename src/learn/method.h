@@ -5,6 +5,9 @@
 #include "base/spill.h"
 #include "learn/labels.h"
 
+/* The most rows that probes_choose() takes. */
+#define MOST_PROBES 500
+
 /* Vectors, in a random order fixed by their content. Every class has at least one. */
 typedef struct TrainingSet
 {
@@ -16,6 +19,10 @@ typedef struct TrainingSet
 	bool half;              /* the rows are stored as halves */
 	const Spill *values;
 	const uint64_t *offsets;
+
+	/* If not NULL, sigmoid_calibrate() writes here the best probability of each row that it uses.
+	 */
+	float *confidences;
 } TrainingSet;
 
 /* The size of a row as it is stored. */

@@ -49,20 +49,34 @@ scores_decode(Bytes bytes)
 	return scores;
 }
 
+int
+first_largest(const float *values, int count)
+{
+	float largest = -INFINITY;
+	int position = 0;
+
+	for (int i = 0; i < count; i++)
+		if (__builtin_expect(values[i] > largest, false))
+		{
+			largest = values[i];
+			position = i;
+		}
+	return position;
+}
+
 Scores
 scores_from_weights(const Labels *labels, float *weights, float familiarity)
 {
+	int count = labels->count, best = first_largest(weights, count);
 	double total = 0;
-	int best = 0;
 
-	for (int i = 0; i < labels->count; i++)
-	{
+	for (int i = 0; i < count; i++)
 		total += weights[i];
-		if (weights[i] > weights[best])
-			best = i;
-	}
-	for (int i = 0; i < labels->count; i++)
-		weights[i] = total > 0 ? fabsf((float) (weights[i] / total)) : 1 / (float) labels->count;
+
+	double factor = total > 0 ? 1 / total : 0, floor = total > 0 ? 0 : 1.0 / count;
+
+	for (int i = 0; i < count; i++)
+		weights[i] = (float) (weights[i] * factor + floor);
 	return (Scores){*labels, weights, best, familiarity};
 }
 

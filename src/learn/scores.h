@@ -24,6 +24,8 @@ Bytes scores_encode(const Scores *scores);
 /* Validates fully. The result points into the bytes. */
 Scores scores_decode(Bytes bytes);
 
+int first_largest(const float *values, int count);
+
 /* Scales weights that are not negative to sum to 1, in place, and takes the first largest. */
 Scores scores_from_weights(const Labels *labels, float *weights, float familiarity);
 

@@ -1,5 +1,7 @@
 #include "learn/sigmoid.h"
 
+#include "learn/scores.h"
+
 #define MIN_SLOPE 0.01
 #define MAX_NEWTON_STEPS 50
 
@@ -93,6 +95,24 @@ sigmoid_fit(const float *margins, const bool *positive, size_t count)
 		if (!improve(&sample, &fit))
 			break;
 	return (Sigmoid){(float) fit.slope, (float) fit.offset};
+}
+
+Sigmoid
+sigmoid_calibrate(const TrainingSet *set, const uint32_t *rows, size_t count, const float *margins)
+{
+	ScratchMark mark = scratch_mark();
+	size_t classes = set->classes;
+	bool *positive = scratch_zero(count * classes, sizeof(bool));
+
+	for (size_t i = 0; i < count; i++)
+		positive[i * classes + set->labels[rows[i]]] = true;
+
+	Sigmoid sigmoid = sigmoid_fit(margins, positive, count * classes);
+
+	for (size_t i = 0; set->confidences && i < count; i++, margins += classes)
+		set->confidences[i] = sigmoid_apply(sigmoid, margins[first_largest(margins, set->classes)]);
+	scratch_release(mark);
+	return sigmoid;
 }
 
 float

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "base/bytes.h"
+#include "learn/method.h"
 
 typedef struct Sigmoid
 {
@@ -14,6 +14,10 @@ typedef struct Sigmoid
 
 /* Any count will do, 0 included. */
 Sigmoid sigmoid_fit(const float *margins, const bool *positive, size_t count);
+
+/* One sigmoid for all classes. margins has a number for each class, for each of these rows. */
+Sigmoid sigmoid_calibrate(const TrainingSet *set, const uint32_t *rows, size_t count,
+						  const float *margins);
 
 /* From 0 to 1 for any margin but NaN. */
 float sigmoid_apply(Sigmoid sigmoid, float margin);

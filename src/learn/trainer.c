@@ -32,7 +32,8 @@ typedef struct Job
 	Trainer *trainer;
 	Classifier classifier;
 	Examples examples;
-	Example next; /* its label and shape */
+	Example next;       /* its label and shape */
+	size_t model_bytes; /* as estimated, without the encoder */
 } Job;
 
 Trainer *
@@ -216,7 +217,7 @@ set_encoder(Job *job, Bytes encoder)
 
 /* Refuses if so many examples cannot fit. Otherwise makes room, and returns the method's share. */
 static size_t
-share_memory(const Job *job, size_t rows)
+share_memory(Job *job, size_t rows)
 {
 	const Trainer *trainer = job->trainer;
 	const Classifier *classifier = &job->classifier;
@@ -234,6 +235,8 @@ share_memory(const Job *job, size_t rows)
 		fail_hint(PAST_LIMIT, "Use shorter vectors (option \"dims\"), or multiclass => 'ova'.",
 				  "the classifier would take %zu MB, and the limit is %zu MB", model / MEGABYTE,
 				  MAX_VALUE_BYTES / MEGABYTE);
+
+	job->model_bytes = model;
 
 	size_t fixed =
 		index_bytes(trainer) + rows * EXAMPLE_BYTES + model + 2 * classifier->encoder_bytes.size;
@@ -322,8 +325,11 @@ train_models(Job *job)
 
 	Writer writer = classifier_begin(classifier);
 
-	familiarity_train(&set, &writer);
+	/* Room for all of it at once, since growing would need a second copy. */
+	writer.data = mem_grow(writer.data, &writer.capacity, writer.size + job->model_bytes, 1);
+	set.confidences = (float[MOST_PROBES]){0};
 	classifier->method->train(&set, &classifier->settings, memory, &writer);
+	familiarity_train(&set, &writer);
 	training_set_free(&set);
 	if (job->examples.values != corpus->values)
 		spill_free(job->examples.values);

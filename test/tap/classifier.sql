@@ -163,10 +163,10 @@ WHERE seed <= 20;
 SELECT is(model_info('catalog') -> 'heads', '2', 'many meshes get a head of their own');
 SELECT is(accuracy(label, predict(mesh, 'catalog')), 1::float8, 'and are recognised with it')
 FROM catalog WHERE seed > 20;
-SELECT cmp_ok(avg(familiarity(scores(mesh, 'catalog'))), '>', 0.5::float8, 'known kinds are familiar')
-FROM catalog WHERE seed > 20;
-SELECT cmp_ok(max(familiarity(scores(generate_mesh(1, family), 'catalog'))), '<', 0.8::real,
-	'other kinds are less so') FROM unnest('{sphere,torus}'::text[]) family;
+SELECT cmp_ok(avg(familiarity(scores(mesh, 'catalog'))), '>', 0.1 + (
+	SELECT avg(familiarity(scores(generate_mesh(1, family), 'catalog')))
+	FROM unnest('{sphere,torus,mug,gear,tree}'::text[]) family
+), 'known kinds are more familiar than others') FROM catalog WHERE seed > 20;
 SELECT is(model_info('own'), (SELECT model_info('default') -> 'encoder'), 'an encoder by name');
 SELECT throws_like($$SELECT model_info('none')$$, 'no classifier or encoder is named "none"');
 
