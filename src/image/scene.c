@@ -63,17 +63,20 @@ depth_is_scene(const DepthImage *depth, PixelBox box, size_t filled)
 {
 	const Image *image = &depth->distance;
 
-	if (depth->isolated || (double) filled < 0.2 * (double) image_area(image))
+	double fill = (double) filled / (double) image_area(image);
+
+if (depth->isolated || fill < 0.2)
 		return false;
 
 	double corners = corner_fill(image);
+	bool cropped = box.right - box.left == image->width && box.bottom - box.top == image->height;
+	bool large = image_area(image) >= MIN_FRAME_PIXELS;
 	bool wide = depth->projection == PROJECTION_PERSPECTIVE &&
 				(double) filled >= WIDE_FIELD * depth->fx * depth->fy;
-	bool cropped = box.right - box.left == image->width && box.bottom - box.top == image->height;
 
-	if (wide && corners >= 0.1)
-		return !cropped || corners >= 0.6 || has_support(depth);
-	if (corners >= 0.85 && image_area(image) >= MIN_FRAME_PIXELS)
-		return true;
-	return corners >= (cropped ? 0.7 : 0.2) && has_support(depth);
+	if (cropped)
+		return (large && corners >= (wide ? 0.6 : 0.85)) ||
+			   (corners >= (large && wide ? 0.1 : 0.7) && has_support(depth));
+	return (corners >= 0.1 && wide) || (corners >= 0.3 && large && fill >= 0.5) ||
+		   (corners >= 0.2 && has_support(depth));
 }

@@ -26,7 +26,7 @@ random_sensor(Rng *rng, int side)
 	double noise = 0.2 * pow(7, rng_uniform(rng));
 	Sensor sensor = {.step = (float) MAX(side / pixels, 1), .noise = (float) noise};
 
-	sensor.jitter = (float) rng_between(rng, 0, 0.9);
+	sensor.jitter = (float) rng_between(rng, 0.1, 1.05);
 	sensor.quantum = (float) (noise * rng_between(rng, 0.1, 2.5));
 	sensor.max_slope = (float) (3 * pow(6, rng_uniform(rng)));
 	sensor.shadow = (float) fmax(rng_between(rng, -0.1, 0.1), 0);

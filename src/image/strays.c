@@ -3,7 +3,7 @@
 #include "image/pieces.h"
 
 /* Smaller pieces are noise wherever they are. */
-#define MIN_PIECE_PIXELS 3
+#define MIN_PIECE_PIXELS 2
 
 /* A smaller share of the object does not widen its bounds, or specks would lead on to specks. */
 #define MIN_GROWING_SHARE 0.002F
@@ -88,7 +88,7 @@ choose_pieces(const Pieces *pieces, const Bounds *bounds, const Lens *lens)
 			float share = (float) pieces->area[i] / area;
 
 			if (kept[i] || pieces->area[i] < MIN_PIECE_PIXELS ||
-				relative_gap(&bounds[i], &object, least_diagonal) > 0.05F + 2.5F * sqrtf(share))
+				relative_gap(&bounds[i], &object, least_diagonal) > 0.1F + 2.5F * sqrtf(share))
 				continue;
 			kept[i] = true;
 			if (share >= MIN_GROWING_SHARE)
