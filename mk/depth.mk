@@ -9,3 +9,5 @@ $(BUILD)/eval/kinect_frames: $(BUILD)/eval/kinect_frames.o $(BUILD)/test/support
 	$(CC) $(EXTRA_CFLAGS) $(LDFLAGS) -o $@ $^ $(CORE_LIBS)
 
 $(BUILD)/bench/sensor: PEER_LIBS = -lvl
+
+FUZZ_SEEDS_depth_file = test/depth

@@ -1,0 +1,65 @@
+/* Any depth_image that is accepted can be rectified and segmented, and gives valid values. */
+#include "base/standalone.h"
+#include "image/objects.h"
+#include "image/sensor.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+/* Larger images only slow the search. */
+#define MAX_PIXELS 65536
+
+typedef struct Trial
+{
+	Bytes value;
+	DepthImage depth, view;
+	SceneObject *objects;
+	int count;
+} Trial;
+
+static void
+decode(void *arg)
+{
+	Trial *trial = arg;
+	Image size = depth_decode_header(trial->value).distance;
+
+	if (image_area(&size) > MAX_PIXELS)
+		fail(PAST_LIMIT, "too large to be worth it");
+	trial->depth = depth_decode(trial->value);
+}
+
+static void
+rectify(void *arg)
+{
+	Trial *trial = arg;
+
+	trial->view = depth_rectify(&trial->depth);
+	(void) depth_object_size(&trial->view);
+}
+
+static void
+segment(void *arg)
+{
+	Trial *trial = arg;
+	Settings settings = {0};
+
+	settings_put(&settings, "min_pixels", "4");
+	trial->count = depth_objects(&trial->depth, &settings, &trial->objects);
+}
+
+int
+LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	Trial trial = {{mem_copy(data, size, 1), size}};
+	Failure failure;
+
+	if (attempt(decode, &trial, &failure))
+	{
+		if (attempt(rectify, &trial, &failure))
+			(void) depth_decode(depth_encode(&trial.view));
+		if (attempt(segment, &trial, &failure))
+			for (int i = 0; i < trial.count; i++)
+				(void) depth_decode(trial.objects[i].crop);
+	}
+	standalone_reset();
+	return 0;
+}
