@@ -1,13 +1,12 @@
 #include "image/depth_formats.h"
 
-#include <strings.h>
-
 #include "base/importer.h"
 #include "image/limits.h"
 #include "image/npy.h"
 #include "image/pcd.h"
 #include "image/png.h"
 #include "image/pnm.h"
+#include "mesh/files.h"
 
 #define FORMATS_HINT                                                                               \
 	"Depth is read from PNG, PGM, PFM, .npy, TIFF, EXR and organised PCD files. For a raw z16 "    \
@@ -15,7 +14,8 @@
 
 typedef struct Format
 {
-	const char *names[3];
+	const char *name;
+	const char *extensions;
 	const char *title;
 	bool (*recognise)(Bytes file);
 	Samples (*read)(Bytes file);
@@ -70,14 +70,14 @@ read_exr(Bytes file)
 }
 
 static const Format formats[] = {
-	{{"png"}, "PNG", png_recognise, read_png},
-	{{"npy", "numpy"}, "NumPy", npy_recognise, npy_read},
-	{{"tiff", "tif"}, "TIFF", tiff_recognise, read_tiff},
-	{{"exr"}, "EXR", exr_recognise, read_exr},
-	{{"pgm", "pnm", "pbm"}, "PGM", pnm_recognise, read_pnm},
-	{{"pfm"}, "PFM", pfm_recognise, pfm_read},
-	{{"pcd"}, "PCD", pcd_recognise, pcd_read},
-	{{"z16", "raw", "bin"}, "raw z16"},
+	{"png", " png ", "PNG", png_recognise, read_png},
+	{"npy", " npy numpy ", "NumPy", npy_recognise, npy_read},
+	{"tiff", " tiff tif ", "TIFF", tiff_recognise, read_tiff},
+	{"exr", " exr ", "EXR", exr_recognise, read_exr},
+	{"pgm", " pgm pnm pbm ", "PGM", pnm_recognise, read_pnm},
+	{"pfm", " pfm ", "PFM", pfm_recognise, pfm_read},
+	{"pcd", " pcd ", "PCD", pcd_recognise, pcd_read},
+	{"z16", " z16 raw bin ", "raw z16"},
 };
 
 static const Format *const raw_format = &formats[COUNT_OF(formats) - 1];
@@ -85,12 +85,9 @@ static const Format *const raw_format = &formats[COUNT_OF(formats) - 1];
 static const Format *
 format_named(const char *name)
 {
-	const char *dot = strrchr(name, '.');
-
 	for (const Format *format = formats; format <= raw_format; format++)
-		for (size_t i = 0; i < COUNT_OF(format->names) && format->names[i]; i++)
-			if (strcasecmp(dot ? dot + 1 : name, format->names[i]) == 0)
-				return format;
+		if (has_extension_among(name, format->extensions))
+			return format;
 	return NULL;
 }
 
@@ -99,7 +96,7 @@ depth_format_named(const char *name)
 {
 	const Format *format = format_named(name);
 
-	return format ? format->names[0] : NULL;
+	return format ? format->name : NULL;
 }
 
 static const Format *

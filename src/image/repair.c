@@ -9,7 +9,7 @@
 /* A larger step is taken for part of the shape. */
 #define MAX_QUANTUM 8
 
-#define MAX_HOLE_SHARE 0.035
+#define MAX_HOLE_SHARE 0.03
 
 typedef struct NoiseSamples
 {

@@ -16,7 +16,7 @@ SELECT is(depth_to_array(depth_read(depth_write(depth, 'raw', 4), 'frame.raw', w
 	'{{0.006, 0}, {0, 0}, {0, 0.001}}'::real[], 'a raw frame takes its size') FROM small;
 SELECT is(depth_pixels(depth_read(depth_write(depth, 'png'), 'misnamed.tiff', NULL, NULL, NULL, NULL,
 	NULL, 'P2 3 2 1  1 1 1  0 0 0')), 1, 'the mask is the eighth argument') FROM small;
-SELECT is(depth_read(NULL), NULL, 'no file, no image');
+SELECT ok(depth_read(NULL) IS NULL, 'no file, no image');
 SELECT is_empty('SELECT object FROM depth_objects(NULL)', 'no image, no objects');
 
 SELECT is(depth_read(depth_write(depth, 'png'))::text, depth::text, 'a view survives a PNG')

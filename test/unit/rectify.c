@@ -36,6 +36,7 @@ assert_is_ball(const DepthImage *view, double distance, double error)
 	double pixel = view->pixel_size;
 	double squares = 0;
 	int count = 0;
+	int missing = 0;
 
 	assert_int_equal(view->projection, PROJECTION_ORTHOGRAPHIC);
 	assert_near((box.right - box.left) * pixel, 2 * RADIUS, 0.1 * RADIUS + 2 * pixel);
@@ -46,7 +47,9 @@ assert_is_ball(const DepthImage *view, double distance, double error)
 			double off = pixel * hypot(x - (box.left + box.right - 1) / 2.0,
 									   y - (box.top + box.bottom - 1) / 2.0);
 
-			if (off < 0.8 * RADIUS)
+			if (off < 0.8 * RADIUS && image_row(&view->distance, y)[x] == 0)
+				missing++;
+			else if (off < 0.8 * RADIUS)
 			{
 				double truth = distance - sqrt(RADIUS * RADIUS - off * off);
 
@@ -55,6 +58,8 @@ assert_is_ball(const DepthImage *view, double distance, double error)
 			}
 		}
 	assert_between(sqrt(squares / count), 0, error);
+	/* A hole that opens on the outline cannot be told from the shape. */
+	assert_between(missing, 0, 0.015 * count);
 }
 
 static const Vec3 places[] = {{0, 0, 0.45}, {0, 0, 1.6}, {0.4, -0.25, 1}, {-0.3, 0.2, 0.8}};
