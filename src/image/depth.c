@@ -59,6 +59,8 @@ find_runs(const Image *image, Run *runs, float *packed, size_t *filled)
 		memcpy(packed + *filled, image->pixels + at, length * sizeof(float));
 		*filled += length;
 		at += length;
+		if (count % 65536 == 65535)
+			check_interrupts();
 	}
 	return count;
 }

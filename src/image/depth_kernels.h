@@ -9,6 +9,10 @@ DECLARE_KERNEL(size_t, run_length, (const float *x, size_t n, bool filled));
 
 DECLARE_KERNEL(float, farthest_distance, (const float *x, size_t n));
 
+/* The least and the greatest of the values whose pixel has data. */
+DECLARE_KERNEL(void, range_over_data,
+			   (const float *x, const float *values, size_t n, float range[2]));
+
 /* Whether all lie between MIN_DISTANCE and MAX_DISTANCE. */
 DECLARE_KERNEL(bool, distances_valid, (const float *x, size_t n));
 

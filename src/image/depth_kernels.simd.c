@@ -34,6 +34,24 @@ KERNEL(farthest_distance)(const float *x, size_t n)
 	return vf_largest(farthest);
 }
 
+void
+KERNEL(range_over_data)(const float *x, const float *values, size_t n, float range[2])
+{
+	vf none = vf_set(-INFINITY), least = none, greatest = none;
+
+	for (size_t i = 0; i < n; i += LANES)
+	{
+		int count = (int) MIN(n - i, LANES);
+		vi filled = vf_load_some(x + i, count) > 0;
+		vf value = vf_load_some(values + i, count);
+
+		least = vf_max(least, vf_select(filled, -value, none));
+		greatest = vf_max(greatest, vf_select(filled, value, none));
+	}
+	range[0] = -vf_largest(least);
+	range[1] = vf_largest(greatest);
+}
+
 bool
 KERNEL(distances_valid)(const float *x, size_t n)
 {

@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "base/cpu.h"
 #include "image/depth.h"
 #include "mesh/space.h"
 
@@ -37,6 +38,10 @@ lens_point(const Lens *lens, int u, int v, float z)
 
 	return vec3(((float) u - lens->cx) * width, ((float) v - lens->cy) * width * lens->aspect, z);
 }
+
+/* For each pixel of row y, the dot product of its point with the axis. */
+DECLARE_KERNEL(void, project_row,
+			   (const Image *image, const Lens *lens, int y, Vec3 axis, float *out));
 
 /*
  * The image with a guessed camera, if it has none; the guess does not depend on the unit. It shares

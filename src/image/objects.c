@@ -29,25 +29,17 @@ typedef struct Group
 static void
 erase_below(Image *image, const Lens *lens, const Plane *plane, float least, float widths)
 {
-	float across = (float) plane->normal.x;
-	float away = (float) plane->normal.z;
-	float offset = (float) plane->offset - least;
-	Lens camera = *lens;
+	float *heights = scratch_alloc((size_t) image->width, sizeof(float));
+	float floor = least - (float) plane->offset + widths * lens->base;
+	float rise = widths * lens->spread;
 
 	for (int y = 0; y < image->height; y++, check_interrupts())
 	{
 		float *row = image_row(image, y);
-		float first = (float) plane->normal.y * ((float) y - camera.cy) * camera.aspect -
-					  across * camera.cx - widths;
 
+		KERNEL(project_row)(image, lens, y, plane->normal, heights);
 		for (int x = 0, width = image->width; x < width; x++)
-		{
-			float z = row[x];
-			float clearance =
-				pixel_width(&camera, z) * (first + across * (float) x) + away * z + offset;
-
-			row[x] = clearance > 0 ? z : 0;
-		}
+			row[x] = heights[x] > floor + rise * row[x] ? row[x] : 0;
 	}
 }
 

@@ -2,6 +2,8 @@
 
 #include "image/depth_kernels.h"
 
+#define MAX_SPANS 2000000
+
 typedef struct Tracer
 {
 	const Image *image;
@@ -111,6 +113,9 @@ find_pieces(const Tracer *tracer)
 {
 	Pieces pieces = {.span_count = trace_spans(tracer, NULL)};
 
+	if (pieces.span_count > MAX_SPANS)
+		fail_hint(PAST_LIMIT, "Check that it holds distances, or shrink it.",
+				  "depth image breaks into more than %d fragments", MAX_SPANS);
 	pieces.spans = scratch_alloc(pieces.span_count, sizeof(Span));
 	pieces.area = scratch_zero(pieces.span_count, sizeof(uint32_t));
 	trace_spans(tracer, pieces.spans);

@@ -6,8 +6,9 @@
 #include "image/scene.h"
 #include "image/strays.h"
 
-/* An object with more pixels than this is shrunk first: no recipe looks that closely. */
+/* A larger object is shrunk first: no recipe looks that closely. */
 #define MAX_WORKING_PIXELS 30000
+#define MAX_WORKING_SIDE 512
 
 /* The mean of the block's data that is on the same surface as its first. */
 static float
@@ -84,10 +85,15 @@ typical_pixel_width(const DepthImage *depth)
 {
 	Lens lens = depth_lens(depth);
 	size_t area = image_area(&depth->distance);
+	float sums[8] = {0};
 	double sum = 0;
 
-	for (size_t i = 0; i < area; i++)
-		sum += depth->distance.pixels[i];
+	/* The last few pixels are in the margin. */
+	for (size_t i = 0; i + 8 <= area; i += 8)
+		for (size_t k = 0; k < 8; k++)
+			sums[k] += depth->distance.pixels[i + k];
+	for (size_t k = 0; k < 8; k++)
+		sum += sums[k];
 	return pixel_width(&lens,
 					   (float) (sum / (double) KERNEL(count_filled)(depth->distance.pixels, area)));
 }
@@ -102,16 +108,15 @@ repair(const DepthImage *depth, PixelBox box, size_t filled)
 	float noise = estimate_noise(&work.distance, &lens);
 	PixelBox kept = erase_strays(&work.distance, &lens, surface_jump(noise));
 
-	work = working_copy(&work, kept, 1);
+	work = working_copy(&work, kept,
+						1 + MAX(kept.right - kept.left, kept.bottom - kept.top) / MAX_WORKING_SIDE);
 
 	float width = typical_pixel_width(&work);
 
 	close_cracks(&work.distance, width, noise);
 	fill_holes(&work.distance, width, noise);
 	smooth_surfaces(&work.distance, width, noise);
-	return work.projection == PROJECTION_PERSPECTIVE
-			   ? reproject(&work, mean_ray(&work), surface_jump(noise))
-			   : work;
+	return work.projection == PROJECTION_PERSPECTIVE ? reproject(&work, surface_jump(noise)) : work;
 }
 
 static PixelBox

@@ -1,5 +1,7 @@
 #include "image/reproject.h"
 
+#include "image/depth_kernels.h"
+
 #define MAX_VIEW_SIDE 256
 
 /* The pixels of a row or column on their way: where each lands, and what it carries there. */
@@ -74,7 +76,8 @@ warp_line(Line line, Target target, float jump)
 	}
 }
 
-Vec3
+/* The unit ray to the middle of the data. */
+static Vec3
 mean_ray(const DepthImage *depth)
 {
 	const Image *image = &depth->distance;
@@ -112,37 +115,13 @@ typedef struct Coordinate
 static Coordinate
 coordinate_along(Vec3 axis, const Image *image, const Lens *lens)
 {
-	Coordinate result = {scratch_image(image->width, image->height), INFINITY, -INFINITY};
-	float *low = scratch_alloc((size_t) image->width, sizeof(float));
-	float *high = scratch_alloc((size_t) image->width, sizeof(float));
-	Lens camera = *lens;
-	float across = (float) axis.x;
-	float away = (float) axis.z;
+	Image values = scratch_image(image->width, image->height);
+	float range[2];
 
-	for (int x = 0; x < image->width; x++)
-		low[x] = INFINITY, high[x] = -INFINITY;
 	for (int y = 0; y < image->height; y++)
-	{
-		const float *row = image_row(image, y);
-		float *values = image_row(&result.values, y);
-		float first = (float) axis.y * ((float) y - camera.cy) * camera.aspect - across * camera.cx;
-
-		for (int x = 0; x < image->width; x++)
-		{
-			float value =
-				pixel_width(&camera, row[x]) * (first + across * (float) x) + away * row[x];
-
-			values[x] = value;
-			low[x] = (row[x] > 0) & (value < low[x]) ? value : low[x];
-			high[x] = (row[x] > 0) & (value > high[x]) ? value : high[x];
-		}
-	}
-	for (int x = 0; x < image->width; x++)
-	{
-		result.low = MIN(result.low, low[x]);
-		result.high = MAX(result.high, high[x]);
-	}
-	return result;
+		KERNEL(project_row)(image, lens, y, axis, image_row(&values, y));
+	KERNEL(range_over_data)(image->pixels, values.pixels, image_area(image), range);
+	return (Coordinate){values, range[0], range[1]};
 }
 
 /* Turns a coordinate into pixels, from 2 up, and returns the size of an image that holds them. */
@@ -165,10 +144,11 @@ empty_image(int width, int height)
 }
 
 DepthImage
-reproject(const DepthImage *depth, Vec3 ray, float jump)
+reproject(const DepthImage *depth, float jump)
 {
 	const Image *image = &depth->distance;
 	Lens lens = depth_lens(depth);
+	Vec3 ray = mean_ray(depth);
 	Mat3 frame = mat3_from_quaternion(1 + ray.z, vec3(ray.y, -ray.x, 0));
 	Coordinate x = coordinate_along(frame.row[0], image, &lens);
 	Coordinate y = coordinate_along(frame.row[1], image, &lens);
