@@ -3,6 +3,7 @@
 --   psql -v dir=/data/psb [-v min_class=20] -f eval/load.sql
 --
 -- It leaves the folder's full path in :dir, and that of :second_dir, if set, beside it in :folders.
+\set ON_ERROR_STOP on
 \ir lib/shapes.sql
 
 \if :{?dir}

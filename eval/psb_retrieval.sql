@@ -4,6 +4,7 @@
 --   psql -v dir=/data/psb [-v options='{"dims": 512}'] [-v out=results] -f eval/psb_retrieval.sql
 --
 -- With -v split=train the training meshes are the queries: use that to choose options.
+\set ON_ERROR_STOP on
 \if :{?options} \else \set options '{"dims": 512}' \endif
 \if :{?split} \else \set split test \endif
 \if :{?candidates} \else \set candidates 200 \endif

@@ -1,5 +1,4 @@
 -- The table eval.shapes, and CALL eval.load(folder) to fill it. The server reads the files.
-\set ON_ERROR_STOP on
 \set QUIET on
 SET client_min_messages = warning;
 CREATE EXTENSION IF NOT EXISTS pgshape;

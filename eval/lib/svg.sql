@@ -13,9 +13,9 @@ $$;
 
 CREATE OR REPLACE FUNCTION eval.svg(width float8, height float8, title text, note text, body text)
 RETURNS text LANGUAGE sql IMMUTABLE AS $$
-    SELECT format('<svg xmlns="http://www.w3.org/2000/svg" width="%s" height="%s" '
-                  E'viewBox="0 0 %1$s %2$s" font-family="sans-serif" font-size="12">\n'
-                  E'<rect width="%1$s" height="%2$s" fill="white"/>\n%3$s%4$s%5$s</svg>', width, height,
+    SELECT format(E'<svg xmlns="http://www.w3.org/2000/svg" width="%s" height="%s" '
+                  'viewBox="0 0 %1$s %2$s" font-family="sans-serif" font-size="12">\n'
+                  '<rect width="%1$s" height="%2$s" fill="white"/>\n%3$s%4$s%5$s</svg>', width, height,
                   eval.svg_text(16, 24, 'start', title, ' font-size="15" font-weight="bold"'),
                   eval.svg_text(16, 42, 'start', note, ' fill="#555"'), body)
 $$;
