@@ -14,18 +14,6 @@
 \pset footer off
 SET jit = off;
 
--- Uniform over rotations (Shoemake 1992), and the same on every run.
-CREATE OR REPLACE FUNCTION eval.random_rotation(seed bigint) RETURNS float8[]
-LANGUAGE sql IMMUTABLE AS $$
-    SELECT ARRAY[[1 - 2 * (y * y + z * z), 2 * (x * y - z * w), 2 * (x * z + y * w)],
-                 [2 * (x * y + z * w), 1 - 2 * (x * x + z * z), 2 * (y * z - x * w)],
-                 [2 * (x * z - y * w), 2 * (y * z + x * w), 1 - 2 * (x * x + y * y)]]
-    FROM CAST(ARRAY(SELECT 0.5 + hashint8extended(seed, i) / 2 ^ 64 FROM generate_series(1, 3) i)
-              AS float8[]) u,
-         LATERAL (VALUES (sqrt(1 - u[1]) * sind(360 * u[2]), sqrt(1 - u[1]) * cosd(360 * u[2]),
-                          sqrt(u[1]) * sind(360 * u[3]), sqrt(u[1]) * cosd(360 * u[3]))) q (x, y, z, w)
-$$;
-
 CREATE OR REPLACE TEMP VIEW rotated AS
 SELECT id, label, split, mesh_transform(mesh, eval.random_rotation(id)) AS mesh
 FROM eval.shapes WHERE folder = :'dir' AND mesh IS NOT NULL;

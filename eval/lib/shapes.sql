@@ -1,4 +1,5 @@
 -- The table eval.shapes, and CALL eval.load(folder) to fill it. The server reads the files.
+\set ON_ERROR_STOP on
 \set QUIET on
 SET client_min_messages = warning;
 CREATE EXTENSION IF NOT EXISTS pgshape;
@@ -17,6 +18,18 @@ CREATE TABLE IF NOT EXISTS eval.shapes (
 
 CREATE OR REPLACE FUNCTION eval.percent(fraction float8) RETURNS numeric
 LANGUAGE sql IMMUTABLE RETURN round(100 * fraction::numeric, 2);
+
+-- Uniform over rotations (Shoemake 1992), and the same on every run.
+CREATE OR REPLACE FUNCTION eval.random_rotation(seed bigint) RETURNS float8[]
+LANGUAGE sql IMMUTABLE AS $$
+    SELECT ARRAY[[1 - 2 * (y * y + z * z), 2 * (x * y - z * w), 2 * (x * z + y * w)],
+                 [2 * (x * y + z * w), 1 - 2 * (x * x + z * z), 2 * (y * z - x * w)],
+                 [2 * (x * z - y * w), 2 * (y * z + x * w), 1 - 2 * (x * x + y * y)]]
+    FROM CAST(ARRAY(SELECT 0.5 + hashint8extended(seed, i) / 2 ^ 64 FROM generate_series(1, 3) i)
+              AS float8[]) u,
+         LATERAL (VALUES (sqrt(1 - u[1]) * sind(360 * u[2]), sqrt(1 - u[1]) * cosd(360 * u[2]),
+                          sqrt(u[1]) * sind(360 * u[3]), sqrt(u[1]) * cosd(360 * u[3]))) q (x, y, z, w)
+$$;
 
 -- In a .cla file, a line "name parent count" is followed by one line for each model of the class.
 CREATE OR REPLACE FUNCTION eval.psb_listing(folder text)
