@@ -14,6 +14,7 @@
 typedef struct Size
 {
 	int classes, meshes, views, words;
+	int peers; /* VLFeat is the slower, so only the smallest problem waits for it */
 } Size;
 
 typedef struct Peer
@@ -96,7 +97,7 @@ race(Size size)
 
 	(void) snprintf(stage, sizeof(stage), "linear SVM, %zu x %d, %d classes", problem.vectors.rows,
 					problem.vectors.cols, size.classes);
-	for (const Peer *peer = peers; peer < peers + COUNT_OF(peers); peer++)
+	for (const Peer *peer = peers; peer < peers + size.peers; peer++)
 	{
 		problem.tolerance = 2 * peer->loosest;
 		do
@@ -112,8 +113,8 @@ race(Size size)
 int
 main(void)
 {
-	race((Size){2, 20, 25, 16});
-	race((Size){10, 10, 20, 32});
-	race((Size){64, 4, 10, 4});
+	race((Size){2, 20, 25, 16, 2});
+	race((Size){10, 8, 15, 32, 1});
+	race((Size){64, 3, 10, 4, 1});
 	return 0;
 }
