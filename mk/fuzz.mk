@@ -1,5 +1,5 @@
 # test/fuzz/NAME.c is a libFuzzer target, built with ASan and UBSan as $(BUILD)/fuzz/NAME. It starts
-# from the files in test/fuzz/seeds/NAME/, in the folders FUZZ_SEEDS_NAME and in test/samples/.
+# from the files in test/fuzz/seeds/NAME/ and in the folders FUZZ_SEEDS_NAME.
 APT_TEST += clang libclang-rt-dev
 FUZZ_TARGETS = $(basename $(notdir $(wildcard test/fuzz/*.c)))
 FUZZ_CFLAGS = -O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link \
@@ -11,7 +11,7 @@ fuzz-programs:
 		EXTRA_CFLAGS='$(EXTRA_CFLAGS) $(FUZZ_CFLAGS)' $(FUZZ_TARGETS:%=$(BUILD)/fuzz/%)
 
 fuzz-seeds-%:
-	@echo $(wildcard test/fuzz/seeds/$* $(FUZZ_SEEDS_$*) test/samples)
+	@echo $(wildcard test/fuzz/seeds/$* $(FUZZ_SEEDS_$*))
 
 ifdef FUZZING
 $(FUZZ_TARGETS:%=$(BUILD)/%): $(BUILD)/%: $(BUILD)/test/fuzz/%.o $(SUPPORT_ARCHIVE) $(CORE_ARCHIVE)

@@ -83,6 +83,79 @@ start_server() {
 	! $is_new || createdb -h "$work/$1" "$PGDATABASE"
 }
 
+# Opens a second session that stays open between calls of tell and ask. Its process is $backend.
+open_session() {
+	coproc session { psql -XqAt "$@" 2>&1; }
+	exec {to_session}>&"${session[1]}" {from_session}<&"${session[0]}"
+	backend=$(ask 'SELECT pg_backend_pid()')
+}
+
+close_session() {
+	local client=${session_PID:-}
+	[ -z "$client" ] || { kill "$client" && wait "$client"; } || :
+	exec {to_session}>&- {from_session}<&-
+}
+
+# Sends statements to that session without waiting. "answer" waits, and prints their output.
+tell() {
+	printf '%s;\n\\echo .done\n' "$1" >&"$to_session"
+}
+
+answer() {
+	local line
+	while read -rt 600 line <&"$from_session"; do
+		[ "$line" != .done ] || return 0
+		echo "$line"
+	done
+	return 1
+}
+
+ask() {
+	tell "$1"
+	answer
+}
+
+# kilobytes PID FIELD prints a field of /proc/PID/status.
+kilobytes() {
+	awk -v field="$2:" '$1 == field { print $2 }' "/proc/$1/status"
+}
+
+# The processor time that a process has used. Unlike the clock, it ignores the machine's load.
+cpu_milliseconds() {
+	local fields
+	read -ra fields <"/proc/$1/stat" && echo $(((fields[13] + fields[14]) * 10))
+}
+
+# cancel_after MILLISECONDS STATEMENT runs it in the second session. If it is still at work after
+# that much processor time, this cancels it and adds "stopped in N ms" to its output.
+cancel_after() {
+	local deadline=$(($(cpu_milliseconds "$backend") + $1)) start
+	tell "$2"
+	until read -rt 0 <&"$from_session"; do
+		start=$(cpu_milliseconds "$backend") || break
+		if ((start >= deadline)); then
+			kill -INT "$backend"
+			answer
+			echo "stopped in $(($(cpu_milliseconds "$backend") - start)) ms"
+			return
+		fi
+		sleep 0.02
+	done
+	answer
+}
+
+# Lets the second session, and the programs that it starts, take only so many more megabytes.
+cap_memory() {
+	ask "SET max_parallel_workers_per_gather = 0; LOAD 'pgshape'"
+	"$project/scripts/server" as_owner prlimit --pid "$backend" \
+		--as=$((($(kilobytes "$backend" VmSize) + $1 * 1024) * 1024))
+}
+
+# load FILE [PSQL OPTION...] runs a script from this folder.
+load() {
+	psql -XqAt -v ON_ERROR_STOP=1 -f "$project/test/server/$1" "${@:2}"
+}
+
 finish() {
 	echo "1..$checks"
 	exit $((failures > 0))

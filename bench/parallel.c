@@ -1,0 +1,43 @@
+/* Bulk work in a parallel plan of two processes, beside the same statement in one. */
+#include "harness.h"
+
+#include <stdio.h>
+
+#define VIEWS 1200 /* 20 of each mesh */
+
+static void
+run(void *statement)
+{
+	bench_sql(statement);
+}
+
+static void
+race(const char *stage, const char *query)
+{
+	char statements[2][512];
+
+	for (int workers = 0; workers < 2; workers++)
+		(void) snprintf(statements[workers], sizeof(statements[workers]),
+						"DO $$ BEGIN SET LOCAL max_parallel_workers_per_gather = %d; "
+						"CREATE TEMP TABLE result ON COMMIT DROP AS %s; END $$",
+						workers, query);
+	bench_race((Race){stage, statements[1], "one process", run, statements[0], VIEWS, .rounds = 3,
+					  .target = 1.7});
+}
+
+int
+main(void)
+{
+	bench_sql("CREATE TABLE meshes AS SELECT generate_mesh(n) AS mesh "
+			  "FROM generate_series(1, 60) AS n");
+	bench_sql("CREATE TABLE views AS SELECT depth FROM meshes, render_views(mesh, 20)");
+	bench_sql("INSERT INTO shape_encoders SELECT preset, train_encoder(depth, "
+			  "encoder_options(preset, samples => 10000)) "
+			  "FROM views, unnest('{default,kayim2014}'::text[]) AS preset GROUP BY preset");
+	bench_sql("ANALYZE");
+	race("two processes: embed(depth)", "SELECT embed(depth, 'default') FROM views");
+	race("two processes: embed(depth), 'kayim2014'", "SELECT embed(depth, 'kayim2014') FROM views");
+	race("two processes: render_views and embed",
+		 "SELECT embed(depth, 'default') FROM meshes, render_views(mesh, 20)");
+	return 0;
+}

@@ -1,0 +1,94 @@
+-- Writes a call of every function with each odd value in each place, and sound values in the others.
+SET search_path = public, "3D shapes";
+
+CREATE TABLE cases (id serial PRIMARY KEY, type regtype, value text, is_sound boolean DEFAULT false);
+INSERT INTO cases (type, value, is_sound)
+SELECT type::regtype, value, true FROM (VALUES
+	('mesh', generate_mesh(1, 'box')::text),
+	('depth_image', (SELECT depth::text FROM render_views(generate_mesh(1, 'mug'), 1, 32))),
+	('photo', photo_read(thumbnail(generate_mesh(1, 'mug'), 32))::text),
+	('shapevec', (SELECT vec::text FROM scans WHERE id = 1)),
+	('shape_encoder', (SELECT encoder::text FROM shape_encoders)),
+	('shape_classifier', (SELECT classifier::text FROM shape_classifiers WHERE name = 'default')),
+	('shape_scores', (SELECT scores::text FROM others LIMIT 1)),
+	('confusion_matrix', (SELECT matrix::text FROM others LIMIT 1)),
+	('shape_pool', (SELECT pool_scores_add('', scores)::text FROM others LIMIT 1)),
+	('bytea', mesh_write(generate_mesh(1, 'box'), 'ply')::text),
+	('text', 'a'), ('int', '2'), ('bigint', '2'), ('real', '1'), ('float8', '1'), ('boolean', 'true'),
+	('jsonb', '{}'), ('real[]', '{{1,2},{3,4}}'), ('float8[]', '{{1,0,0},{0,1,0},{0,0,1}}'),
+	('bigint[]', '{1,1}'), ('int[]', '{1,1}'), ('numeric[]', '{1,2}')
+) AS sound (type, value);
+
+INSERT INTO cases (type, value)
+SELECT type, NULL FROM cases
+UNION ALL
+SELECT type, unnest(odd) FROM (VALUES
+	('{int}'::regtype[], '{0,-1,1,2147483647,-2147483648}'::text[]),
+	('{bigint}', '{0,-1,9223372036854775807,-9223372036854775808}'),
+	('{real}', '{0,-1,NaN,Infinity,-Infinity,3e38,1e-44}'),
+	('{float8}', '{0,-1,NaN,Infinity,-Infinity,1e308,1e-320}'),
+	('{boolean}', '{false}'),
+	('{text}', ARRAY['', '%s%n%s', 'é'' "\', repeat('é', 20000)]),
+	('{bytea}', ARRAY['', '\x00', '\x89504e470d0a1a0a', 'OFF 2000000000 2000000000 0']),
+	('{jsonb}', ARRAY['null', '[]', '1', '{"": 1}', '{"seed": 1e400}', '{"views": [1]}', '{"seed": null}']),
+	('{real[],float8[],numeric[]}', ARRAY['{}', '{NULL}', '{0}', '{{NaN}}', '{{0,0,0},{0,0,0},{0,0,0}}', '[5:6]={1,2}',
+		'{{3e38,0,0},{0,3e38,0},{0,0,3e38}}', '{{1e-44,1},{1,Infinity}}', '{{{1}}}', '{{1,NULL},{1,1}}']),
+	('{bigint[],int[]}', ARRAY['{}', '{NULL,NULL}', '{1}', '{{1,2}}', '{-1,2147483647}']),
+	('{shapevec}', ARRAY['{0}'::real[]::shapevec::text, '{3e18,1}'::real[]::shapevec::text]),
+	('{shape_pool}', ARRAY[''])
+) AS odd (types, odd), unnest(types) AS type;
+
+CREATE FUNCTION is_accepted(type regtype, value text) RETURNS boolean LANGUAGE plpgsql AS $$
+BEGIN
+	EXECUTE format('SELECT %L::%s', value, type);
+	RETURN true;
+EXCEPTION WHEN data_exception OR program_limit_exceeded OR feature_not_supported THEN
+	RETURN false;
+END $$;
+
+-- Damage each of our types near its start, and keep a few of the values that its input accepts.
+INSERT INTO cases (type, value)
+SELECT type, damaged FROM cases JOIN pg_type ON oid = type, LATERAL (
+	SELECT damaged FROM generate_series(1, 127, 2) AS place, LATERAL (VALUES
+		(left(value, place - 1)), (overlay(value PLACING '00' FROM place)),
+		(overlay(value PLACING '7e' FROM place)), (overlay(value PLACING 'ff' FROM place))
+	) AS forms (damaged)
+	WHERE damaged <> value AND is_accepted(type, damaged)
+	ORDER BY md5(damaged) LIMIT :damaged
+) AS kept
+WHERE is_sound AND typnamespace = '"3D shapes"'::regnamespace;
+
+CREATE VIEW arguments AS
+	SELECT oid AS function, proname, prokind, place, type::regtype, proargnames[place] AS name,
+		place > pronargs - pronargdefaults AS is_optional
+	FROM pg_proc, unnest(proargtypes::oid[]) WITH ORDINALITY AS a (type, place)
+	WHERE pronamespace = '"3D shapes"'::regnamespace
+		AND NOT proargtypes::oid[] && '{internal,cstring}'::regtype[]::oid[];
+
+CREATE FUNCTION sound_value(a arguments) RETURNS text LANGUAGE sql RETURN CASE
+	WHEN a.type <> 'text'::regtype AND a.name IS DISTINCT FROM 'options' THEN
+		(SELECT format('(SELECT value::%s FROM public.cases WHERE id = %s)', type, id)
+		FROM cases WHERE type = a.type AND is_sound)
+	WHEN a.name = 'options' THEN '''{"words": 2, "views": 1, "samples": 200}''::jsonb'
+	WHEN a.name = 'model' AND a.proname IN ('embed', 'training_vectors') THEN '''small''::text'
+	WHEN a.name = 'model' THEN '''default''::text'
+	WHEN a.name = 'pooling' THEN '''vote''::text'
+	WHEN a.name = 'format' THEN CASE a.proname WHEN 'mesh_write' THEN '''ply''' ELSE '''png''' END
+	ELSE 'n::text'
+END;
+
+SET search_path = '';
+SELECT format('SELECT count(result::text) FROM (SELECT %s(%s) AS result FROM generate_series(1, %s) AS n) AS call;',
+	format('"3D shapes".%I', varied.proname),
+	string_agg(
+		CASE WHEN a.is_optional THEN format('%I => ', a.name) ELSE '' END ||
+		CASE WHEN a.place = varied.place
+			THEN format('(SELECT value::%s FROM public.cases WHERE id = %s)', a.type, cases.id)
+			ELSE public.sound_value(a) END,
+		', ' ORDER BY a.place),
+	CASE varied.prokind WHEN 'a' THEN 2 ELSE 1 END)
+FROM public.arguments AS varied
+	JOIN public.cases USING (type)
+	JOIN public.arguments AS a ON a.function = varied.function AND (a.place = varied.place OR NOT a.is_optional)
+GROUP BY varied.function, varied.proname, varied.prokind, varied.place, cases.id
+ORDER BY varied.function, varied.place, cases.id;
