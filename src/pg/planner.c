@@ -18,8 +18,6 @@
 #include "optimizer/pathnode.h"
 #include "optimizer/paths.h"
 #include "utils/lsyscache.h"
-
-#include "pg/row_scan.h"
 #include "utils/memutils.h"
 #include "utils/syscache.h"
 
