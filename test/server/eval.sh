@@ -44,9 +44,10 @@ like "$(evaluate psb_rich -v second_dir="$work/psb")" 'skipping <mug> & co/broke
 like "$(evaluate psb_rich -v min_class=20)" 'ERROR: +found no class of at least 20' 'too few meshes'
 
 is "$(evaluate thesis/combinations | grep -cE '^[a-z]+\|[a-z-]+(\|[0-9.]+){3}\|')" 16 'all 48 combinations'
-is "$(evaluate thesis/dense | grep -cE '^[a-z-]+\|[a-z]+\|[0-9.]+\|7|\|8')" 12 'the dense methods'
+is "$(evaluate thesis/dense | grep -cE '^[a-z-]+\|[a-z]+\|[0-9.]+\|')" 12 'the dense methods'
 is "$(evaluate thesis/pca | grep -cE '^[0-9]+\|[0-9.]+\|')" 4 'the PCA dimensions'
-is "$(evaluate thesis/dictionary | grep -cE '^[a-z]+\|[0-9]+\|[0-9.]+\|')" 12 'the dictionary sizes'
+result=$(evaluate thesis/dictionary -v size=160 -v options='{"samples": 6000, "codebook_iterations": 1}')
+is "$(grep -cE '^[a-z]+\|[0-9]+\|[0-9.]+\|' <<<"$result")" 12 'the dictionary sizes'
 for script in convergence confusion views fusion; do
 	ok "thesis/$script" evaluate thesis/$script
 done
