@@ -1,5 +1,6 @@
 #include "importer/xml.h"
 
+#include "base/host.h"
 #include "importer/scene.h"
 
 #include <expat.h>
@@ -13,6 +14,12 @@ typedef struct Stream
 	const XmlHandlers *handlers;
 	XML_Parser parser;
 	int depth;
+	bool failed;
+	Failure failure;
+
+	/* The event at hand. */
+	const char *name, **attributes;
+	Bytes text;
 } Stream;
 
 static const char *
@@ -24,13 +31,48 @@ local_name(const char *name)
 }
 
 static void
-on_start(void *arg, const char *name, const char **attributes)
+handle_start(void *arg)
 {
 	Stream *stream = arg;
 
 	check_nesting(++stream->depth, stream->handlers->format);
 	if (stream->handlers->start)
-		stream->handlers->start(stream->handlers->arg, local_name(name), attributes);
+		stream->handlers->start(stream->handlers->arg, stream->name, stream->attributes);
+}
+
+static void
+handle_text(void *arg)
+{
+	const Stream *stream = arg;
+
+	stream->handlers->text(stream->handlers->arg, stream->text);
+}
+
+static void
+handle_entity(void *arg)
+{
+	fail(UNSUPPORTED, "%s file declares XML entities, which are not supported",
+		 ((Stream *) arg)->handlers->format);
+}
+
+/* A failure must not jump through Expat, so it waits until the parser has stopped. */
+static void
+handle(Stream *stream, void (*event)(void *))
+{
+	if (stream->failed || attempt(event, stream, &stream->failure))
+		return;
+	stream->failed = true;
+	(void) XML_StopParser(stream->parser, false);
+}
+
+static void
+on_start(void *arg, const char *name, const char **attributes)
+{
+	Stream *stream = arg;
+
+	stream->name = local_name(name);
+	stream->attributes = attributes;
+	handle(stream, handle_start);
 }
 
 static void
@@ -39,24 +81,24 @@ on_end(void *arg, const char *name)
 	Stream *stream = arg;
 
 	stream->depth--;
-	if (stream->handlers->end)
+	if (stream->handlers->end && !stream->failed)
 		stream->handlers->end(stream->handlers->arg, local_name(name));
 }
 
 static void
 on_text(void *arg, const char *text, int size)
 {
-	const XmlHandlers *handlers = ((Stream *) arg)->handlers;
+	Stream *stream = arg;
 
-	handlers->text(handlers->arg, (Bytes){(const uint8_t *) text, (size_t) size});
+	stream->text = (Bytes){(const uint8_t *) text, (size_t) size};
+	handle(stream, handle_text);
 }
 
 static void
 on_entity(void *arg, const char *name, int is_parameter, const char *value, int length,
 		  const char *base, const char *system_id, const char *public_id, const char *notation)
 {
-	fail(UNSUPPORTED, "%s file declares XML entities, which are not supported",
-		 ((Stream *) arg)->handlers->format);
+	handle(arg, handle_entity);
 }
 
 static void
@@ -76,7 +118,12 @@ parse(void *arg)
 		if (!buffer)
 			fail(OUT_OF_MEMORY, "out of memory in an XML document");
 		size = stream->read(stream->source, buffer, CHUNK_BYTES);
-		if (XML_ParseBuffer(parser, (int) size, size == 0) != XML_STATUS_OK)
+
+		enum XML_Status status = XML_ParseBuffer(parser, (int) size, size == 0);
+
+		if (stream->failed)
+			host_fail(&stream->failure);
+		if (status != XML_STATUS_OK)
 			fail(BAD_DATA, "%s file is %s: %s in line %lu of its XML", stream->handlers->format,
 				 size == 0 ? "truncated" : "malformed", XML_ErrorString(XML_GetErrorCode(parser)),
 				 XML_GetCurrentLineNumber(parser));

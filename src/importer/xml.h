@@ -10,7 +10,7 @@ typedef size_t XmlSource(void *source, uint8_t *buffer, size_t room);
 /* An encoding in which all text is valid, for where names are only compared with each other. */
 #define ANY_BYTES "ISO-8859-1"
 
-/* Any handler may be NULL, and may call fail(). */
+/* Any handler may be NULL. All but `end` may call fail(). */
 typedef struct XmlHandlers
 {
 	const char *format;   /* its name in messages */

@@ -85,7 +85,7 @@ place_triangles(MeshBuilder *builder, const Affine *map, const uint32_t *triangl
 	Mat3 linear = linear_part(map);
 	int mirrored = mat3_determinant(&linear) < 0;
 
-	for (const uint32_t *t = triangles; t < triangles + 3 * count; t += 3)
+	for (const uint32_t *t = triangles; count-- > 0; t += 3)
 		builder_triangle(builder, first + t[0], first + t[1 + mirrored], first + t[2 - mirrored]);
 	check_interrupts();
 }
@@ -94,8 +94,7 @@ void
 builder_place(MeshBuilder *builder, const MeshBuilder *part, const Affine *map)
 {
 	builder_grow(builder, part->vertex_count, part->triangle_count);
-	if (part->triangle_count > 0)
-		place_triangles(builder, map, part->triangles, part->triangle_count);
+	place_triangles(builder, map, part->triangles, part->triangle_count);
 	for (size_t v = 0; v < part->vertex_count; v++)
 		place_vertex(builder, map, part->vertices + 3 * v);
 }

@@ -180,6 +180,8 @@ read_plain_triangles(Ply *ply, const PlyElement *element)
 	const uint8_t *at = ply->scanner.at;
 	size_t most = MIN(element->count, (size_t) (ply->scanner.end - at) / 13), count = 0;
 
+	if (most == 0)
+		return 0;
 	builder_grow(&ply->builder, 0, most);
 
 	uint32_t *out = ply->builder.triangles + 3 * ply->builder.triangle_count;
