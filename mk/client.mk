@@ -7,7 +7,7 @@ CLIENT_OBJS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/client/*.c))
 all: $(CLIENT)
 client: $(CLIENT)
 
-$(CLIENT_OBJS): OUR_CPPFLAGS += $(CLIENT_CPPFLAGS)
+$(CLIENT_OBJS) $(BUILD)/tidy/src/client/main.c.ok: OUR_CPPFLAGS += $(CLIENT_CPPFLAGS)
 CLIENT_CPPFLAGS = -idirafter $(shell $(PG_CONFIG) --includedir) '-DPGSHAPE_VERSION="$(EXTVERSION)"'
 
 $(CLIENT): $(CLIENT_OBJS) $(CORE_ARCHIVE)

@@ -179,9 +179,9 @@ on_relationship(void *arg, const char *name, const char **attributes)
 
 /* Brings an object whose part has another unit to that of the root. */
 static void
-finish_object(Object *object, const Part *root)
+finish_object(Object *object, double root_unit)
 {
-	double factor = object->part->metres_per_unit / root->metres_per_unit;
+	double factor = object->part->metres_per_unit / root_unit;
 	Node *node = &object->node;
 
 	if (!object->defined)
@@ -202,15 +202,16 @@ read_3mf(Archive *archive)
 	if (archive_has(archive, "_rels/.rels"))
 		archive_stream_xml(archive, "_rels/.rels",
 						   &(XmlHandlers){FORMAT, NULL, on_relationship, .arg = &package});
-	if (!package.first_part)
-		(void) part_named(&package, "3D/3dmodel.model");
-	for (package.part = package.first_part; package.part; package.part = package.part->next)
+
+	Part *root = package.first_part ? package.first_part : part_named(&package, "3D/3dmodel.model");
+
+	for (package.part = root; package.part; package.part = package.part->next)
 		archive_stream_xml(archive, package.part->name,
 						   &(XmlHandlers){FORMAT, NULL, on_start, on_end, .arg = &package});
 	for (Object *object = package.all_objects; object; object = object->next)
-		finish_object(object, package.first_part);
+		finish_object(object, root->metres_per_unit);
 	if (package.build.instance_count == 0)
 		fail_hint(BAD_DATA, "A sliced plate holds only G-code. Save the project instead.",
 				  FORMAT " file has no faces: its build is empty");
-	return encode_scene(&package.build, FORMAT, package.first_part->metres_per_unit);
+	return encode_scene(&package.build, FORMAT, root->metres_per_unit);
 }

@@ -13,7 +13,7 @@ find_entry(const Directory *directory, const char *group, const char *name)
 {
 	for (size_t slot = hash64(name, strlen(name), hash64(group, strlen(group), 0));; slot++)
 	{
-		DirectoryEntry *entry = &directory->entries[slot % directory->capacity];
+		DirectoryEntry *entry = &directory->entries[slot & (directory->capacity - 1)];
 
 		if (!entry->name || (strcmp(entry->name, name) == 0 && strcmp(entry->group, group) == 0))
 			return entry;

@@ -7,7 +7,7 @@
 typedef struct Directory
 {
 	struct DirectoryEntry *entries;
-	size_t count, capacity;
+	size_t count, capacity; /* the capacity is a power of two */
 } Directory;
 
 /* The place of the item, which is NULL at first. It is valid until the next call. */

@@ -4,10 +4,10 @@
 #include "mesh/mesh.h"
 
 /*
- * `format` is an extension such as "stl", a file name, or NULL to go by the content. OFF, PLY, STL
+ * `name` is an extension such as "stl", a file name, or NULL to go by the content. OFF, PLY, STL
  * and OBJ are read here, and all other formats by the importer. The mesh has an area.
  */
-Mesh mesh_read(Bytes file, const char *format);
+Mesh mesh_read(Bytes file, const char *name);
 
 /* Whether the file name has the extension of a mesh or CAD format, even one that we must refuse. */
 bool is_mesh_file_name(const char *name);

@@ -189,8 +189,8 @@ decimal_value(bool negative, uint64_t mantissa, int exponent)
 	static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
 									1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
 									1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-	static const double signs[] = {1, -1};
-	double value = (double) (int64_t) mantissa * signs[negative];
+
+	double value = (double) (int64_t) mantissa * (1 - 2 * negative);
 
 	return exponent <= 0 ? value / powers[-exponent] : value * powers[exponent];
 }

@@ -62,7 +62,7 @@ put_coordinate(Output *out, double origin, float offset)
 {
 	double value = origin + offset, scale = 1;
 
-	for (int decimals = 0; decimals < 16 && fabs(value) * scale < 1e15; decimals++, scale *= 10)
+	for (int decimals = 0; decimals < 16 && fabs(value) * scale < 1e15; decimals++)
 	{
 		double digits = rint(value * scale);
 
@@ -73,6 +73,7 @@ put_coordinate(Output *out, double origin, float offset)
 			put_digits(out, (uint64_t) fabs(digits), decimals);
 			return;
 		}
+		scale *= 10;
 	}
 
 	char *text = room_for(out, MAX_LINE);

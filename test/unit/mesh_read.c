@@ -115,14 +115,7 @@ text_may_be_typed_in_any_way(void **state)
 static void
 damaged_numbers_are_named(void **state)
 {
-	static const char *const junk[] = {"1.5.2",
-									   "1,5,2",
-									   "1.5mm",
-									   "\xe2\x88\x92"
-									   "1.5",
-									   "-",
-									   "1e",
-									   "0x1"};
+	static const char *const junk[] = {"1.5.2", "1,5,2", "1.5mm", "\u22121.5", "-", "1e", "0x1"};
 
 	for (size_t f = 0; f < COUNT_OF(text_formats); f++)
 	{
