@@ -205,9 +205,11 @@ read_3mf(Archive *archive)
 
 	Part *root = package.first_part ? package.first_part : part_named(&package, "3D/3dmodel.model");
 
-	for (package.part = root; package.part; package.part = package.part->next)
+	package.part = root;
+	do
 		archive_stream_xml(archive, package.part->name,
 						   &(XmlHandlers){FORMAT, NULL, on_start, on_end, .arg = &package});
+	while ((package.part = package.part->next));
 	for (Object *object = package.all_objects; object; object = object->next)
 		finish_object(object, root->metres_per_unit);
 	if (package.build.instance_count == 0)

@@ -2,8 +2,6 @@
 
 #include "base/simd.h"
 
-#include <stdlib.h>
-
 #ifdef __AVX2__
 
 /* Bit i is set where byte i is between the bounds. */
@@ -69,7 +67,7 @@ parse_number(const uint8_t *word, int length, uint64_t others, double *value)
 
 	if (end < length)
 		exponent += exponent_value(word + end, length - end);
-	if (digits < 1 || end > 16 || abs(exponent) > MAX_EXACT_POWER)
+	if (digits < 1 || end > 16 || exponent < -MAX_EXACT_POWER || exponent > MAX_EXACT_POWER)
 		return false;
 	*value = decimal_value(negative, digits_value(word, digits, point), exponent);
 	return true;

@@ -345,6 +345,17 @@ other_files_are_named(void **state)
 	assert_refused(TEXT_BYTES("v 0 0 0\nf 1 1 -2"), NULL, "line 2 has \"-2\"");
 }
 
+static void
+too_many_triangles_are_refused(void **state)
+{
+	size_t size = 2 * ((size_t) MAX_TRIANGLES + 4);
+	uint8_t *face = mem_alloc(size, 1);
+
+	for (size_t i = 0; i < size; i++)
+		face[i] = i == 0 ? 'f' : i % 2 ? ' ' : '1';
+	assert_refused((Bytes){face, size}, "obj", "limit of 20000000 triangles");
+}
+
 int
 main(void)
 {
@@ -360,6 +371,7 @@ main(void)
 		cmocka_unit_test(concave_faces_are_right_in_every_format),
 		cmocka_unit_test(writers_lose_nothing_near_or_far),
 		cmocka_unit_test(other_files_are_named),
+		cmocka_unit_test(too_many_triangles_are_refused),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
