@@ -8,6 +8,11 @@
 #include "utils/builtins.h"
 #include "utils/syscache.h"
 
+/* Large values are copied and converted a piece at a time, with a check for a cancel after each. */
+#define EACH_PIECE(start, length, size)                                                            \
+	for (size_t start = 0, length; (length = MIN((size) -start, (size_t) 8 << 20)) > 0;            \
+		 start += length, check_interrupts())
+
 Bytes
 datum_bytes(Datum datum)
 {
@@ -30,8 +35,8 @@ bytes_datum(Bytes bytes)
 {
 	struct varlena *value = new_value(bytes.size);
 
-	if (bytes.size > 0)
-		memcpy(VARDATA(value), bytes.data, bytes.size);
+	EACH_PIECE(start, length, bytes.size)
+		memcpy(VARDATA(value) + start, bytes.data + start, length);
 	return PointerGetDatum(value);
 }
 
@@ -91,7 +96,8 @@ value_in(FunctionCallInfo fcinfo, const char *type, Validator *validate)
 
 	struct varlena *value = new_value(length / 2);
 
-	hex_decode(digits, length, VARDATA(value));
+	EACH_PIECE(start, piece, length)
+		hex_decode(digits + start, piece, VARDATA(value) + start / 2);
 	validate(datum_bytes(PointerGetDatum(value)));
 	return PointerGetDatum(value);
 }
@@ -112,7 +118,9 @@ SQL_FUNCTION(value_out)
 	Bytes bytes = ARG_BYTES(0);
 	char *digits = palloc(2 * bytes.size + 1);
 
-	digits[hex_encode((const char *) bytes.data, bytes.size, digits)] = '\0';
+	EACH_PIECE(start, length, bytes.size)
+		hex_encode((const char *) bytes.data + start, length, digits + 2 * start);
+	digits[2 * bytes.size] = '\0';
 	PG_RETURN_CSTRING(digits);
 }
 
