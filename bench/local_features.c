@@ -75,7 +75,7 @@ race_methods(const char *input, const char *framing, Inputs *inputs)
 						"\"%s\", \"descriptor\": \"%s\", %s, %s}'::jsonb)",
 						methods[m].method, methods[m].method, framing, methods[m].extra);
 		bench_race((Race){stage, sql, methods[m].peer, methods[m].run_peer, inputs, inputs->count,
-						  .rounds = 3, .target = 2});
+						  .rounds = inputs->count > 1 ? 7 : 3, .target = 2});
 	}
 	(void) bench_sql("DROP TABLE inputs");
 }
