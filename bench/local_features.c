@@ -47,7 +47,10 @@ run_opencv_brisk(void *arg)
 		opencv_brisk(in->bytes[i], in->grey[i].width, in->grey[i].height, FAST_THRESHOLD, true);
 }
 
-/* OpenCV's SIFT, the faster of the two, can only start from a doubled image. */
+/*
+ * OpenCV's SIFT, the faster of the two, can only start from a doubled image. Its BRISK drops the
+ * keypoints near the edge: in the 64x64 photo it describes 1, where we describe 16.
+ */
 static const struct
 {
 	const char *name, *method, *extra, *peer;
