@@ -5,7 +5,7 @@
 
 /* The solver's blocks of kernel values, and its arrays with an item for each row. */
 #define SOLVER_BYTES ((size_t) 4 << 20)
-#define SOLVER_ROW_BYTES 48
+#define SOLVER_ROW_BYTES 64
 
 typedef struct KernelSvm
 {

@@ -12,7 +12,8 @@
 /* Bounds the time that an ill-conditioned problem takes. */
 #define MAX_SWEEPS 500
 
-#define UPDATE_COLUMNS 1024
+#define MIN_ROUNDS 16
+#define UPDATE_COLUMNS 256
 
 /* The highest gradient of a weight that can rise, and the lowest of one that can fall. */
 typedef struct Extremes
@@ -35,44 +36,54 @@ extremes(const Dual *dual, const float *gradient)
 	return found;
 }
 
-/* Takes into the gradient the changes of at most WORKING_SET weights. */
+/* Takes into the gradient the changes of weight that another problem's weights stand for. */
 static void
-update_gradient(const Dual *dual, const Gram *gram, const uint32_t *positions,
-				const double *changes, size_t count, float *gradient)
+update_gradient(const Dual *dual, const Gram *gram, const Dual *changes, float *gradient)
 {
 	ScratchMark mark = scratch_mark();
+	float *block = scratch_alloc((size_t) WORKING_SET * UPDATE_COLUMNS, sizeof(float));
 	uint32_t moved[WORKING_SET];
 	float factors[WORKING_SET];
-	size_t moves = 0;
 
-	for (size_t i = 0; i < count; i++)
-		if (changes[i] != 0)
-		{
-			moved[moves] = positions[i];
-			factors[moves++] = (float) -changes[i];
-		}
-
-	float *block = scratch_alloc(moves * UPDATE_COLUMNS, sizeof(float));
-
-	for (size_t left = 0; left < dual->size && moves > 0; left += UPDATE_COLUMNS)
+	for (size_t i = 0; i < changes->size;)
 	{
-		size_t columns = MIN(UPDATE_COLUMNS, dual->size - left), stride = GRAM_STRIDE(columns);
+		size_t moves = 0;
 
-		check_interrupts();
-		gram_block(gram, moved, moves, dual->positions + left, columns, block);
-		for (size_t m = 0; m < moves; m++)
-			KERNEL(add_scaled)(gradient + left, factors[m], block + m * stride, columns);
+		for (; i < changes->size && moves < WORKING_SET; i++)
+			if (changes->weights[i] != 0)
+			{
+				moved[moves] = changes->positions[i];
+				factors[moves++] = (float) -changes->weights[i];
+			}
+		for (size_t left = 0; left < dual->size && moves > 0; left += UPDATE_COLUMNS)
+		{
+			size_t columns = MIN(UPDATE_COLUMNS, dual->size - left), stride = GRAM_STRIDE(columns);
+
+			check_interrupts();
+			gram_block(gram, moved, moves, dual->positions + left, columns, block);
+			for (size_t m = 0; m < moves; m++)
+				KERNEL(add_scaled)(gradient + left, factors[m], block + m * stride, columns);
+		}
 	}
 	scratch_release(mark);
+}
+
+/* The kernel between a problem's own rows, in scratch memory. */
+static const float *
+own_block(const Dual *dual, const Gram *gram)
+{
+	float *block = scratch_alloc(dual->size * GRAM_STRIDE(dual->size), sizeof(float));
+
+	gram_block(gram, dual->positions, dual->size, dual->positions, dual->size, block);
+	return block;
 }
 
 static void
 solve_whole(const Dual *dual, const Gram *gram, float *gradient)
 {
 	size_t stride = GRAM_STRIDE(dual->size);
-	float *block = scratch_alloc(dual->size * stride, sizeof(float));
+	const float *block = own_block(dual, gram);
 
-	gram_block(gram, dual->positions, dual->size, dual->positions, dual->size, block);
 	for (size_t i = 0; i < dual->size; i++)
 		if (dual->weights[i] != 0)
 			KERNEL(add_scaled)(gradient, (float) -dual->weights[i], block + i * stride, stride);
@@ -114,60 +125,129 @@ choose_rows(const Dual *dual, const float *gradient, uint32_t round, uint32_t *l
 	scratch_release(mark);
 }
 
-static void
-solve_round(const Dual *dual, const Gram *gram, const uint32_t *last_round, uint32_t round,
-			float tolerance, float *gradient)
+/* Some of a problem's rows, as a problem of their own. */
+typedef struct Part
 {
-	ScratchMark mark = scratch_mark();
-	uint32_t rows[WORKING_SET], positions[WORKING_SET];
-	bool positive[WORKING_SET];
-	double weights[WORKING_SET], changes[WORKING_SET];
-	float part_gradient[WORKING_SET] = {0};
-	Dual part = {0, positions, positive, weights, dual->c};
+	Dual dual;
+	uint32_t *rows;
+	float *gradient;
+} Part;
+
+/* The rows whose mark is this one, in scratch memory. */
+static Part
+part_create(const Dual *dual, const float *gradient, const uint32_t *marks, uint32_t mark)
+{
+	size_t size = 0;
+
+	for (size_t i = 0; i < dual->size; i++)
+		size += marks[i] == mark;
+
+	Part part = {{0, scratch_alloc(size, sizeof(uint32_t)), scratch_alloc(size, sizeof(bool)),
+				  scratch_alloc(size, sizeof(double)), dual->c},
+				 scratch_alloc(size, sizeof(uint32_t)),
+				 scratch_zero(GRAM_STRIDE(size), sizeof(float))};
 
 	for (uint32_t i = 0; i < dual->size; i++)
-		if (last_round[i] == round)
+		if (marks[i] == mark)
 		{
-			rows[part.size] = i;
-			positions[part.size] = dual->positions[i];
-			positive[part.size] = dual->positive[i];
-			weights[part.size] = dual->weights[i];
-			part_gradient[part.size++] = gradient[i];
+			size_t at = part.dual.size++;
+
+			part.rows[at] = i;
+			part.gradient[at] = gradient[i];
+			part.dual.positions[at] = dual->positions[i];
+			part.dual.positive[at] = dual->positive[i];
+			part.dual.weights[at] = dual->weights[i];
 		}
-
-	float *block = scratch_alloc(part.size * GRAM_STRIDE(part.size), sizeof(float));
-
-	gram_block(gram, positions, part.size, positions, part.size, block);
-	KERNEL(smo_steps)(&part, block, part_gradient, tolerance);
-	scratch_release(mark);
-	for (size_t i = 0; i < part.size; i++)
-	{
-		changes[i] = weights[i] - dual->weights[rows[i]];
-		dual->weights[rows[i]] = weights[i];
-	}
-	update_gradient(dual, gram, positions, changes, part.size, gradient);
+	return part;
 }
 
+/* Takes a solved part's weights into the whole, and leaves their changes in their place. */
 static void
-solve_in_parts(const Dual *dual, const Gram *gram, float *gradient)
+part_merge(const Part *part, const Dual *dual, const Gram *gram, float *gradient)
+{
+	double *weights = part->dual.weights;
+
+	for (size_t i = 0; i < part->dual.size; i++)
+	{
+		double before = dual->weights[part->rows[i]];
+
+		dual->weights[part->rows[i]] = weights[i];
+		weights[i] -= before;
+	}
+	update_gradient(dual, gram, &part->dual, gradient);
+}
+
+/* Solves at most this many working sets. */
+static void
+run_rounds(const Dual *dual, const Gram *gram, float *gradient, uint32_t rounds, float tolerance)
 {
 	uint32_t *last_round = scratch_zero(dual->size, sizeof(uint32_t));
 
-	for (size_t first = 0; first < dual->size; first += WORKING_SET)
-		update_gradient(dual, gram, dual->positions + first, dual->weights + first,
-						MIN(WORKING_SET, dual->size - first), gradient);
-
 	/* Rounds count from 2, so that the first has no forerunner. */
-	for (uint32_t round = 2; round < MAX_SWEEPS * dual->size / WORKING_SET; round++)
+	for (uint32_t round = 2; round < rounds + 2; round++)
+	{
+		Extremes found = extremes(dual, gradient);
+		float violation = found.rising - found.falling;
+
+		if (violation <= tolerance)
+			break;
+		choose_rows(dual, gradient, round, last_round);
+
+		ScratchMark mark = scratch_mark();
+		Part part = part_create(dual, gradient, last_round, round);
+		const float *block = own_block(&part.dual, gram);
+
+		KERNEL(smo_steps)
+		(&part.dual, block, part.gradient, MAX(INNER_SHARE * violation, tolerance / 2));
+		part_merge(&part, dual, gram, gradient);
+		scratch_release(mark);
+	}
+}
+
+/* Marks with 1 the rows that are in a violating pair, and counts them. */
+static size_t
+mark_unsettled(const Dual *dual, const float *gradient, Extremes found, uint32_t *marks)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < dual->size; i++)
+		count += marks[i] = (dual_room_above(dual, i) > 0 && gradient[i] > found.falling) ||
+							(dual_room_below(dual, i) > 0 && gradient[i] < found.rising);
+	return count;
+}
+
+/*
+ * Most weights soon settle on a bound. From then on a sweep is over the others alone, and brings
+ * the gradient of the settled ones up to date just once, at its end.
+ */
+static void
+solve_in_parts(const Dual *dual, const Gram *gram, float *gradient)
+{
+	uint32_t *marks = scratch_alloc(dual->size, sizeof(uint32_t));
+	uint32_t rounds = (uint32_t) (dual->size / WORKING_SET) + MIN_ROUNDS;
+
+	update_gradient(dual, gram, dual, gradient);
+	for (int sweep = 0; sweep < MAX_SWEEPS; sweep++)
 	{
 		Extremes found = extremes(dual, gradient);
 		float violation = found.rising - found.falling;
 
 		if (violation <= TOLERANCE)
 			break;
-		choose_rows(dual, gradient, round, last_round);
-		solve_round(dual, gram, last_round, round, MAX(INNER_SHARE * violation, TOLERANCE / 2),
-					gradient);
+
+		ScratchMark mark = scratch_mark();
+
+		if (mark_unsettled(dual, gradient, found, marks) < dual->size / 2)
+		{
+			Part part = part_create(dual, gradient, marks, 1);
+
+			run_rounds(&part.dual, gram, part.gradient, 4 * rounds,
+					   MAX(INNER_SHARE * violation, TOLERANCE / 2));
+			part_merge(&part, dual, gram, gradient);
+		}
+		else
+			run_rounds(dual, gram, gradient, rounds / 4, TOLERANCE);
+		scratch_release(mark);
 	}
 }
 
