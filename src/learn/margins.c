@@ -1,14 +1,13 @@
 #include "learn/margins.h"
 
 /* Two numbers are fitted, which takes few rows, and fewer where each has many margins. */
-#define MAX_PROBES 500
 #define MIN_PROBES 100
 #define MAX_MARGINS 50000
 
 Probes
 probes_choose(const TrainingSet *set)
 {
-	size_t most = CLAMP(MAX_MARGINS / set->classes, MIN_PROBES, MAX_PROBES);
+	size_t most = CLAMP(MAX_MARGINS / set->classes, MIN_PROBES, MOST_PROBES);
 	Probes probes = {.rows = scratch_alloc(most, sizeof(uint32_t))};
 
 	if (memchr(set->held_out, true, set->rows))
@@ -63,14 +62,8 @@ margins_calibrate(const TrainingSet *set, const Probes *probes, MarginFunction *
 				  const void *model)
 {
 	ScratchMark mark = scratch_mark();
-	size_t classes = set->classes;
 	Matrix values = probe_margins(set, probes, margins, model);
-	bool *positive = scratch_zero(probes->count * classes, sizeof(bool));
-
-	for (size_t p = 0; p < probes->count; p++)
-		positive[p * classes + set->labels[probes->rows[p]]] = true;
-
-	Sigmoid sigmoid = sigmoid_fit(values.data, positive, probes->count * classes);
+	Sigmoid sigmoid = sigmoid_calibrate(set, probes->rows, probes->count, values.data);
 
 	scratch_release(mark);
 	return sigmoid;
