@@ -14,7 +14,8 @@
 
 typedef struct Decoder
 {
-	struct jpeg_decompress_struct jpeg; /* first, so that the library's callbacks can find the rest */
+	struct jpeg_decompress_struct
+		jpeg; /* first, so that the library's callbacks can find the rest */
 	Bytes file, exif;
 	bool may_lack_end;
 	Photo photo;
@@ -120,7 +121,8 @@ place(int orientation, int width, int height, Photo *photo)
 
 	ptrdiff_t right = mirror == 1 || mirror == 2 ? -1 : 1;
 	ptrdiff_t down = mirror >= 2 ? -photo->width : photo->width;
-	ptrdiff_t first = (right < 0 ? photo->width - 1 : 0) + (down < 0 ? -down * (photo->height - 1) : 0);
+	ptrdiff_t first =
+		(right < 0 ? photo->width - 1 : 0) + (down < 0 ? -down * (photo->height - 1) : 0);
 
 	return transposed ? (Placement){first, down, right} : (Placement){first, right, down};
 }

@@ -1,7 +1,6 @@
 /* An SVM with the Gaussian kernel. The model keeps only its support vectors. */
 #include "learn/machine.h"
-#include "learn/margins.h"
-#include "learn/metric.h"
+#include "learn/scorer.h"
 
 /* The solver's blocks of kernel values, and its arrays with an item for each row. */
 #define SOLVER_BYTES ((size_t) 4 << 20)
@@ -9,11 +8,10 @@
 
 typedef struct KernelSvm
 {
+	Scorer scorer;
 	Exemplars vectors;
 	Machine machine;
 	float gamma;
-	Sigmoid sigmoid;
-	Metric metric;
 } KernelSvm;
 
 static const Option options[] = {
@@ -93,7 +91,7 @@ fit(KernelSvm *svm, const TrainingSet *set, const uint32_t *order, double c, siz
 		gram_cache(&gram, spare);
 	}
 	machine_train(&svm->machine, &gram, c, skip, "training the SVM");
-	svm->sigmoid = margins_calibrate(set, &probes, margins, svm);
+	svm->scorer.sigmoid = margins_calibrate(set, &probes, margins, svm);
 	if (probes.skip)
 		machine_train(&svm->machine, &gram, c, NULL, "training the SVM on all rows");
 	gram_free(&gram);
@@ -134,7 +132,7 @@ train_on_mapped(const TrainingSet *set, const Settings *settings, size_t memory,
 {
 	ScratchMark mark = scratch_mark();
 	const uint32_t *order = order_by_class(set);
-	KernelSvm svm = {exemplars_write(set, order, machine_bytes(set, settings), model)};
+	KernelSvm svm = {.vectors = exemplars_write(set, order, machine_bytes(set, settings), model)};
 
 	svm.gamma = gamma_for(&svm.vectors, settings);
 	svm.machine = machine_create(svm.vectors.labels, set->rows, set->classes,
@@ -142,7 +140,7 @@ train_on_mapped(const TrainingSet *set, const Settings *settings, size_t memory,
 	fit(&svm, set, order, setting_number(settings, "c"),
 		memory - MIN(memory, working_bytes(set, settings)));
 	write_support(&svm, model);
-	write_sigmoid(model, svm.sigmoid);
+	write_sigmoid(model, svm.scorer.sigmoid);
 	scratch_release(mark);
 }
 
@@ -155,28 +153,17 @@ train(const TrainingSet *set, const Settings *settings, size_t memory, Writer *m
 static const void *
 decode(Reader *model, const Settings *settings, int dim, int classes)
 {
-	Metric metric = metric_read(model, dim);
-	KernelSvm svm = {exemplars_read(model, dim, classes)};
+	Scorer scorer = {margins, classes, metric_read(model, dim)};
+	KernelSvm svm = {.vectors = exemplars_read(model, dim, classes)};
 	bool pairwise = setting_is(settings, "multiclass", "ovo");
 
 	svm.gamma = gamma_for(&svm.vectors, settings);
 	svm.machine = (Machine){svm.vectors.rows, classes, pairwise, svm.vectors.labels};
 	svm.machine.weights = (float *) read_floats(model, svm.vectors.rows * classes);
 	svm.machine.biases = (float *) read_floats(model, machine_bias_count(classes, pairwise));
-	svm.sigmoid = read_sigmoid(model);
-	svm.metric = metric;
+	scorer.sigmoid = read_sigmoid(model);
+	svm.scorer = scorer;
 	return mem_copy(&svm, 1, sizeof(svm));
-}
-
-static void
-score(const void *model, const float *x, float *probabilities)
-{
-	const KernelSvm *svm = model;
-	ScratchMark mark = scratch_mark();
-
-	margins(svm, metric_apply(&svm->metric, x), probabilities);
-	scratch_release(mark);
-	margins_to_probabilities(svm->sigmoid, probabilities, svm->machine.classes);
 }
 
 static void
@@ -189,4 +176,4 @@ describe(const void *model, FactSink *sink, void *arg)
 }
 
 const Method kernel_svm_method = {"kernel-svm", options,      train,   decode,
-								  score,        least_memory, describe};
+								  scorer_score, least_memory, describe};

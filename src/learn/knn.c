@@ -2,19 +2,17 @@
  * K nearest neighbours: the class with most rows among the k nearest wins, and of classes that tie,
  * the one with the nearest row.
  */
-#include "learn/margins.h"
-#include "learn/metric.h"
 #include "learn/neighbours.h"
+#include "learn/scorer.h"
 
 #define MAX_K 1000
 
 typedef struct Knn
 {
+	Scorer scorer;
 	NeighbourIndex index;
 	int classes;
 	int k;
-	Sigmoid sigmoid;
-	Metric metric;
 } Knn;
 
 static const Option options[] = {
@@ -68,7 +66,7 @@ train_on_mapped(const TrainingSet *set, const Settings *settings, size_t memory,
 	ScratchMark mark = scratch_mark();
 	Exemplars exemplars = exemplars_write(set, NULL, 0, model);
 	Probes probes = probes_choose(set);
-	Knn knn = {neighbour_index(&exemplars), set->classes, setting_int(settings, "k")};
+	Knn knn = {.index = neighbour_index(&exemplars), set->classes, setting_int(settings, "k")};
 
 	knn.index.skip = probes.skip;
 	if (knn.k == 0)
@@ -88,27 +86,16 @@ train(const TrainingSet *set, const Settings *settings, size_t memory, Writer *m
 static const void *
 decode(Reader *model, const Settings *settings, int dim, int classes)
 {
-	Metric metric = metric_read(model, dim);
+	Scorer scorer = {margins, classes, metric_read(model, dim)};
 	Knn *knn = mem_alloc(1, sizeof(Knn));
 	Exemplars exemplars = exemplars_read(model, dim, classes);
 
 	knn->classes = classes;
-	knn->sigmoid = read_sigmoid(model);
-	knn->metric = metric;
+	scorer.sigmoid = read_sigmoid(model);
+	knn->scorer = scorer;
 	knn->k = read_int(model, 1, MAX_K);
 	knn->index = neighbour_index(&exemplars);
 	return knn;
-}
-
-static void
-score(const void *model, const float *x, float *probabilities)
-{
-	const Knn *knn = model;
-	ScratchMark mark = scratch_mark();
-
-	margins(knn, metric_apply(&knn->metric, x), probabilities);
-	scratch_release(mark);
-	margins_to_probabilities(knn->sigmoid, probabilities, knn->classes);
 }
 
 static void
@@ -117,4 +104,4 @@ describe(const void *model, FactSink *sink, void *arg)
 	sink("k", &(float){(float) ((const Knn *) model)->k}, SINGLE_FACT, arg);
 }
 
-const Method knn_method = {"knn", options, train, decode, score, neighbour_memory, describe};
+const Method knn_method = {"knn", options, train, decode, scorer_score, neighbour_memory, describe};

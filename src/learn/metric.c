@@ -91,7 +91,7 @@ learn(const TrainingSet *set, const bool *skip)
 		whitened += variances[i] / (variances[i] + floor);
 	for (size_t i = 0; i < dim; i++)
 		KERNEL(scale)
-		(matrix_row(&axes, i), (float) sqrt(total / whitened / (variances[i] + floor)), dim);
+	(matrix_row(&axes, i), (float) sqrt(total / whitened / (variances[i] + floor)), dim);
 	return (Metric){set->dim, centre, axes.data};
 }
 

@@ -5,9 +5,8 @@
 #include "base/random.h"
 #include "base/vector.h"
 #include "learn/exemplars.h"
-#include "learn/margins.h"
-#include "learn/metric.h"
 #include "learn/network.h"
+#include "learn/scorer.h"
 
 /* Inputs are centred and scaled to this RMS length, so that one rate suits every encoder. */
 #define INPUT_LENGTH 4.0F
@@ -24,11 +23,10 @@
 
 typedef struct Mlp
 {
+	Scorer scorer;
 	Network network;
 	const float *centre;
 	float scale;
-	Sigmoid sigmoid;
-	Metric metric;
 	int epochs;
 	const float *losses; /* of each epoch */
 } Mlp;
@@ -138,7 +136,7 @@ static void
 train_on_mapped(const TrainingSet *set, const Settings *settings, size_t memory, Writer *model)
 {
 	ScratchMark mark = scratch_mark();
-	Mlp mlp = {network_for(settings, set->dim, set->classes),
+	Mlp mlp = {.network = network_for(settings, set->dim, set->classes),
 			   .epochs = setting_int(settings, "epochs")};
 	size_t size = network_size(&mlp.network);
 	float *centre = write_space(model, sizeof(float) * (set->dim + size + mlp.epochs));
@@ -161,11 +159,11 @@ train_on_mapped(const TrainingSet *set, const Settings *settings, size_t memory,
 		losses[epoch] =
 			run_epoch(&mlp, set, epoch > calibration ? NULL : probes.skip, epoch, &descent);
 		if (epoch == calibration)
-			mlp.sigmoid = margins_calibrate(set, &probes, margins, &mlp);
+			mlp.scorer.sigmoid = margins_calibrate(set, &probes, margins, &mlp);
 	}
 	scratch_release(mark);
 	write_f32(model, mlp.scale);
-	write_sigmoid(model, mlp.sigmoid);
+	write_sigmoid(model, mlp.scorer.sigmoid);
 }
 
 static void
@@ -177,27 +175,17 @@ train(const TrainingSet *set, const Settings *settings, size_t memory, Writer *m
 static const void *
 decode(Reader *model, const Settings *settings, int dim, int classes)
 {
-	Metric metric = metric_read(model, dim);
-	Mlp mlp = {network_for(settings, dim, classes), .epochs = setting_int(settings, "epochs")};
+	Scorer scorer = {margins, classes, metric_read(model, dim)};
+	Mlp mlp = {.network = network_for(settings, dim, classes),
+			   .epochs = setting_int(settings, "epochs")};
 
 	mlp.centre = read_floats(model, dim);
 	mlp.network.parameters = (float *) read_floats(model, network_size(&mlp.network));
 	mlp.losses = read_floats(model, mlp.epochs);
 	mlp.scale = read_f32(model);
-	mlp.sigmoid = read_sigmoid(model);
-	mlp.metric = metric;
+	scorer.sigmoid = read_sigmoid(model);
+	mlp.scorer = scorer;
 	return mem_copy(&mlp, 1, sizeof(mlp));
-}
-
-static void
-score(const void *model, const float *x, float *probabilities)
-{
-	const Mlp *mlp = model;
-	ScratchMark mark = scratch_mark();
-
-	margins(mlp, metric_apply(&mlp->metric, x), probabilities);
-	scratch_release(mark);
-	margins_to_probabilities(mlp->sigmoid, probabilities, mlp->network.outputs);
 }
 
 static void
@@ -208,4 +196,4 @@ describe(const void *model, FactSink *sink, void *arg)
 	sink("loss", mlp->losses, mlp->epochs, arg);
 }
 
-const Method mlp_method = {"mlp", options, train, decode, score, least_memory, describe};
+const Method mlp_method = {"mlp", options, train, decode, scorer_score, least_memory, describe};

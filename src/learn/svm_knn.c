@@ -3,9 +3,8 @@
  * answer. Otherwise a kernel SVM is trained on those rows alone, and decides.
  */
 #include "learn/machine.h"
-#include "learn/margins.h"
-#include "learn/metric.h"
 #include "learn/neighbours.h"
+#include "learn/scorer.h"
 #include "learn/smo.h"
 
 /* Of a class that no neighbour has: this much under the worst of those that one has. */
@@ -13,14 +12,13 @@
 
 typedef struct SvmKnn
 {
+	Scorer scorer;
 	NeighbourIndex index;
 	int classes;
 	int k;
 	bool pairwise;
 	float c;
 	double sigma;
-	Sigmoid sigmoid;
-	Metric metric;
 } SvmKnn;
 
 /* A query's neighbours in order of class, with their classes numbered afresh. */
@@ -156,27 +154,16 @@ train(const TrainingSet *set, const Settings *settings, size_t memory, Writer *m
 static const void *
 decode(Reader *model, const Settings *settings, int dim, int classes)
 {
-	Metric metric = metric_read(model, dim);
+	Scorer scorer = {margins, classes, metric_read(model, dim)};
 	Exemplars exemplars = exemplars_read(model, dim, classes);
 	SvmKnn svm = svm_knn_create(&exemplars, settings, classes);
 
 	svm.c = read_f32(model);
 	if (svm.c < (float) MIN_COST || svm.c > MAX_COST)
 		reader_reject(model, "c is out of range");
-	svm.sigmoid = read_sigmoid(model);
-	svm.metric = metric;
+	scorer.sigmoid = read_sigmoid(model);
+	svm.scorer = scorer;
 	return mem_copy(&svm, 1, sizeof(svm));
-}
-
-static void
-score(const void *model, const float *x, float *probabilities)
-{
-	const SvmKnn *svm = model;
-	ScratchMark mark = scratch_mark();
-
-	margins(svm, metric_apply(&svm->metric, x), probabilities);
-	scratch_release(mark);
-	margins_to_probabilities(svm->sigmoid, probabilities, svm->classes);
 }
 
 static void
@@ -185,8 +172,8 @@ describe(const void *model, FactSink *sink, void *arg)
 	const SvmKnn *svm = model;
 
 	sink("c", &svm->c, SINGLE_FACT, arg);
-	sink("metric_learned", &(float){svm->metric.map != NULL}, SINGLE_FACT, arg);
+	sink("metric_learned", &(float){svm->scorer.metric.map != NULL}, SINGLE_FACT, arg);
 }
 
-const Method svm_knn_method = {"svm-knn", options,          train,   decode,
-							   score,     neighbour_memory, describe};
+const Method svm_knn_method = {"svm-knn",    options,          train,   decode,
+							   scorer_score, neighbour_memory, describe};
