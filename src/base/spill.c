@@ -4,6 +4,17 @@
 
 #define CHUNK_BYTES ((size_t) 1 << 20)
 
+#define TAIL_BYTES ((size_t) 64 << 10)
+
+/* Small appends wait in the tail, to share a system call. */
+typedef struct SpillFile
+{
+	TempFile *temp;
+	uint64_t tail_offset;
+	size_t tail_size;
+	uint8_t tail[TAIL_BYTES];
+} SpillFile;
+
 struct Spill
 {
 	uint64_t size;
@@ -11,7 +22,7 @@ struct Spill
 	uint8_t **chunks;
 	size_t chunk_count;
 	size_t chunk_capacity;
-	TempFile *file;
+	SpillFile *file;
 };
 
 Spill *
@@ -29,9 +40,50 @@ spill_free(Spill *spill)
 	for (size_t i = 0; i < spill->chunk_count; i++)
 		mem_free(spill->chunks[i]);
 	if (spill->file)
-		temp_close(spill->file);
+		temp_close(spill->file->temp);
+	mem_free(spill->file);
 	mem_free(spill->chunks);
 	mem_free(spill);
+}
+
+static void
+flush_tail(SpillFile *file)
+{
+	if (file->tail_size > 0)
+		temp_write(file->temp, file->tail_offset, file->tail, file->tail_size);
+	file->tail_size = 0;
+}
+
+static void
+file_write(Spill *spill, uint64_t offset, const void *data, size_t size)
+{
+	if (!spill->file)
+	{
+		spill->file = mem_zero(1, sizeof(SpillFile));
+		spill->file->temp = temp_open();
+	}
+
+	SpillFile *file = spill->file;
+
+	if (offset != file->tail_offset + file->tail_size || file->tail_size + size > TAIL_BYTES)
+		flush_tail(file);
+	if (size > TAIL_BYTES / 4)
+	{
+		flush_tail(file);
+		temp_write(file->temp, offset, data, size);
+		return;
+	}
+	if (file->tail_size == 0)
+		file->tail_offset = offset;
+	memcpy(file->tail + file->tail_size, data, size);
+	file->tail_size += size;
+}
+
+static void
+file_read(SpillFile *file, uint64_t offset, void *data, size_t size)
+{
+	flush_tail(file);
+	temp_read(file->temp, offset, data, size);
 }
 
 void
@@ -44,9 +96,7 @@ spill_shrink(Spill *spill, size_t memory)
 
 		uint64_t start = --spill->chunk_count * CHUNK_BYTES;
 
-		if (!spill->file)
-			spill->file = temp_open();
-		temp_write(spill->file, start, spill->chunks[spill->chunk_count],
+		file_write(spill, start, spill->chunks[spill->chunk_count],
 				   MIN(CHUNK_BYTES, spill->size - start));
 		mem_free(spill->chunks[spill->chunk_count]);
 	}
@@ -75,7 +125,7 @@ spill_overwrite(Spill *spill, uint64_t offset, const void *data, size_t size)
 		memcpy(address(spill, offset + done), (const uint8_t *) data + done, part);
 	}
 	if (done < size)
-		temp_write(spill->file, offset + done, (const uint8_t *) data + done, size - done);
+		file_write(spill, offset + done, (const uint8_t *) data + done, size - done);
 }
 
 uint64_t
@@ -90,8 +140,6 @@ spill_append(Spill *spill, const void *data, size_t size)
 			mem_grow(spill->chunks, &spill->chunk_capacity, spill->chunk_count + 1, sizeof(void *));
 		spill->chunks[spill->chunk_count++] = mem_alloc(CHUNK_BYTES, 1);
 	}
-	if (spill->size > spill->resident && !spill->file)
-		spill->file = temp_open();
 	spill_overwrite(spill, offset, data, size);
 	return offset;
 }
@@ -109,7 +157,7 @@ spill_read(const Spill *spill, uint64_t offset, size_t size, void *buffer)
 		memcpy((uint8_t *) buffer + done, address(spill, offset + done), part);
 	}
 	if (done < size)
-		temp_read(spill->file, offset + done, (uint8_t *) buffer + done, size - done);
+		file_read(spill->file, offset + done, (uint8_t *) buffer + done, size - done);
 	return buffer;
 }
 

@@ -3,9 +3,8 @@
 #include "base/digest.h"
 #include "base/random.h"
 
-#include <stdlib.h>
-
 #define HELD_OUT_ONE_IN 5
+#define SHORT_ROW_BYTES 4096
 
 bool
 vector_is_blank(const ShapeVec *vec)
@@ -31,56 +30,44 @@ examples_add(Examples *examples, Example example)
 	examples->items[examples->count++] = example;
 }
 
-static int
-compare_examples(const void *left, const void *right, void *items)
+/* The range of a class's shapes, each of which is a random number. */
+typedef struct ShapeRange
 {
-	uint32_t i = *(const uint32_t *) left, j = *(const uint32_t *) right;
-	const Example *a = (const Example *) items + i, *b = (const Example *) items + j;
+	uint64_t least, most;
+	size_t views_seen;
+} ShapeRange;
 
-	if (a->label != b->label)
-		return a->label < b->label ? -1 : 1;
-	if (a->shape != b->shape)
-		return a->shape < b->shape ? -1 : 1;
-	return (i > j) - (i < j);
-}
-
-/* The rows of one class, sorted by shape. Returns false if it has none to spare. */
+/* The least shape is always held out, and the greatest never. */
 static bool
-hold_out_class(const Example *items, const uint32_t *rows, size_t count, bool *held_out)
+is_held_out(ShapeRange *range, uint64_t shape)
 {
-	size_t shapes = 1;
-
-	for (size_t i = 1; i < count; i++)
-		shapes += items[rows[i]].shape != items[rows[i - 1]].shape;
-	for (size_t i = 0, unit = 0; i < count; i++)
-	{
-		if (i > 0)
-			unit += shapes == 1 || items[rows[i]].shape != items[rows[i - 1]].shape;
-		held_out[rows[i]] = unit % HELD_OUT_ONE_IN == 1;
-	}
-	return count > 1;
+	if (range->least == range->most)
+		return range->views_seen++ % HELD_OUT_ONE_IN == 1;
+	return shape <= MAX(range->least, UINT64_MAX / HELD_OUT_ONE_IN) && shape < range->most;
 }
 
 static bool *
 hold_out(Examples *examples, int labels, const uint32_t *counts, uint64_t seed)
 {
 	bool *held_out = mem_zero(examples->count, sizeof(bool));
-	uint32_t *rows = mem_alloc(examples->count, sizeof(uint32_t));
+	ShapeRange *ranges = mem_alloc(labels, sizeof(ShapeRange));
 	int balance = 0;
 
-	for (size_t i = 0; i < examples->count; i++)
+	for (int label = 0; label < labels; label++)
 	{
-		rows[i] = (uint32_t) i;
-		examples->items[i].shape = hash64(&examples->items[i].shape, sizeof(uint64_t), seed);
+		ranges[label] = (ShapeRange){UINT64_MAX, 0};
+		balance += (counts[label] > 1) - (counts[label] == 1);
 	}
-	qsort_r(rows, examples->count, sizeof(uint32_t), compare_examples, examples->items);
-	for (size_t label = 0, first = 0; label < (size_t) labels; first += counts[label++])
-		if (counts[label] > 0)
-			balance +=
-				hold_out_class(examples->items, rows + first, counts[label], held_out) ? 1 : -1;
-	if (balance < 0)
-		memset(held_out, 0, examples->count);
-	mem_free(rows);
+	for (Example *item = examples->items; item < examples->items + examples->count; item++)
+	{
+		check_interrupts();
+		item->shape = hash64(&item->shape, sizeof(item->shape), seed);
+		ranges[item->label].least = MIN(ranges[item->label].least, item->shape);
+		ranges[item->label].most = MAX(ranges[item->label].most, item->shape);
+	}
+	for (size_t i = 0; i < examples->count && balance >= 0; i++)
+		held_out[i] = is_held_out(&ranges[examples->items[i].label], examples->items[i].shape);
+	mem_free(ranges);
 	return held_out;
 }
 
@@ -94,6 +81,7 @@ shuffle(Examples *examples, uint64_t seed)
 	{
 		Example *other = &examples->items[rng_below(&rng, i)], last = examples->items[i - 1];
 
+		check_interrupts();
 		examples->items[i - 1] = *other;
 		*other = last;
 	}
@@ -127,6 +115,28 @@ examples_finish(Examples *examples, int labels, uint32_t *counts, uint64_t seed)
 	mem_free(class_of);
 	mem_free(examples->items);
 	return set;
+}
+
+Spill *
+training_set_rearrange(TrainingSet *set, Spill *values)
+{
+	size_t size = training_row_bytes(set), memory = spill_memory_used(values);
+
+	if (size > SHORT_ROW_BYTES || set->rows * size <= memory)
+		return NULL;
+
+	Spill *copy = spill_create(memory);
+	uint64_t *offsets = (uint64_t *) set->offsets;
+	float buffer[SHORT_ROW_BYTES / sizeof(float)];
+
+	spill_shrink(values, 0);
+	for (size_t row = 0; row < set->rows; row++)
+	{
+		check_interrupts();
+		offsets[row] = spill_append(copy, training_row_stored(set, row, buffer), size);
+	}
+	set->values = copy;
+	return copy;
 }
 
 void

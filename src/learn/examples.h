@@ -37,9 +37,15 @@ void examples_add(Examples *examples, Example example);
 /*
  * Frees the items, and counts them by label. The set's classes are the labels that have any.
  *
- * A fifth of each class's shapes is held out, or a fifth of its views if it has one shape. Nothing
- * is held out if most classes have nothing to spare.
+ * About a fifth of each class's shapes is held out, or a fifth of its views if it has one shape.
+ * Nothing is held out if most classes have nothing to spare.
  */
 TrainingSet examples_finish(Examples *examples, int labels, uint32_t *counts, uint64_t seed);
+
+/*
+ * If the rows are short and some are in the file, copies them in the set's order to a new spill, so
+ * that one read fetches many. That takes over the old one's memory. Otherwise returns NULL.
+ */
+Spill *training_set_rearrange(TrainingSet *set, Spill *values);
 
 void training_set_free(const TrainingSet *set);

@@ -19,8 +19,14 @@
 #define FIRST_SLACK 0.3
 #define SLACK_IN_VIOLATIONS 2.2
 
-/* Multiply-adds between checks for a cancel. */
-#define WORK_PER_CHECK (1 << 24)
+/* A pass takes blocks of rows in random order. It needs many, to be as good as one on single rows.
+ */
+#define BLOCK_BYTES ((size_t) 256 << 10)
+#define MOST_BLOCK_ROWS 64
+#define FEWEST_BLOCKS 256
+
+/* A system call costs as much as copying this many bytes. */
+#define READ_COST 8192
 
 /* One plane's dual solution, and what a pass has seen of it. */
 typedef struct Dual
@@ -51,9 +57,8 @@ struct HingeSolver
 	double direction_bias;
 	RowState *rows;
 	uint32_t *order;
-	void *buffer;
+	char *buffer; /* for a block */
 	float *floats;
-	size_t work;
 
 	int count;
 	Plane *planes;
@@ -69,12 +74,20 @@ stride(const TrainingSet *set)
 	return ROUND_UP((size_t) set->dim, 16);
 }
 
+static size_t
+block_rows(const TrainingSet *set)
+{
+	size_t rows = MIN(BLOCK_BYTES / training_row_bytes(set), set->rows / FEWEST_BLOCKS);
+
+	return CLAMP(rows, 1, MOST_BLOCK_ROWS);
+}
+
 size_t
 hinge_memory(const TrainingSet *set, int batch)
 {
 	return sizeof(HingeSolver) + set->classes * sizeof(uint64_t) +
 		   set->rows * (sizeof(RowState) + sizeof(uint32_t) + batch * sizeof(float)) +
-		   (batch + 4) * stride(set) * sizeof(float);
+		   (batch + 3) * stride(set) * sizeof(float) + block_rows(set) * training_row_bytes(set);
 }
 
 static float
@@ -129,7 +142,7 @@ hinge_create(const HingeProblem *problem, int batch)
 	solver->direction = scratch_zero(set->dim, sizeof(float));
 	solver->rows = scratch_zero(set->rows, sizeof(RowState));
 	solver->order = scratch_alloc(set->rows, sizeof(uint32_t));
-	solver->buffer = scratch_alloc(training_row_bytes(set), 1);
+	solver->buffer = scratch_alloc(block_rows(set), training_row_bytes(set));
 	solver->floats = scratch_alloc(set->dim, sizeof(float));
 	solver->alphas = scratch_alloc(set->rows * batch, sizeof(float));
 	solver->weights = scratch_alloc(batch * stride(set), sizeof(float));
@@ -146,7 +159,11 @@ hinge_begin(HingeSolver *solver, Plane *planes, int count)
 	solver->planes = planes;
 	solver->count = count;
 	memset(solver->duals, 0, sizeof(solver->duals));
-	memset(solver->alphas, 0, set->rows * count * sizeof(float));
+	for (size_t row = 0; row < set->rows; row++)
+	{
+		check_interrupts();
+		memset(solver->alphas + row * count, 0, count * sizeof(float));
+	}
 	memset(solver->weights, 0, count * stride(set) * sizeof(float));
 	memset(solver->seen_by, 0, set->classes * sizeof(uint64_t));
 	for (int m = 0; m < count; m++)
@@ -215,32 +232,72 @@ step(HingeSolver *solver, int m, size_t index, const void *row)
 	row_add(problem->set, weights, (float) change, row);
 }
 
+/* Finds the active rows of a block. One read serves for many rows that lie end to end. */
 static void
-visit_row(HingeSolver *solver, size_t index)
+fetch_block(HingeSolver *solver, size_t first, size_t count, const void **rows)
 {
 	const TrainingSet *set = solver->problem.set;
-	RowState *state = &solver->rows[index];
-	const void *row = training_row_stored(set, index, solver->buffer);
+	size_t size = training_row_bytes(set), wanted = 0;
+	bool adjacent = true;
 
-	if (state->curvature == 0)
-		measure_row(solver, state, row);
-	for (uint64_t left = state->active; left != 0; left &= left - 1)
+	for (size_t i = 0; i < count; i++)
 	{
-		step(solver, __builtin_ctzll(left), index, row);
-		solver->work += set->dim + 64;
+		wanted += solver->rows[first + i].active != 0;
+		adjacent &= set->offsets[first + i] == set->offsets[first] + i * size;
 	}
-	if (solver->work > WORK_PER_CHECK)
+
+	const char *all =
+		adjacent && wanted * (size + READ_COST) > count * size
+			? spill_read(set->values, set->offsets[first], count * size, solver->buffer)
+			: NULL;
+
+	for (size_t i = 0; i < count; i++)
 	{
-		solver->work = 0;
-		check_interrupts();
+		RowState *state = &solver->rows[first + i];
+
+		if (state->active == 0)
+			continue;
+		rows[i] =
+			all ? all + i * size : training_row_stored(set, first + i, solver->buffer + i * size);
+		if (state->curvature == 0)
+			measure_row(solver, state, rows[i]);
 	}
 }
 
-/* All rows are shuffled, so that those which other planes visit cannot change the order. */
+/* A block stays in the cache while the planes take turns, and each plane while it meets the rows.
+ */
+static void
+visit_block(HingeSolver *solver, size_t first, size_t count)
+{
+	const RowState *states = solver->rows + first;
+	const void *rows[MOST_BLOCK_ROWS];
+	uint64_t visits[MAX_BATCH] = {0}, visitors = 0;
+
+	for (size_t i = 0; i < count; i++)
+	{
+		visitors |= states[i].active;
+		for (uint64_t left = states[i].active; left != 0; left &= left - 1)
+			visits[__builtin_ctzll(left)] |= (uint64_t) 1 << i;
+	}
+	if (visitors == 0)
+		return;
+	check_interrupts();
+	fetch_block(solver, first, count, rows);
+	for (; visitors != 0; visitors &= visitors - 1)
+	{
+		int m = __builtin_ctzll(visitors);
+
+		for (uint64_t left = visits[m]; left != 0; left &= left - 1)
+			step(solver, m, first + __builtin_ctzll(left), rows[__builtin_ctzll(left)]);
+	}
+}
+
+/* All blocks are shuffled, so that those which other planes visit cannot change the order. */
 static void
 run_pass(HingeSolver *solver, const bool *left_out, uint64_t running, int pass)
 {
 	const TrainingSet *set = solver->problem.set;
+	size_t each = block_rows(set), blocks = (set->rows + each - 1) / each;
 	Rng rng = {solver->problem.seed << 32 | (uint64_t) pass};
 	uint64_t whole = 0;
 
@@ -251,12 +308,12 @@ run_pass(HingeSolver *solver, const bool *left_out, uint64_t running, int pass)
 		uint64_t visitors = left_out && left_out[i] ? 0 : solver->seen_by[set->labels[i]];
 
 		solver->rows[i].active = (solver->rows[i].active | whole) & visitors & running;
-		solver->order[i] = (uint32_t) i;
 	}
-	rng_shuffle(&rng, solver->order, set->rows);
-	for (size_t i = 0; i < set->rows; i++)
-		if (solver->rows[solver->order[i]].active != 0)
-			visit_row(solver, solver->order[i]);
+	for (size_t i = 0; i < blocks; i++)
+		solver->order[i] = (uint32_t) (i * each);
+	rng_shuffle(&rng, solver->order, blocks);
+	for (size_t i = 0; i < blocks; i++)
+		visit_block(solver, solver->order[i], MIN(each, set->rows - solver->order[i]));
 }
 
 /* Judges the pass just made and plans the next. Returns true if the plane has converged. */

@@ -22,8 +22,8 @@ typedef struct Extremes
 /* In scratch memory. */
 Extremes extremes_create(int dim);
 
-/* A VectorSink. It skips blank views. */
-void extremes_add(const ShapeVec *vec, void *extremes);
+/* A VectorSink whose argument is the Extremes. It skips blank views. */
+void extremes_add(const ShapeVec *vec, void *arg);
 
 /* These take the classifier's resolved settings. */
 bool mesh_head_helps(const Corpus *corpus, int labels, const Settings *settings);

@@ -241,7 +241,7 @@ share_memory(Job *job, size_t rows)
 	size_t fixed =
 		index_bytes(trainer) + rows * EXAMPLE_BYTES + model + 2 * classifier->encoder_bytes.size;
 	size_t spare = memory_left(trainer, rows, fixed + least);
-	size_t extra = MIN(spare, MAX(spare / 4, AMPLE_FOR_METHOD));
+	size_t extra = MIN(spare / 2, MAX(spare / 4, AMPLE_FOR_METHOD));
 	size_t for_rows = spare - extra;
 
 	if (job->examples.values != trainer->corpus->values)
@@ -323,6 +323,7 @@ train_models(Job *job)
 				  "fewer than two labels have a vector that is not all zeros");
 	classifier->examples = counts;
 
+	Spill *rearranged = training_set_rearrange(&set, job->examples.values);
 	Writer writer = classifier_begin(classifier);
 
 	/* Room for all of it at once, since growing would need a second copy. */
@@ -331,6 +332,8 @@ train_models(Job *job)
 	classifier->method->train(&set, &classifier->settings, memory, &writer);
 	familiarity_train(&set, &writer);
 	training_set_free(&set);
+	if (rearranged)
+		spill_free(rearranged);
 	if (job->examples.values != corpus->values)
 		spill_free(job->examples.values);
 	mesh_head_train(corpus, classifier->encoder, classifier->labels.count, counts,

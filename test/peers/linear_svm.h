@@ -20,8 +20,9 @@ typedef struct LinearProblem
 /* Converts the vectors to each peer's form, so that a benchmark does not time that. */
 LinearProblem linear_problem(Matrix vectors, const uint32_t *labels, int classes, double c);
 
-void liblinear_solve(void *problem);
-void vl_svm_solve(void *problem);
+/* The argument is a LinearProblem. */
+void liblinear_solve(void *arg);
+void vl_svm_solve(void *arg);
 
 /* Of the problem's solution, summed over planes, in double precision. */
 double linear_objective(const LinearProblem *problem);

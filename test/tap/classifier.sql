@@ -41,7 +41,12 @@ GROUP BY options;
 CREATE TEMP TABLE wide AS
 SELECT (n % 9)::text label, pg_temp.point(n % 9 + 1, n, 2000) vec FROM generate_series(1, 300) n;
 CREATE TEMP TABLE ample AS SELECT train_classifier(vec, label)::text FROM wide;
+CREATE TEMP TABLE long AS
+SELECT (n % 3)::text label, pg_temp.point(n % 3 + 1, n, 100) vec FROM generate_series(1, 3000) n;
+CREATE TEMP TABLE ample_long AS SELECT train_classifier(vec, label)::text FROM long;
 SET LOCAL maintenance_work_mem = '2MB';
+SELECT results_eq('SELECT train_classifier(vec, label)::text FROM long', 'TABLE ample_long',
+	'memory does not matter to many short rows');
 SELECT results_eq('SELECT train_classifier(vec, label)::text FROM wide', 'TABLE ample',
 	'memory does not matter');
 SELECT results_eq(
