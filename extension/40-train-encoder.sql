@@ -27,8 +27,8 @@ CREATE FUNCTION train_encoder_final(internal) RETURNS shape_encoder
 	COST 900;
 COMMENT ON FUNCTION train_encoder_final IS 'part of train_encoder()';
 
--- The state is declared large, so that GROUP BY trains one group at a time. The final function
--- closes the state's temporary file, so a window cannot call it twice.
+-- The state is declared large, so that GROUP BY trains one group at a time. A window would keep its
+-- temporary file open, and READ_WRITE refuses that use.
 DO $$
 DECLARE
 	signature text;

@@ -51,6 +51,17 @@ settings_suggest(Settings *settings, const char *pairs)
 			settings_put(settings, pair.name, pair.text);
 }
 
+bool
+settings_equal(const Settings *a, const Settings *b)
+{
+	bool equal = a->count == b->count;
+
+	for (int i = 0; equal && i < a->count; i++)
+		equal = strcmp(a->items[i].name, b->items[i].name) == 0 &&
+				strcmp(a->items[i].text, b->items[i].text) == 0;
+	return equal;
+}
+
 const Setting *
 settings_find(const Settings *settings, const char *name)
 {

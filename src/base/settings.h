@@ -48,6 +48,9 @@ void settings_put(Settings *settings, const char *name, const char *text);
 /* Adds those of "name=value name=value ..." that are not set yet. */
 void settings_suggest(Settings *settings, const char *pairs);
 
+/* Whether they hold the same names and texts, in the same order. */
+bool settings_equal(const Settings *a, const Settings *b);
+
 /* These return NULL if the name is not there. A table may be NULL. */
 const Setting *settings_find(const Settings *settings, const char *name);
 const Option *option_find(const Option *table, const char *name);

@@ -15,6 +15,7 @@
 #include <immintrin.h>
 #define LANES 8
 #define INTRINSIC(name) _mm256_##name
+#define FIRST_EIGHT _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7)
 #else
 #define LANES 4
 #endif
@@ -46,6 +47,8 @@ vf_load_some(const float *from, int count)
 {
 #if LANES == 16
 	return _mm512_maskz_loadu_ps(_bzhi_u32(0xffff, MIN(count, LANES)), from);
+#elif LANES == 8
+	return _mm256_maskload_ps(from, _mm256_cmpgt_epi32(_mm256_set1_epi32(count), FIRST_EIGHT));
 #else
 	vf v = {0};
 
@@ -61,6 +64,11 @@ vf_store_some(float *to, vf v, int count)
 {
 #if LANES == 16
 	_mm512_mask_storeu_ps(to, _bzhi_u32(0xffff, MIN(count, LANES)), v);
+#elif LANES == 8
+	if (count >= LANES) /* a masked store is slow on some processors */
+		vf_store(to, v);
+	else
+		_mm256_maskstore_ps(to, _mm256_cmpgt_epi32(_mm256_set1_epi32(count), FIRST_EIGHT), v);
 #else
 	if (count >= LANES)
 		vf_store(to, v);

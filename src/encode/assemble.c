@@ -44,9 +44,7 @@ encoder_assemble(const EncoderArrays *arrays, const Settings *options, bool phot
 	*channel = (Channel){recipe, .axes = arrays->axes, .mean = arrays->centre.data};
 
 	int described = recipe->descriptors[0]->dim, projected = channel_pca_dims(channel);
-	int dim = (projected > 0 ? projected : described) + channel_position_dims(channel);
-	int words =
-		settings_find(&recipe->settings, "words") ? setting_int(&recipe->settings, "words") : 1;
+	int dim = channel_dim(channel), words = recipe->words;
 	bool mixture = recipe->encoding->mixture;
 
 	require_shape("axes", &arrays->axes, projected, described);

@@ -40,6 +40,8 @@ channel_positions(const Channel *channel, const View *view, const Keypoint *poin
 {
 	float weight = (float) setting_number(&channel->recipe->settings, "position");
 	float side = (float) MAX(view->grey.width, view->grey.height);
+	bool folded = settings_find(&channel->recipe->settings, "fold") &&
+				  setting_flag(&channel->recipe->settings, "fold");
 	float scale = 0, level = 0;
 
 	*out = (Matrix){count, channel_position_dims(channel)};
@@ -56,6 +58,12 @@ channel_positions(const Channel *channel, const View *view, const Keypoint *poin
 		position[0] = weight * (2 * points[i].x + 1 - (float) view->grey.width) / side;
 		position[1] = weight * (2 * points[i].y + 1 - (float) view->grey.height) / side;
 		position[2] = level;
+
+		/* Left and right mean nothing to a folded patch, nor do up and down in a turned view. */
+		if (folded)
+			position[0] = fabsf(position[0]);
+		if (folded && channel->recipe->frame == FRAME_PRINCIPAL)
+			position[1] = fabsf(position[1]);
 	}
 }
 
@@ -106,10 +114,19 @@ channel_rows(const Channel *channel, View *view, Keypoints *keypoints)
 	return channel_project(channel, &descriptors, &positions);
 }
 
+int
+channel_dim(const Channel *channel)
+{
+	int projected = channel_pca_dims(channel);
+
+	return (projected > 0 ? projected : descriptor_of(channel)->dim) +
+		   channel_position_dims(channel);
+}
+
 size_t
 channel_length(const Channel *channel)
 {
-	return channel->recipe->encoding->length(channel->codebook.words, channel->codebook.dim);
+	return channel->recipe->encoding->length(channel->recipe->words, channel_dim(channel));
 }
 
 bool
@@ -154,8 +171,7 @@ read_channel(Reader *reader, const Recipe *recipe, int number)
 	axes->data = (float *) read_floats(reader, axes->rows * axes->cols);
 	channel.mean = read_floats(reader, axes->rows > 0 ? axes->cols : 0);
 	channel_prepare(&channel);
-	channel.codebook = read_codebook(
-		reader, (axes->rows > 0 ? (int) axes->rows : axes->cols) + channel_position_dims(&channel),
-		recipe->encoding->mixture);
+	channel.codebook =
+		read_codebook(reader, recipe->words, channel_dim(&channel), recipe->encoding->mixture);
 	return channel;
 }

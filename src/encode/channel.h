@@ -37,6 +37,8 @@ Matrix channel_project(const Channel *channel, const Matrix *descriptors, const 
 /* Both together, from a view. */
 Matrix channel_rows(const Channel *channel, View *view, Keypoints *keypoints);
 
+/* The length of those rows, and of the vector that they are encoded as. */
+int channel_dim(const Channel *channel);
 size_t channel_length(const Channel *channel);
 
 /* Returns false, and writes zeros, if the view has no keypoints. */

@@ -23,7 +23,7 @@ typedef struct Collector
 } Collector;
 
 static void
-collect_view(View *view, void *arg)
+collect_view(View *view, float size, void *arg)
 {
 	Collector *collector = arg;
 	const Channel *channel = collector->channel;
@@ -127,8 +127,7 @@ learn_projection(Channel *channel, const Sample *descriptors, Rng *rng)
 static Sample
 project_sample(const Channel *channel, const Collector *collector, size_t memory)
 {
-	int dims = channel->axes.rows > 0 ? (int) channel->axes.rows : collector->descriptors.cols;
-	Sample projected = sample_create(dims + collector->positions.cols, memory);
+	Sample projected = sample_create(channel_dim(channel), memory);
 	ScratchMark outer = scratch_mark();
 
 	for (Sweep sweep = sweep_begin(&collector->descriptors, SIZE_MAX); sweep_next(&sweep);)
@@ -148,12 +147,11 @@ project_sample(const Channel *channel, const Collector *collector, size_t memory
 }
 
 static size_t
-sample_size(const Settings *settings)
+sample_size(const Recipe *recipe)
 {
-	size_t asked = setting_int(settings, "samples");
-	size_t words = settings_find(settings, "words") ? setting_int(settings, "words") : 1;
+	size_t asked = setting_int(&recipe->settings, "samples");
 
-	return asked > 0 ? asked : MAX(USUAL_SAMPLES, words * SAMPLES_PER_WORD);
+	return asked > 0 ? asked : MAX(USUAL_SAMPLES, (size_t) recipe->words * SAMPLES_PER_WORD);
 }
 
 Channel
@@ -170,7 +168,7 @@ channel_train(const Recipe *recipe, int number, const Corpus *corpus, size_t mem
 	Collector collector =
 		collector_create(&channel, &channel.selection, descriptor->dim, memory / 2, &rng);
 
-	collect(&collector, corpus, sample_size(&recipe->settings));
+	collect(&collector, corpus, sample_size(recipe));
 	if (channel_pca_dims(&channel) > 0)
 		learn_projection(&channel, &collector.descriptors, &rng);
 

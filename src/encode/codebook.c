@@ -8,7 +8,6 @@ write_codebook(Writer *writer, const Codebook *codebook)
 {
 	size_t size = (size_t) codebook->words * codebook->dim;
 
-	write_u32(writer, codebook->words);
 	write_array(writer, codebook->means, size, sizeof(float));
 	if (codebook->variances)
 	{
@@ -31,9 +30,9 @@ read_positive(Reader *reader, size_t count)
 }
 
 Codebook
-read_codebook(Reader *reader, int dim, bool mixture)
+read_codebook(Reader *reader, int words, int dim, bool mixture)
 {
-	Codebook codebook = {.words = read_int(reader, 1, MAX_WORDS), .dim = dim};
+	Codebook codebook = {.words = words, .dim = dim};
 	size_t size = (size_t) codebook.words * dim;
 
 	codebook.means = read_floats(reader, size);

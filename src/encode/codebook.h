@@ -36,7 +36,7 @@ typedef struct Codebook
 void write_codebook(Writer *writer, const Codebook *codebook);
 
 /* Returns it ready for use. */
-Codebook read_codebook(Reader *reader, int dim, bool mixture);
+Codebook read_codebook(Reader *reader, int words, int dim, bool mixture);
 
 /* When training stops: after this many passes, or at a smaller relative gain than the tolerance. */
 typedef struct Patience

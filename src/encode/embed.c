@@ -2,12 +2,14 @@
 #include "encode/encoder_parts.h"
 
 #include "base/vector.h"
+#include "encode/cues.h"
 #include "encode/viewing.h"
 
-bool
-encoder_view_vector(const Encoder *encoder, View *view, float *out)
+static bool
+view_vector(const Encoder *encoder, View *view, float size, float *out)
 {
 	int channels = encoder->recipe.channels;
+	float weight = sqrtf((1 - cues_share(&encoder->recipe)) / (float) channels);
 	bool found = false;
 	size_t at = 0;
 
@@ -16,8 +18,11 @@ encoder_view_vector(const Encoder *encoder, View *view, float *out)
 		found |= channel_encode(&encoder->channels[c], view, out + at);
 		at += channel_length(&encoder->channels[c]);
 	}
-	if (channels > 1)
-		KERNEL(scale)(out, 1 / sqrtf((float) channels), at);
+	if (weight != 1)
+		KERNEL(scale)(out, weight, at);
+	memset(out + at, 0, (encoder->length - at) * sizeof(float));
+	if (found)
+		cues_encode(&encoder->recipe, view, size, out + at);
 	return found;
 }
 
@@ -29,30 +34,46 @@ typedef struct Pool
 } Pool;
 
 static void
-pool_view(View *view, void *arg)
+pool_view(View *view, float size, void *arg)
 {
 	Pool *pool = arg;
 	float *vector =
 		pool->views > 0 ? scratch_alloc(pool->encoder->length, sizeof(float)) : pool->sum;
 
-	if (encoder_view_vector(pool->encoder, view, vector) && pool->views++ > 0)
+	if (view_vector(pool->encoder, view, size, vector) && pool->views++ > 0)
 		KERNEL(add_scaled)(pool->sum, 1, vector, pool->encoder->length);
 }
 
+/* Before whitening, a root damps what a shape shows from every side. The cues keep their share. */
+static void
+damp(const Encoder *encoder, float *vector)
+{
+	size_t cues = cues_length(&encoder->recipe), words = encoder->length - cues;
+	float share = cues_share(&encoder->recipe);
+
+	KERNEL(signed_sqrt)(vector, words);
+	KERNEL(normalise)(vector, words);
+	KERNEL(scale)(vector, sqrtf(1 - share), words);
+	KERNEL(normalise)(vector + words, cues);
+	KERNEL(scale)(vector + words, sqrtf(share), cues);
+}
+
 bool
-encoder_long_vector(const Encoder *encoder, Input input, float *out)
+encoder_unwhitened(const Encoder *encoder, Input input, int views, uint64_t seed, float *out)
 {
 	Pool pool = {encoder, out};
 
-	each_view(&encoder->recipe, input, pool_view, &pool);
-	if (input.kind == INPUT_MESH)
-		KERNEL(normalise)(out, encoder->length);
+	if (views > 0)
+		each_training_view(&encoder->recipe, input, views, seed, pool_view, &pool);
+	else
+		each_view(&encoder->recipe, input, pool_view, &pool);
+	damp(encoder, out);
 	return pool.views > 0;
 }
 
 /* In scratch memory. Where nothing was found, the vector stays zero. */
 static ShapeVec
-finish(const Encoder *encoder, const float *vector, bool found, Subject subject)
+finish(const Encoder *encoder, float *vector, bool found, Subject subject)
 {
 	int dim = encoder_dim(encoder);
 	uint16_t *halves = scratch_alloc(dim, sizeof(uint16_t));
@@ -61,6 +82,7 @@ finish(const Encoder *encoder, const float *vector, bool found, Subject subject)
 	{
 		float *whitened = scratch_zero(dim, sizeof(float));
 
+		damp(encoder, vector);
 		if (found)
 			whiten(&encoder->whitening, vector, whitened);
 		vector = whitened;
@@ -74,10 +96,13 @@ finish(const Encoder *encoder, const float *vector, bool found, Subject subject)
 ShapeVec
 encoder_embed(const Encoder *encoder, Input input)
 {
-	float *vector = scratch_alloc(encoder->length, sizeof(float));
-	bool found = encoder_long_vector(encoder, input, vector);
+	Pool pool = {encoder, scratch_alloc(encoder->length, sizeof(float))};
 
-	return finish(encoder, vector, found, input.kind == INPUT_MESH ? SUBJECT_MESH : SUBJECT_VIEW);
+	each_view(&encoder->recipe, input, pool_view, &pool);
+	if (input.kind == INPUT_MESH)
+		KERNEL(normalise)(pool.sum, encoder->length);
+	return finish(encoder, pool.sum, pool.views > 0,
+				  input.kind == INPUT_MESH ? SUBJECT_MESH : SUBJECT_VIEW);
 }
 
 typedef struct Relay
@@ -88,11 +113,11 @@ typedef struct Relay
 } Relay;
 
 static void
-relay_view(View *view, void *arg)
+relay_view(View *view, float size, void *arg)
 {
 	const Relay *relay = arg;
 	float *vector = scratch_alloc(relay->encoder->length, sizeof(float));
-	bool found = encoder_view_vector(relay->encoder, view, vector);
+	bool found = view_vector(relay->encoder, view, size, vector);
 	ShapeVec vec = finish(relay->encoder, vector, found, SUBJECT_VIEW);
 
 	relay->sink(&vec, relay->arg);

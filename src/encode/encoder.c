@@ -1,6 +1,8 @@
 /* The shape_encoder value. */
 #include "encode/encoder_parts.h"
 
+#include "encode/cues.h"
+
 #define FORMAT_VERSION 1
 
 Bytes
@@ -19,10 +21,10 @@ encoder_encode(const Encoder *encoder)
 void
 encoder_measure(Encoder *encoder)
 {
-	size_t length = 0;
+	size_t length = cues_length(&encoder->recipe);
 
 	for (int c = 0; c < encoder->recipe.channels; c++)
-		length += channel_length(&encoder->channels[c]);
+		length += channel_length(&(Channel){&encoder->recipe, c});
 	if (length > MAX_DIMENSIONS)
 		fail_hint(PAST_LIMIT, "Lower \"words\" or \"pca\".",
 				  "the recipe's vectors would have %zu dimensions, past the limit of %d", length,
@@ -40,9 +42,9 @@ encoder_decode(Bytes bytes)
 
 	read_settings(&reader, &settings);
 	recipe_resolve(&encoder->recipe, &settings, photo);
+	encoder_measure(encoder);
 	for (int c = 0; c < encoder->recipe.channels; c++)
 		encoder->channels[c] = read_channel(&reader, &encoder->recipe, c);
-	encoder_measure(encoder);
 	encoder->whitening =
 		read_whitening(&reader, setting_int(&encoder->recipe.settings, "dims"), encoder->length);
 	reader_close(&reader);

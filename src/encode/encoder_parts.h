@@ -10,17 +10,17 @@ struct Encoder
 	uint64_t id;
 	Recipe recipe;
 	Channel channels[MAX_CHANNELS];
-	int length; /* of the channels' vectors together */
+	int length; /* of the channels' vectors and the cues together */
 	Whitening whitening;
 };
 
-/* Sets encoder->length from the channels, or fails if it is past the limit. */
+/* Sets encoder->length from the recipe, or fails if it is past the limit. */
 void encoder_measure(Encoder *encoder);
 
-/* Writes encoder->length numbers: the input's vector before whitening. False if it is all zero. */
-bool encoder_long_vector(const Encoder *encoder, Input input, float *out);
-
-/* The same for one view. */
-bool encoder_view_vector(const Encoder *encoder, View *view, float *out);
+/*
+ * Writes the encoder->length numbers that whitening starts from, and returns false if all are zero.
+ * If `views` is not 0, it pools that many random training views in place of the usual ones.
+ */
+bool encoder_unwhitened(const Encoder *encoder, Input input, int views, uint64_t seed, float *out);
 
 Bytes encoder_encode(const Encoder *encoder);

@@ -8,17 +8,18 @@ suggest_kayim2014(Settings *options)
 							  "resolution=256 layout=icosahedron upright=true");
 }
 
+/* Chosen by cross-validation on training meshes. */
 void
 suggest_for_depth(Settings *options)
 {
 	settings_suggest(options, "upright=false keypoints=dense encoding=fisher");
-	settings_suggest(options, setting_is(options, "upright", "true")
-								  ? "frame=silhouette mirror=true"
-								  : "frame=principal");
+	settings_suggest(options, setting_is(options, "upright", "true") ? "frame=silhouette"
+																	 : "frame=principal");
 	settings_suggest(options, setting_is(options, "keypoints", "dense")
 								  ? "descriptor=normals+rootsift"
 								  : "descriptor=sift");
 	if (setting_is(options, "encoding", "fisher"))
 		settings_suggest(options, "words=64");
-	settings_suggest(options, "size=97 resolution=160 pca=61 position=0.5");
+	settings_suggest(options, "views=32 size=97 resolution=160 cell=8 scales=4 fold=true pca=61 "
+							  "position=0.5 pairs=0.5 noise=0.5");
 }

@@ -32,6 +32,8 @@ static const Option depth_options[] = {
 	{"layout", OPTION_TEXT, "even", .choices = VIEW_LAYOUTS},
 	{"resolution", OPTION_INTEGER, "256", 16, MAX_VIEW_SIDE},
 	{"noise", OPTION_NUMBER, "0", 0, 1},
+	{"pairs", OPTION_NUMBER, "0", 0, 0.99},
+	{"metric", OPTION_FLAG, "false"},
 	{0},
 };
 
@@ -143,6 +145,7 @@ recipe_resolve(Recipe *recipe, const Settings *settings, bool photo)
 	}
 	settings_resolve(resolved, settings, recipe->detector->options);
 	settings_resolve(resolved, settings, recipe->encoding->options);
+	recipe->words = settings_find(resolved, "words") ? setting_int(resolved, "words") : 1;
 }
 
 void

@@ -15,6 +15,7 @@ typedef struct Recipe
 	Frame frame;
 	const Detector *detector;
 	const Encoding *encoding;
+	int words; /* 1 for an encoding that has no such option */
 	int channels;
 	const Descriptor *descriptors[MAX_CHANNELS];
 } Recipe;

@@ -4,23 +4,53 @@
 #include "encode/channel_train.h"
 #include "encode/pca.h"
 
-static Whitening
-learn_whitening(const Encoder *encoder, const Corpus *corpus, size_t memory)
-{
-	int dims = setting_int(&encoder->recipe.settings, "dims");
-	Sample vectors = sample_create(encoder->length, memory);
-	Rng rng = {1};
+#define MOST_WHITENING_ROWS 4096
 
-	for (size_t row = 0; row < MIN(corpus->count, 4096); row++)
+/* A small catalog's meshes fill out the sample with pools of this many random views. */
+#define FILLER_VIEWS 4
+
+/* What a backend may use beyond the memory that it was given. */
+#define SPARE_MEMORY ((size_t) 192 << 20)
+
+static void
+check_whitening(const Encoder *encoder, int dims, size_t memory)
+{
+	size_t needed = pca_memory(encoder->length, dims);
+
+	if (dims > encoder->length)
+		fail(BAD_ARGUMENT, "option \"dims\" is more than the %d of the recipe's own vectors",
+			 encoder->length);
+	if (needed > memory + SPARE_MEMORY)
+		fail_hint(PAST_LIMIT, "Raise maintenance_work_mem, or lower \"dims\" or \"words\".",
+				  "whitening %d numbers to %d needs %zu MB, and %zu MB is allowed", encoder->length,
+				  dims, needed >> 20, (memory + SPARE_MEMORY) >> 20);
+}
+
+static Whitening
+learn_whitening(const Encoder *encoder, const Corpus *corpus, int dims, size_t memory)
+{
+	size_t needed = pca_memory(encoder->length, dims);
+	size_t rows = MIN(corpus->count, MOST_WHITENING_ROWS);
+	Sample vectors = sample_create(encoder->length, memory - MIN(needed, memory));
+	Rng rng = {(uint64_t) (int64_t) setting_number(&encoder->recipe.settings, "seed")};
+
+	if (corpus->kind == INPUT_MESH)
+		rows = MAX(rows, (size_t) dims * 3 / 2 + 1);
+	for (size_t row = 0; row < rows; row++)
 	{
 		ScratchMark mark = scratch_mark();
 		float *vector = scratch_alloc(encoder->length, sizeof(float));
 
-		report_progress("whitening", row, corpus->count);
-		if (encoder_long_vector(encoder, corpus_input(corpus, row), vector))
+		report_progress("whitening", row, rows);
+		if (encoder_unwhitened(encoder, corpus_input(corpus, row % corpus->count),
+							   row < corpus->count ? 0 : FILLER_VIEWS, rng_next(&rng), vector))
 			sample_add(&vectors, vector, 1);
 		scratch_release(mark);
 	}
+	/* Their mean takes one, and the rest span one direction each. */
+	if (vectors.rows <= (size_t) dims)
+		fail_hint(BAD_DATA, "Train on more rows, or lower \"dims\".",
+				  "cannot learn %d dimensions from %zu usable rows", dims, vectors.rows);
 
 	Whitening whitening = whitening_train(&vectors, dims, &rng);
 
@@ -35,13 +65,15 @@ encoder_train(const Corpus *corpus, const Settings *options, size_t memory)
 	Recipe *recipe = &encoder->recipe;
 
 	recipe_choose(recipe, options, corpus->kind);
+	encoder_measure(encoder);
+
+	int dims = setting_int(&recipe->settings, "dims");
+
+	if (dims > 0)
+		check_whitening(encoder, dims, memory);
 	for (int c = 0; c < recipe->channels; c++)
 		encoder->channels[c] = channel_train(recipe, c, corpus, memory);
-	encoder_measure(encoder);
-	if (setting_int(&recipe->settings, "dims") > encoder->length)
-		fail(BAD_ARGUMENT, "option \"dims\" is more than the %d of the recipe's own vectors",
-			 encoder->length);
-	if (setting_int(&recipe->settings, "dims") > 0)
-		encoder->whitening = learn_whitening(encoder, corpus, memory);
+	if (dims > 0)
+		encoder->whitening = learn_whitening(encoder, corpus, dims, memory);
 	return encoder_encode(encoder);
 }

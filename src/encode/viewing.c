@@ -24,8 +24,12 @@ view_depth(const Viewer *viewer, const DepthImage *depth, bool mirrored)
 		size = setting_int(&recipe->settings, "resolution");
 
 	View view = depth_view(depth, recipe->frame, size, mirrored);
+	bool metric = view.grey.pixels && setting_flag(&recipe->settings, "metric");
 
-	viewer->sink(&view, viewer->arg);
+	if (metric && depth->projection == PROJECTION_UNKNOWN)
+		fail_hint(BAD_DATA, "Give depth_read() the camera's fx, fy, cx and cy.",
+				  "the model uses metric size, but the depth image has no intrinsics");
+	viewer->sink(&view, metric ? depth_object_size(depth) : 0, viewer->arg);
 	scratch_release(mark);
 }
 
@@ -45,16 +49,11 @@ view_rendering(const Viewer *viewer, const DepthImage *depth)
 	Rng *rng = viewer->training;
 	bool mirrored = rng && setting_flag(settings, "mirror") && rng_uniform(rng) < 0.5;
 	ScratchMark mark = scratch_mark();
+	DepthImage seen = rng && rng_uniform(rng) < setting_number(settings, "noise")
+						  ? depth_simulate_sensor(depth, rng)
+						  : *depth;
 
-	if (rng && rng_uniform(rng) < setting_number(settings, "noise") &&
-		depth_data_box(depth).right > depth_data_box(depth).left)
-	{
-		DepthImage sensed = depth_simulate_sensor(depth, rng);
-
-		view_image(viewer, &sensed, mirrored);
-	}
-	else
-		view_depth(viewer, depth, mirrored);
+	view_depth(viewer, &seen, mirrored);
 	scratch_release(mark);
 }
 
@@ -97,7 +96,7 @@ view_photo(const Viewer *viewer, const Photo *photo)
 
 	View view = photo_view(photo, &recipe->settings, colour);
 
-	viewer->sink(&view, viewer->arg);
+	viewer->sink(&view, 0, viewer->arg);
 }
 
 static void

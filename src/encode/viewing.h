@@ -3,8 +3,11 @@
 
 #include "encode/recipe.h"
 
-/* The view lasts until the function returns, and so does any scratch memory that it takes. */
-typedef void ViewSink(View *view, void *arg);
+/*
+ * The view lasts until the function returns, and so does any scratch memory that it takes. `size`
+ * is the object's, in the input's own unit, if the recipe is "metric".
+ */
+typedef void ViewSink(View *view, float size, void *arg);
 
 /* Those that stand for the input: the image itself, or the recipe's "views" of a posed mesh. */
 void each_view(const Recipe *recipe, Input input, ViewSink *sink, void *arg);

@@ -8,6 +8,7 @@
 const Option centred_grid_options[] = {
 	{"cell", OPTION_INTEGER, "4", 2, 64},
 	{"scales", OPTION_INTEGER, "3", 1, MAX_SCALES},
+	{"fold", OPTION_FLAG, "false"},
 	{0},
 };
 
@@ -68,11 +69,20 @@ gaussian_window(int width, float *window)
 		window[cell] = line[cell % PATCH_SIDE] * line[cell / PATCH_SIDE];
 }
 
-typedef struct Patch
+/* `first` is the mass of the patch's first cell. Its cells are neighbours in the grid. */
+static uint32_t
+fold_of(const float *first, size_t columns)
 {
-	uint32_t corner;
-	float mass;
-} Patch;
+	float x = 0, y = 0;
+
+	for (size_t j = 0; j < PATCH_SIDE; j++)
+		for (size_t i = 0; i < PATCH_SIDE; i++)
+		{
+			x += first[j * columns + i] * ((float) i - 1.5F);
+			y += first[j * columns + i] * ((float) j - 1.5F);
+		}
+	return (x < 0) * FLIP_X + (y < 0) * FLIP_Y + (fabsf(y) > fabsf(x)) * EXCHANGE;
+}
 
 /* Lists the patches that have votes, in scratch memory, and adds their keypoints. */
 static Patch *
@@ -102,7 +112,8 @@ find_patches(Level *level, PatchNorm norm, Keypoints *keypoints)
 
 			if (mass <= LEAST_MASS)
 				continue;
-			patches[found++] = (Patch){(uint32_t) (y * columns + x), mass};
+			patches[found++] = (Patch){(uint32_t) (y * columns + x),
+									   norm == NORM_FOLDED ? fold_of(top + x, columns) : 0, mass};
 			keypoints_add(
 				keypoints,
 				(Keypoint){(centre[0] + (float) (x * cells->spacing)) * level->zoom[0] - 0.5F,
@@ -126,17 +137,21 @@ describe_patches(Level *levels, int count, PatchNorm norm, Keypoints *keypoints)
 	}
 
 	Matrix rows = descriptor_rows(keypoints->count, PATCH_CELLS * levels[0].cells.bins);
-	size_t row = 0;
 
-	for (int l = 0; l < count; l++)
+	for (size_t l = 0, row = 0; l < (size_t) count; row = ends[l++])
 	{
-		float window[PATCH_CELLS] = {0};
+		float window[PATCH_CELLS];
 
+		check_interrupts();
 		if (norm == NORM_SIFT)
+		{
 			gaussian_window(levels[l].cells.width, window);
-		for (const Patch *patch = patches[l]; row < ends[l]; row++, patch++)
-			KERNEL(write_patch)
-			(&levels[l].cells, patch->corner, norm, window, patch->mass, matrix_row(&rows, row));
+			KERNEL(write_sift_patches)
+			(&levels[l].cells, patches[l], ends[l] - row, window, matrix_row(&rows, row));
+		}
+		else
+			KERNEL(write_root_patches)
+			(&levels[l].cells, patches[l], ends[l] - row, matrix_row(&rows, row));
 	}
 	return rows;
 }
@@ -154,5 +169,6 @@ describe_centred(const Image *image, Voter *voter, int bins, const Settings *set
 	KERNEL(fill_cells)(image, voter, grids, count);
 	for (int s = 0; s < count; s++)
 		levels[s] = (Level){grids[s], {1, 1}};
-	return describe_patches(levels, count, NORM_ROOT, keypoints);
+	return describe_patches(levels, count, setting_flag(settings, "fold") ? NORM_FOLDED : NORM_ROOT,
+							keypoints);
 }

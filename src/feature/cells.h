@@ -26,7 +26,7 @@ typedef Span Voter(const Image *image, int y, float *votes);
 
 typedef struct Cells
 {
-	int bins;      /* 8, 16 or 24 */
+	int bins;      /* one or two sets of DIRECTIONS */
 	int width;     /* pixels between the cells of one patch */
 	int step;      /* pixels between patches */
 	int spacing;   /* pixels between cells of the grid: it divides both */
@@ -48,6 +48,13 @@ typedef enum PatchNorm
 {
 	NORM_SIFT, /* a Gaussian window; unit length, clipped at 0.2, unit length */
 	NORM_ROOT, /* the square root of each bin's share */
+
+	/*
+	 * The same, after folding: of the patch's eight images under quarter turns and mirrors, the one
+	 * whose centre of mass lies right of the middle and within 45 degrees below it. A corner then
+	 * looks the same however it points, so each training view teaches eight times as much.
+	 */
+	NORM_FOLDED,
 } PatchNorm;
 
 /* A grid, and how its pixels map to the view's. */
@@ -60,13 +67,28 @@ typedef struct Level
 /* Every patch with votes, with its keypoint. In scratch memory; overwrites the cells. */
 Matrix describe_patches(Level *levels, int count, PatchNorm norm, Keypoints *keypoints);
 
-/* Writes the sum of each cell. For NORM_ROOT, then takes the root of each bin. */
+/* Writes the sum of each cell. Unless for NORM_SIFT, then takes the root of each bin. */
 DECLARE_KERNEL(void, weigh_cells, (Cells * cells, PatchNorm norm, float *masses));
 
-/* `corner` is the number of the patch's first cell, and `mass` the sum of its cells' masses. */
-DECLARE_KERNEL(void, write_patch,
-			   (const Cells *cells, size_t corner, PatchNorm norm, const float *window, float mass,
+/* A fold is a sum of these. The exchange of x and y comes first. */
+#define FLIP_X 1
+#define FLIP_Y 2
+#define EXCHANGE 4
+#define FOLDS 8
+
+typedef struct Patch
+{
+	uint32_t corner; /* the number of its first cell */
+	uint32_t fold;
+	float mass;
+} Patch;
+
+/* Both write a row for each patch. */
+DECLARE_KERNEL(void, write_sift_patches,
+			   (const Cells *cells, const Patch *patches, size_t count, const float *window,
 				float *out));
+DECLARE_KERNEL(void, write_root_patches,
+			   (const Cells *cells, const Patch *patches, size_t count, float *out));
 
 /* A Voter: the gradient's length, shared between the two directions nearest to its own. */
 DECLARE_KERNEL(Span, vote_gradients, (const Image *image, int y, float *votes));

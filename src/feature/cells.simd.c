@@ -4,10 +4,11 @@
 #include "base/vector.h"
 
 #define SIFT_CLIP 0.2F
+#define SIFT_PARTS (PATCH_CELLS * DIRECTIONS / LANES)
 
 /* Bins come in eights, which is less than AVX-512's width. */
 #define GROUP MIN(LANES, DIRECTIONS)
-#define MAX_GROUPS (24 / GROUP)
+#define MAX_GROUPS (2 * DIRECTIONS / GROUP)
 
 typedef float Group __attribute__((vector_size(4 * GROUP), aligned(4)));
 
@@ -59,12 +60,10 @@ add_row(Cells *cells, const float *votes, Span pixels, Span rows, float *line)
 
 	if (columns.first >= columns.last)
 		return;
-	if (cells->bins == 8)
-		sum_across(cells, 8 / GROUP, votes, columns, line);
-	else if (cells->bins == 16)
-		sum_across(cells, 16 / GROUP, votes, columns, line);
+	if (cells->bins == DIRECTIONS)
+		sum_across(cells, DIRECTIONS / GROUP, votes, columns, line);
 	else
-		sum_across(cells, 24 / GROUP, votes, columns, line);
+		sum_across(cells, MAX_GROUPS, votes, columns, line);
 	for (int row = reached.first; row < reached.last; row++)
 	{
 		int centre = cells->origin[1] + row * cells->spacing, weight = 0;
@@ -143,61 +142,125 @@ KERNEL(weigh_cells)(Cells *cells, PatchNorm norm, float *masses)
 #endif
 		masses[cell] = (sum[0] + sum[2]) + (sum[1] + sum[3]);
 	}
-	if (norm == NORM_ROOT)
+	if (norm != NORM_SIFT)
 		KERNEL(signed_sqrt)(cells->values, count * cells->bins);
 }
 
-SIMD_INLINE void
-copy_patch(const Cells *cells, int groups, size_t corner, const float *window, float factor,
-		   float *out)
+/* For each cell and direction of a folded patch, where it was before. */
+typedef struct Fold
 {
-	size_t apart = cells->width == cells->spacing ? 1 : cells->width / cells->spacing;
-	const Group *first = (const Group *) cells->values + corner * groups;
+	size_t offsets[PATCH_CELLS]; /* in floats, from the first cell */
+	int32_t directions[DIRECTIONS];
+} Fold;
 
-	for (size_t y = 0; y < PATCH_SIDE; y++)
-		for (size_t x = 0; x < PATCH_SIDE; x++)
-			for (int g = 0; g < groups; g++)
-				((Group *) out)[(y * PATCH_SIDE + x) * groups + g] =
-					first[(y * cells->columns + x) * apart * groups + g] *
-					(window ? window[y * PATCH_SIDE + x] : factor);
+static Fold
+fold_table(const Cells *cells, int fold)
+{
+	size_t apart = (size_t) (cells->width / cells->spacing) * cells->bins;
+	Fold table;
+
+	for (size_t cell = 0; cell < PATCH_CELLS; cell++)
+	{
+		size_t x = fold & EXCHANGE ? cell / PATCH_SIDE : cell % PATCH_SIDE;
+		size_t y = fold & EXCHANGE ? cell % PATCH_SIDE : cell / PATCH_SIDE;
+
+		x = fold & FLIP_X ? PATCH_SIDE - 1 - x : x;
+		y = fold & FLIP_Y ? PATCH_SIDE - 1 - y : y;
+		table.offsets[cell] = (y * cells->columns + x) * apart;
+	}
+	for (int bin = 0; bin < DIRECTIONS; bin++)
+	{
+		int eighths = fold & EXCHANGE ? 2 - bin : bin;
+
+		eighths = fold & FLIP_X ? 4 - eighths : eighths;
+		table.directions[bin] = (fold & FLIP_Y ? -eighths : eighths) & (DIRECTIONS - 1);
+	}
+	return table;
+}
+
+SIMD_INLINE void
+copy_directions(const float *from, const Fold *fold, float factor, float *to)
+{
+#if LANES > 4
+	__m256i order = _mm256_loadu_si256((const void *) fold->directions);
+
+	_mm256_storeu_ps(to, _mm256_permutevar8x32_ps(_mm256_loadu_ps(from), order) * factor);
+#else
+	for (int bin = 0; bin < DIRECTIONS; bin++)
+		to[bin] = from[fold->directions[bin]] * factor;
+#endif
 }
 
 void
-KERNEL(write_patch)(const Cells *cells, size_t corner, PatchNorm norm, const float *window,
-					float mass, float *out)
+KERNEL(write_root_patches)(const Cells *cells, const Patch *patches, size_t count, float *out)
 {
-	if (norm == NORM_ROOT)
+	bool two_sets = cells->bins > DIRECTIONS;
+	Fold folds[FOLDS];
+
+	for (int f = 0; f < FOLDS; f++)
+		folds[f] = fold_table(cells, f);
+	for (const Patch *patch = patches; patch < patches + count; patch++)
 	{
-		float factor = 1 / sqrtf(mass);
+		const float *first = cells->values + (size_t) patch->corner * cells->bins;
+		const Fold *fold = &folds[patch->fold];
+		float factor = 1 / sqrtf(patch->mass);
 
-		if (cells->bins == 8)
-			copy_patch(cells, 8 / GROUP, corner, NULL, factor, out);
-		else if (cells->bins == 16)
-			copy_patch(cells, 16 / GROUP, corner, NULL, factor, out);
-		else
-			copy_patch(cells, 24 / GROUP, corner, NULL, factor, out);
-		return;
+		for (int cell = 0; cell < PATCH_CELLS; cell++, out += cells->bins)
+		{
+			copy_directions(first + fold->offsets[cell], fold, factor, out);
+			if (two_sets)
+				copy_directions(first + fold->offsets[cell] + DIRECTIONS, fold, factor,
+								out + DIRECTIONS);
+		}
 	}
-	copy_patch(cells, DIRECTIONS / GROUP, corner, window, 0, out);
+}
 
-	vf values[PATCH_CELLS * DIRECTIONS / LANES], squares = {0}, clipped = {0};
+/* Part v of a windowed SIFT patch. */
+SIMD_INLINE vf
+load_part(const float *first, const Fold *plain, const vf *weights, size_t v)
+{
+	size_t cell = v * LANES / DIRECTIONS;
 
-	for (size_t v = 0; v < COUNT_OF(values); v++)
+#if LANES == 16
+	return weights[v] *
+		   _mm512_insertf32x8(_mm512_castps256_ps512(_mm256_loadu_ps(first + plain->offsets[cell])),
+							  _mm256_loadu_ps(first + plain->offsets[cell + 1]), 1);
+#else
+	return weights[v] * vf_load(first + plain->offsets[cell] + v * LANES % DIRECTIONS);
+#endif
+}
+
+void
+KERNEL(write_sift_patches)(const Cells *cells, const Patch *patches, size_t count,
+						   const float *window, float *out)
+{
+	Fold plain = fold_table(cells, 0);
+	vf weights[SIFT_PARTS];
+
+	for (int i = 0; i < PATCH_CELLS * DIRECTIONS; i++)
+		weights[i / LANES][i % LANES] = window[i / DIRECTIONS];
+	for (const Patch *patch = patches; patch < patches + count; patch++)
 	{
-		values[v] = vf_load(out + v * LANES);
-		squares += values[v] * values[v];
+		const float *first = cells->values + (size_t) patch->corner * DIRECTIONS;
+		vf parts[SIFT_PARTS], squares = {0}, clipped = {0};
+
+		for (size_t v = 0; v < SIFT_PARTS; v++)
+		{
+			parts[v] = load_part(first, &plain, weights, v);
+			squares += parts[v] * parts[v];
+		}
+
+		vf ceiling = vf_set(SIFT_CLIP * sqrtf(vf_sum(squares)));
+
+		for (size_t v = 0; v < SIFT_PARTS; v++)
+		{
+			parts[v] = vf_min(parts[v], ceiling);
+			clipped += parts[v] * parts[v];
+		}
+
+		float factor = 1 / sqrtf(vf_sum(clipped));
+
+		for (size_t v = 0; v < SIFT_PARTS; v++, out += LANES)
+			vf_store(out, parts[v] * factor);
 	}
-
-	vf ceiling = vf_set(SIFT_CLIP * sqrtf(vf_sum(squares)));
-
-	for (size_t v = 0; v < COUNT_OF(values); v++)
-	{
-		values[v] = vf_min(values[v], ceiling);
-		clipped += values[v] * values[v];
-	}
-
-	float factor = 1 / sqrtf(vf_sum(clipped));
-
-	for (size_t v = 0; v < COUNT_OF(values); v++)
-		vf_store(out + v * LANES, values[v] * factor);
 }

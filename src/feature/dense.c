@@ -3,8 +3,6 @@
 #include "feature/cells.h"
 #include "image/filter.h"
 
-#define MAX_OCTAVES 12
-
 /* The thesis's patches are 16 pixels wide. */
 #define SIFT_CELL 4
 

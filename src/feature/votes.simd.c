@@ -25,17 +25,24 @@ direction_of(vf dx, vf dy)
 					   eighths - vf_from_int(whole)};
 }
 
-/* Writes the votes of the lanes whose bits are set, into 8 of each pixel's bins. */
+/* For the lanes whose bits are set, writes 8 of the pixel's bins: `even` in each, plus the vote. */
 SIMD_INLINE void
-cast_votes(Direction direction, vf weight, uint32_t lanes, int bins, float *votes)
+cast_votes(Direction direction, vf weight, const vf *even, uint32_t lanes, int bins, float *votes)
 {
 	vi pixel = vi_iota() * bins, lower = pixel + direction.lower, upper = pixel + direction.upper;
 	vf second = weight * direction.share, first = weight - second;
 
+	if (even)
+	{
+		first += *even;
+		second += *even;
+	}
 	for (; lanes; lanes &= lanes - 1)
 	{
 		int i = __builtin_ctz(lanes);
 
+		for (int b = 0; even && b < DIRECTIONS; b++)
+			votes[(ptrdiff_t) i * bins + b] = (*even)[i];
 		votes[lower[i]] = first[i];
 		votes[upper[i]] = second[i];
 	}
@@ -67,7 +74,7 @@ KERNEL(vote_gradients)(const Image *image, int y, float *votes)
 		if (!lanes)
 			continue;
 		widen(&span, x, lanes);
-		cast_votes(direction_of(dx, dy), vf_sqrt(square), lanes, DIRECTIONS,
+		cast_votes(direction_of(dx, dy), vf_sqrt(square), NULL, lanes, DIRECTIONS,
 				   votes + (ptrdiff_t) x * DIRECTIONS);
 	}
 	scratch_release(mark);
@@ -110,21 +117,8 @@ KERNEL(vote_surface)(const Image *image, int y, float *votes)
 		vf even = facing * facing * (0.5F / DIRECTIONS);
 
 		widen(&span, x, lanes);
-		vi pixel = vi_iota() * bins, lower = pixel + direction.lower,
-		   upper = pixel + direction.upper;
-		vf second = facing * slope * direction.share + even,
-		   first = facing * slope - second + 2 * even;
-
-		for (uint32_t rest = lanes; rest; rest &= rest - 1)
-		{
-			int i = __builtin_ctz(rest);
-
-			for (int b = 0; b < DIRECTIONS; b++)
-				out[i * bins + b] = even[i];
-			out[lower[i]] = first[i];
-			out[upper[i]] = second[i];
-		}
-		cast_votes(direction, jump, vi_bits(jump > 0), bins, out + DIRECTIONS);
+		cast_votes(direction, facing * slope, &even, lanes, bins, out);
+		cast_votes(direction, jump, NULL, vi_bits(jump > 0), bins, out + DIRECTIONS);
 	}
 	return span;
 }

@@ -4,6 +4,7 @@
 #include "miscadmin.h"
 
 #include "encode/assemble.h"
+#include "pg/aggregate.h"
 #include "pg/options.h"
 #include "pg/rows.h"
 
@@ -29,36 +30,44 @@ SQL_FUNCTION(encoder_options)
 	return options;
 }
 
-/* The options are those of the first row that has an input. */
-static Training *
-start_training(FunctionCallInfo fcinfo)
+static void
+end_training(Datum corpus)
 {
-	Training *training = palloc0(sizeof(Training));
+	corpus_free((Corpus *) DatumGetPointer(corpus));
+}
 
-	if (PG_NARGS() > 2 && !PG_ARGISNULL(2))
-		settings_from_jsonb(&training->options, PG_GETARG_JSONB_P(2), encoder_option);
-	encoder_check_methods(&training->options);
-	training->corpus = corpus_create(argument_kind(fcinfo, 1), training_memory() / 2);
+static Training *
+start_training(FunctionCallInfo fcinfo, const Settings *options)
+{
+	Training *training = palloc(sizeof(Training));
+
+	encoder_check_methods(options);
+	*training =
+		(Training){*options, corpus_create(argument_kind(fcinfo, 1), training_memory() / 2)};
+	AggRegisterCallback(fcinfo, end_training, PointerGetDatum(training->corpus));
 	return training;
 }
 
 SQL_FUNCTION(train_encoder_add)
 {
-	Training *training = PG_ARGISNULL(0) ? NULL : (Training *) PG_GETARG_POINTER(0);
-	MemoryContext lasting;
+	if (PG_ARGISNULL(1))
+		return unchanged_state(fcinfo);
 
-	if (!AggCheckCallContext(fcinfo, &lasting))
-		elog(ERROR, "train_encoder_add called outside an aggregate");
-	if (!PG_ARGISNULL(1))
-	{
-		Bytes input = ARG_BYTES(1);
-		MemoryContext caller = MemoryContextSwitchTo(lasting);
+	Settings options;
+	Bytes input = ARG_BYTES(1);
 
-		training = training ? training : start_training(fcinfo);
-		corpus_add(training->corpus, input, 0, 0);
-		MemoryContextSwitchTo(caller);
-	}
-	fcinfo->isnull = !training;
+	options.count = 0;
+	if (PG_NARGS() > 2 && !PG_ARGISNULL(2))
+		settings_from_jsonb(&options, PG_GETARG_JSONB_P(2), encoder_option);
+
+	MemoryContext caller = enter_group_context(fcinfo);
+	Training *training =
+		PG_ARGISNULL(0) ? start_training(fcinfo, &options) : (Training *) PG_GETARG_POINTER(0);
+
+	if (!settings_equal(&options, &training->options))
+		fail(BAD_ARGUMENT, "the options of train_encoder() must be the same in every row");
+	corpus_add(training->corpus, input, 0, 0);
+	MemoryContextSwitchTo(caller);
 	PG_RETURN_POINTER(training);
 }
 
@@ -67,11 +76,7 @@ SQL_FUNCTION(train_encoder_final)
 	Training *training = (Training *) PG_GETARG_POINTER(0);
 
 	corpus_sort(training->corpus);
-
-	Bytes encoder = encoder_train(training->corpus, &training->options, training_memory() / 2);
-
-	corpus_free(training->corpus);
-	return bytes_datum(encoder);
+	return bytes_datum(encoder_train(training->corpus, &training->options, training_memory() / 2));
 }
 
 SQL_FUNCTION(encoder_from_arrays)

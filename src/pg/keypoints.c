@@ -61,7 +61,7 @@ list_channel(const Listing *listing, View *view, int channel)
 }
 
 static void
-list_view(View *view, void *arg)
+list_view(View *view, float size, void *arg)
 {
 	Listing *listing = arg;
 
