@@ -9,6 +9,12 @@ DECLARE
 	source text;
 BEGIN
 	FOR input, cost IN VALUES ('depth_image', 20000), ('photo', 20000), ('mesh', 400000) LOOP
+		EXECUTE format($sql$
+			CREATE FUNCTION embed(input %1$s) RETURNS shapevec
+				AS 'MODULE_PATHNAME', 'pgshape_embed' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST %2$s;
+			COMMENT ON FUNCTION embed(%1$s) IS 'the vector that the built-in encoder v1 gives an input';
+		$sql$, input, cost);
+
 		FOR model, volatility IN VALUES ('text', 'STABLE'), ('shape_encoder', 'IMMUTABLE') LOOP
 			EXECUTE format($sql$
 				CREATE FUNCTION embed(input %1$s, model %2$s) RETURNS shapevec
@@ -44,3 +50,7 @@ BEGIN
 	END LOOP;
 END
 $$;
+
+CREATE FUNCTION builtin_encoder(name text DEFAULT 'v1') RETURNS shape_encoder
+	AS 'MODULE_PATHNAME', 'pgshape_builtin_encoder' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 900;
+COMMENT ON FUNCTION builtin_encoder IS 'an encoder that comes with the extension';

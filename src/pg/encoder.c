@@ -17,12 +17,6 @@ const ModelType encoder_type = {"encoder", "shape_encoders", decode};
 
 VALUE_INPUT_FUNCTIONS(shape_encoder, encoder_decode)
 
-bool
-encoder_with_id(FunctionCallInfo fcinfo, uint64_t id, Model *out)
-{
-	return model_with_id(fcinfo, id, &encoder_type, out);
-}
-
 static Datum
 embed_with(FunctionCallInfo fcinfo, Model model)
 {
@@ -33,7 +27,9 @@ embed_with(FunctionCallInfo fcinfo, Model model)
 
 SQL_FUNCTION(embed)
 {
-	return memo_call(fcinfo, model_argument(fcinfo, 1, &encoder_type), embed_with);
+	return memo_call(fcinfo,
+					 PG_NARGS() > 1 ? model_argument(fcinfo, 1, &encoder_type) : builtin_encoder(),
+					 embed_with);
 }
 
 static void

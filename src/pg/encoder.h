@@ -10,8 +10,7 @@
 /* Finds the encoder that made a vector, in shape_encoders or built in. */
 bool encoder_with_id(FunctionCallInfo fcinfo, uint64_t id, Model *out);
 
-/* Fails on an unknown name. */
-Model builtin_encoder(const char *name);
+Model builtin_encoder(void);
 
 /* Adds the keys of model_info(encoder) to the object being built. */
 void push_encoder_info(JsonbParseState **state, const Encoder *encoder);
