@@ -23,7 +23,7 @@ KERNEL(surfel_areas)(const float *row, int width, int count, float *restrict are
 		float slope = across * across + down * down;
 		bool inside = (row[x] > 0) & (left > 0) & (right > 0) & (above[x] > 0) & (below[x] > 0);
 
-		areas[x] = inside & (slope < MAX_SLOPE * MAX_SLOPE) ? sqrtf(1 + slope) : 0;
+		areas[x] = (inside & (slope < MAX_SLOPE * MAX_SLOPE)) ? sqrtf(1 + slope) : 0;
 	}
 }
 

@@ -108,7 +108,7 @@ KERNEL(samples_to_distances)(float *x, size_t n, float scale)
 	{
 		float distance = x[i] / scale;
 
-		x[i] = (distance >= MIN_DISTANCE) & (distance <= MAX_DISTANCE) ? distance : 0;
+		x[i] = ((distance >= MIN_DISTANCE) & (distance <= MAX_DISTANCE)) ? distance : 0;
 	}
 }
 
@@ -150,7 +150,7 @@ KERNEL(bridge_pixels)(const float *x, size_t n, ptrdiff_t offset, float limit, f
 		float after = x[i + offset];
 		bool between = (before > 0) & (after > 0) & (fabsf(after - before) <= limit);
 
-		out[i] = x[i] + (between & (x[i] == 0) ? 0.5F * (before + after) : 0);
+		out[i] = x[i] + ((between & (x[i] == 0)) ? 0.5F * (before + after) : 0);
 	}
 }
 

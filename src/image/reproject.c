@@ -102,6 +102,7 @@ mean_ray(const DepthImage *depth)
 		rows += (int64_t) filled * y;
 	}
 
+	count = MAX(count, 1);
 	return vec3_unit(lens_point(&lens, (int) (columns / count), (int) (rows / count), 1));
 }
 

@@ -137,8 +137,8 @@ kinect_stand(DepthImage *frame, double tilt, const Mesh *mesh, double right, dou
 static double
 incidence(const float *pixel)
 {
-	double across = fmin(fabs(pixel[1] - *pixel), fabs(pixel[-1] - *pixel));
-	double down = fmin(fabs(pixel[WIDTH] - *pixel), fabs(pixel[-WIDTH] - *pixel));
+	double across = fminf(fabsf(pixel[1] - *pixel), fabsf(pixel[-1] - *pixel));
+	double down = fminf(fabsf(pixel[WIDTH] - *pixel), fabsf(pixel[-WIDTH] - *pixel));
 
 	return atan(hypot(across < 0.1 ? across : 0, down < 0.1 ? down : 0) * FOCAL_LENGTH / *pixel);
 }

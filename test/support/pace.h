@@ -13,5 +13,5 @@ typedef struct Pace
 /* One view each of `count` generated shapes, and 128 words that VLFeat fits to them. */
 Pace pace_create(int count);
 
-/* Dense SIFT and the Fisher vector of each view. */
-void pace_run(void *pace);
+/* Dense SIFT and the Fisher vector of each view of a Pace. */
+void pace_run(void *arg);
