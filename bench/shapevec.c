@@ -84,7 +84,7 @@ main(void)
 	}
 	run_sql("CREATE EXTENSION IF NOT EXISTS vector");
 
-	static const Size sizes[] = {{128, 20000}, {512, 10000}};
+	static const Size sizes[] = {{256, 20000}, {512, 10000}};
 
 	for (size_t s = 0; s < COUNT_OF(sizes); s++)
 	{
