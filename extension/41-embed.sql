@@ -6,7 +6,6 @@ DECLARE
 	cost int;
 	model text;
 	volatility text;
-	source text;
 BEGIN
 	FOR input, cost IN VALUES ('depth_image', 20000), ('photo', 20000), ('mesh', 400000) LOOP
 		EXECUTE format($sql$
@@ -30,23 +29,26 @@ BEGIN
 			$sql$, input, model, volatility, cost);
 		END LOOP;
 
-		FOREACH source IN ARRAY ARRAY['options jsonb DEFAULT ''{}''', 'model shape_encoder'] LOOP
-			EXECUTE format($sql$
-				CREATE FUNCTION keypoints(input %1$s, %2$s)
-					RETURNS TABLE (view int, channel int, x real, y real, scale real, angle real,
-						response real)
-					AS 'MODULE_PATHNAME', 'pgshape_keypoints' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE
-					COST %4$s ROWS 500;
-				COMMENT ON FUNCTION keypoints(%1$s, %3$s) IS 'the places that a recipe describes';
+		EXECUTE format($sql$
+			CREATE FUNCTION keypoints(input %1$s, options jsonb DEFAULT '{}') RETURNS TABLE (%3$s)
+				AS 'MODULE_PATHNAME', 'pgshape_keypoints' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE
+				COST %2$s ROWS 500;
+			COMMENT ON FUNCTION keypoints(%1$s, jsonb) IS 'the places that a recipe describes';
 
-				CREATE FUNCTION descriptors(input %1$s, %2$s)
-					RETURNS TABLE (view int, channel int, x real, y real, scale real, angle real,
-						response real, descriptor real[])
-					AS 'MODULE_PATHNAME', 'pgshape_descriptors' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE
-					COST %4$s ROWS 500;
-				COMMENT ON FUNCTION descriptors(%1$s, %3$s) IS 'a recipe''s keypoints and their descriptors';
-			$sql$, input, source, split_part(source, ' ', 2), cost);
-		END LOOP;
+			CREATE FUNCTION descriptors(input %1$s, options jsonb DEFAULT '{}')
+				RETURNS TABLE (%3$s, descriptor real[])
+				AS 'MODULE_PATHNAME', 'pgshape_descriptors' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE
+				COST %2$s ROWS 500;
+			COMMENT ON FUNCTION descriptors(%1$s, jsonb) IS
+				'a recipe''s keypoints and their descriptors, before anything is learned';
+
+			CREATE FUNCTION encoder_descriptors(input %1$s, model shape_encoder)
+				RETURNS TABLE (%3$s, descriptor real[])
+				AS 'MODULE_PATHNAME', 'pgshape_encoder_descriptors' LANGUAGE C IMMUTABLE STRICT
+				PARALLEL SAFE COST %2$s ROWS 500;
+			COMMENT ON FUNCTION encoder_descriptors(%1$s, shape_encoder) IS
+				'the descriptors that meet an encoder''s codebook';
+		$sql$, input, cost, 'view int, channel int, x real, y real, scale real, angle real, response real');
 	END LOOP;
 END
 $$;

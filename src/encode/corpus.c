@@ -4,6 +4,15 @@
 
 #include <stdlib.h>
 
+#define QUICK_ROWS 65536
+
+/* Rows whose hashes agree above `bit`. */
+typedef struct Range
+{
+	size_t first, end;
+	uint64_t bit;
+} Range;
+
 Corpus *
 corpus_create(InputKind kind, size_t memory)
 {
@@ -45,11 +54,35 @@ compare_rows(const void *left, const void *right)
 	return (a->group > b->group) - (a->group < b->group);
 }
 
+/* qsort() cannot be cancelled, so long ranges are first split on the bits of their hashes. */
 void
 corpus_sort(Corpus *corpus)
 {
-	if (corpus->count > 0)
-		qsort(corpus->rows, corpus->count, sizeof(CorpusRow), compare_rows);
+	Range pending[65] = {{0, corpus->count, UINT64_C(1) << 63}};
+	CorpusRow *rows = corpus->rows;
+
+	for (int depth = corpus->count > 0; depth-- > 0;)
+	{
+		size_t first = pending[depth].first, end = pending[depth].end, split = first;
+		uint64_t bit = pending[depth].bit;
+
+		check_interrupts();
+		if (end - first <= QUICK_ROWS || bit == 0)
+		{
+			qsort(rows + first, end - first, sizeof(CorpusRow), compare_rows);
+			continue;
+		}
+		for (size_t i = first; i < end; i++)
+			if (!(rows[i].hash & bit))
+			{
+				CorpusRow kept = rows[split];
+
+				rows[split++] = rows[i];
+				rows[i] = kept;
+			}
+		pending[depth++] = (Range){first, split, bit / 2};
+		pending[depth++] = (Range){split, end, bit / 2};
+	}
 }
 
 Input

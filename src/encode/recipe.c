@@ -164,13 +164,17 @@ recipe_choose(Recipe *recipe, const Settings *options, InputKind kind)
 	recipe_resolve(recipe, &settings, photo);
 
 	bool detects = false;
+	int longest = 0;
 
 	for (int c = 0; c < recipe->channels; c++)
 	{
+		longest = MAX(longest, recipe->descriptors[c]->dim);
 		detects |= recipe->descriptors[c]->describe != NULL;
 		if (recipe->descriptors[c]->suggests)
 			settings_suggest(&settings, recipe->descriptors[c]->suggests);
 	}
+	if (settings_find(options, "pca") && setting_int(&recipe->settings, "pca") > longest)
+		fail(BAD_ARGUMENT, "option \"pca\" is more than the %d numbers of the descriptor", longest);
 	if (!detects && settings_find(options, "keypoints") &&
 		!setting_is(options, "keypoints", "dense"))
 		fail_hint(BAD_ARGUMENT, "Use keypoints => 'dense', or another descriptor.",

@@ -84,9 +84,8 @@ fold_of(const float *first, size_t columns)
 	return (x < 0) * FLIP_X + (y < 0) * FLIP_Y + (fabsf(y) > fabsf(x)) * EXCHANGE;
 }
 
-/* Lists the patches that have votes, in scratch memory, and adds their keypoints. */
-static Patch *
-find_patches(Level *level, PatchNorm norm, Keypoints *keypoints)
+Patch *
+list_patches(Level *level, PatchNorm norm, Keypoints *keypoints)
 {
 	Cells *cells = &level->cells;
 	int apart = cells->width / cells->spacing, stride = cells->step / cells->spacing;
@@ -132,7 +131,7 @@ describe_patches(Level *levels, int count, PatchNorm norm, Keypoints *keypoints)
 
 	for (int l = 0; l < count; l++)
 	{
-		patches[l] = find_patches(&levels[l], norm, keypoints);
+		patches[l] = list_patches(&levels[l], norm, keypoints);
 		ends[l] = keypoints->count;
 	}
 
@@ -151,7 +150,7 @@ describe_patches(Level *levels, int count, PatchNorm norm, Keypoints *keypoints)
 		}
 		else
 			KERNEL(write_root_patches)
-			(&levels[l].cells, patches[l], ends[l] - row, matrix_row(&rows, row));
+		(&levels[l].cells, patches[l], ends[l] - row, matrix_row(&rows, row));
 	}
 	return rows;
 }

@@ -83,6 +83,9 @@ typedef struct Patch
 	float mass;
 } Patch;
 
+/* Lists the patches that have votes, in scratch memory, and adds their keypoints. */
+Patch *list_patches(Level *level, PatchNorm norm, Keypoints *keypoints);
+
 /* Both write a row for each patch. */
 DECLARE_KERNEL(void, write_sift_patches,
 			   (const Cells *cells, const Patch *patches, size_t count, const float *window,

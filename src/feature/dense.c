@@ -12,11 +12,12 @@ static const Option dense_options[] = {
 	{0},
 };
 
-Matrix
-dense_sift(View *view, const Settings *settings, const Selection *selection, Keypoints *keypoints)
+/* One for each octave, in scratch memory. */
+static Level *
+sift_levels(const View *view, const Settings *settings)
 {
 	int octaves = setting_int(settings, "octaves"), step = setting_int(settings, "step");
-	Level levels[MAX_OCTAVES];
+	Level *levels = scratch_alloc(octaves, sizeof(Level));
 	Image image = view->grey;
 
 	for (int octave = 0; octave < octaves; octave++)
@@ -30,15 +31,24 @@ dense_sift(View *view, const Settings *settings, const Selection *selection, Key
 						  (float) view->grey.height / (float) image.height}};
 		KERNEL(fill_cells)(&image, KERNEL(vote_gradients), &level->cells, 1);
 	}
-	return describe_patches(levels, octaves, NORM_SIFT, keypoints);
+	return levels;
+}
+
+Matrix
+dense_sift(View *view, const Settings *settings, const Selection *selection, Keypoints *keypoints)
+{
+	return describe_patches(sift_levels(view, settings), setting_int(settings, "octaves"),
+							NORM_SIFT, keypoints);
 }
 
 static void
 detect_dense(View *view, const Settings *settings, Keypoints *out)
 {
 	ScratchMark mark = scratch_mark();
+	Level *levels = sift_levels(view, settings);
 
-	dense_sift(view, settings, NULL, out);
+	for (int octave = 0; octave < setting_int(settings, "octaves"); octave++)
+		list_patches(&levels[octave], NORM_SIFT, out);
 	scratch_release(mark);
 }
 

@@ -1,7 +1,6 @@
 /* Keypoints and descriptors as rows, for inspection. */
 #include "pg/encoder.h"
 
-#include "catalog/pg_type.h"
 #include "funcapi.h"
 
 #include "encode/encoder_parts.h"
@@ -70,36 +69,58 @@ list_view(View *view, float size, void *arg)
 		list_channel(listing, view, c);
 }
 
-static Datum
-list(FunctionCallInfo fcinfo, bool descriptors)
+/* The recipe for the last options seen at this call site. Choosing it costs as much as a small
+ * image. */
+typedef struct Chosen
 {
-	Listing listing = {fcinfo, .descriptors = descriptors};
+	uint64_t options_hash;
 	Recipe recipe;
+} Chosen;
 
-	if (argument_type(fcinfo, 1) == JSONBOID)
-	{
-		Settings options = {0};
+static const Recipe *
+chosen_recipe(FunctionCallInfo fcinfo)
+{
+	Jsonb *options = PG_GETARG_JSONB_P(1);
+	uint64_t hash = hash64(options, VARSIZE(options), 0) | 1;
 
-		settings_from_jsonb(&options, PG_GETARG_JSONB_P(1), encoder_option);
-		recipe_choose(&recipe, &options, argument_kind(fcinfo, 0));
-		listing.recipe = &recipe;
-	}
-	else
+	if (!fcinfo->flinfo->fn_extra)
+		fcinfo->flinfo->fn_extra = MemoryContextAllocZero(fcinfo->flinfo->fn_mcxt, sizeof(Chosen));
+
+	Chosen *chosen = fcinfo->flinfo->fn_extra;
+
+	if (chosen->options_hash != hash)
 	{
-		listing.encoder = model_argument(fcinfo, 1, &encoder_type).decoded;
-		listing.recipe = &listing.encoder->recipe;
+		Settings settings = {0};
+
+		chosen->options_hash = 0;
+		settings_from_jsonb(&settings, options, encoder_option);
+		recipe_choose(&chosen->recipe, &settings, argument_kind(fcinfo, 0));
+		chosen->options_hash = hash;
 	}
-	InitMaterializedSRF(fcinfo, 0);
-	each_view(listing.recipe, argument_input(fcinfo, 0), list_view, &listing);
+	return &chosen->recipe;
+}
+
+static Datum
+list(Listing listing)
+{
+	InitMaterializedSRF(listing.fcinfo, MAT_SRF_USE_EXPECTED_DESC);
+	each_view(listing.recipe, argument_input(listing.fcinfo, 0), list_view, &listing);
 	return 0;
 }
 
 SQL_FUNCTION(keypoints)
 {
-	return list(fcinfo, false);
+	return list((Listing){fcinfo, chosen_recipe(fcinfo)});
 }
 
 SQL_FUNCTION(descriptors)
 {
-	return list(fcinfo, true);
+	return list((Listing){fcinfo, chosen_recipe(fcinfo), .descriptors = true});
+}
+
+SQL_FUNCTION(encoder_descriptors)
+{
+	const Encoder *encoder = model_argument(fcinfo, 1, &encoder_type).decoded;
+
+	return list((Listing){fcinfo, &encoder->recipe, encoder, true});
 }

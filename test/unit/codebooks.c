@@ -6,6 +6,7 @@
 #include <vl/vlad.h>
 
 #include "base/vector.h"
+#include "encode/corpus.h"
 #include "encode/encoding.h"
 #include "encode/gmm.h"
 #include "encode/kmeans.h"
@@ -234,6 +235,21 @@ pca_finds_planted_axes(void **state)
 	assert_finds_planted_axes(1500);
 }
 
+static void
+a_long_corpus_sorts_by_content(void **state)
+{
+	Corpus *corpus = corpus_create(INPUT_VECTOR, 1 << 20);
+
+	for (uint32_t row = 0; row < 300000; row++)
+		corpus_add(corpus, (Bytes){(const uint8_t *) &(uint32_t){row % 3 ? row : 0}, 4}, row % 7,
+				   0);
+	corpus_sort(corpus);
+	for (const CorpusRow *row = corpus->rows + 1; row < corpus->rows + corpus->count; row++)
+		assert_true(row[-1].hash < row->hash ||
+					(row[-1].hash == row->hash && row[-1].label <= row->label));
+	corpus_free(corpus);
+}
+
 int
 main(void)
 {
@@ -244,6 +260,7 @@ main(void)
 		cmocka_unit_test(mixture_reaches_vlfeats_likelihood),
 		cmocka_unit_test(vlad_and_bow_match_their_definitions),
 		cmocka_unit_test(pca_finds_planted_axes),
+		cmocka_unit_test(a_long_corpus_sorts_by_content),
 	};
 
 	vl_set_num_threads(1);
