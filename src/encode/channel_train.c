@@ -49,7 +49,9 @@ collect_view(View *view, float size, void *arg)
 static void
 collect(Collector *collector, const Corpus *corpus, size_t wanted)
 {
-	size_t per_row = (wanted + corpus->count - 1) / corpus->count;
+	const Recipe *recipe = collector->channel->recipe;
+	size_t copies = recipe->photo ? 1 : 1 + setting_int(&recipe->settings, "variants");
+	size_t per_row = (wanted / copies + corpus->count - 1) / corpus->count;
 	int views = corpus->kind == INPUT_MESH
 					? (int) CLAMP(per_row / ROWS_PER_VIEW, 1, MOST_VIEWS_PER_MESH)
 					: 1;
@@ -62,8 +64,8 @@ collect(Collector *collector, const Corpus *corpus, size_t wanted)
 		ScratchMark mark = scratch_mark();
 
 		report_progress("sampling descriptors", collector->descriptors.rows, wanted);
-		each_training_view(collector->channel->recipe, corpus_input(corpus, row), views,
-						   rng_next(&collector->rng), collect_view, collector);
+		each_training_view(recipe, corpus_input(corpus, row), views, rng_next(&collector->rng),
+						   collect_view, collector);
 		scratch_release(mark);
 	}
 	if (collector->descriptors.rows == 0)

@@ -35,8 +35,8 @@ typedef void VectorSink(const ShapeVec *vec, void *arg);
 void encoder_each_view(const Encoder *encoder, Input input, VectorSink *sink, void *arg);
 
 /*
- * Vectors to train a classifier on: `views` views of a mesh, or the image itself, varied (mirrored,
- * passed through a simulated sensor) as the recipe asks. The seed should differ between inputs.
+ * Vectors to train a classifier on: `views` views of a mesh, or the image itself, each followed by
+ * the recipe's distorted variants of it. The seed should differ between inputs.
  */
 void encoder_each_example(const Encoder *encoder, Input input, int views, uint64_t seed,
 						  VectorSink *sink, void *arg);

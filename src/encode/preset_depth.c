@@ -13,13 +13,15 @@ void
 suggest_for_depth(Settings *options)
 {
 	settings_suggest(options, "upright=false keypoints=dense encoding=fisher");
-	settings_suggest(options, setting_is(options, "upright", "true") ? "frame=silhouette"
-																	 : "frame=principal");
+
+	bool upright = setting_is(options, "upright", "true");
+
+	settings_suggest(options, upright ? "frame=silhouette noise=0.5" : "frame=principal noise=1");
 	settings_suggest(options, setting_is(options, "keypoints", "dense")
 								  ? "descriptor=normals+rootsift"
 								  : "descriptor=sift");
 	if (setting_is(options, "encoding", "fisher"))
-		settings_suggest(options, "words=64");
+		settings_suggest(options, upright ? "words=128" : "words=64");
 	settings_suggest(options, "views=32 size=97 resolution=160 cell=8 scales=4 fold=true pca=61 "
-							  "position=0.5 pairs=0.5 noise=0.5");
+							  "position=0.5 pairs=0.5 variants=1");
 }

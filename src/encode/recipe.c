@@ -19,7 +19,6 @@ static const Option recipe_options[] = {
 	{"position", OPTION_NUMBER, "0", 0, 1000},
 	{"dims", OPTION_INTEGER, "0", 0, MAX_WHITENED_DIMS},
 	{"samples", OPTION_INTEGER, "0", 0, 1e8},
-	{"mirror", OPTION_FLAG, "false"},
 	{"seed", OPTION_INTEGER, "0", -1e15, 1e15},
 	{0},
 };
@@ -31,6 +30,7 @@ static const Option depth_options[] = {
 	{"views", OPTION_INTEGER, "20", 1, 10000},
 	{"layout", OPTION_TEXT, "even", .choices = VIEW_LAYOUTS},
 	{"resolution", OPTION_INTEGER, "256", 16, MAX_VIEW_SIDE},
+	{"variants", OPTION_INTEGER, "0", 0, 16},
 	{"noise", OPTION_NUMBER, "0", 0, 1},
 	{"pairs", OPTION_NUMBER, "0", 0, 0.99},
 	{"metric", OPTION_FLAG, "false"},

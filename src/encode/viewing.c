@@ -4,6 +4,10 @@
 #include "image/render.h"
 #include "image/sensor.h"
 
+/* Standard deviations of a variant's distortion, chosen by cross-validation. */
+#define TURN 0.25
+#define STRETCH 0.12
+
 typedef struct Viewer
 {
 	const Recipe *recipe;
@@ -13,7 +17,7 @@ typedef struct Viewer
 } Viewer;
 
 static void
-view_depth(const Viewer *viewer, const DepthImage *depth, bool mirrored)
+view_depth(const Viewer *viewer, const DepthImage *depth, Distortion distortion)
 {
 	const Recipe *recipe = viewer->recipe;
 	ScratchMark mark = scratch_mark();
@@ -23,7 +27,7 @@ view_depth(const Viewer *viewer, const DepthImage *depth, bool mirrored)
 	if (size == 0 && depth->projection == PROJECTION_PERSPECTIVE)
 		size = setting_int(&recipe->settings, "resolution");
 
-	View view = depth_view(depth, recipe->frame, size, mirrored);
+	View view = distorted_view(depth, recipe->frame, size, distortion);
 	bool metric = view.grey.pixels && setting_flag(&recipe->settings, "metric");
 
 	if (metric && depth->projection == PROJECTION_UNKNOWN)
@@ -33,28 +37,32 @@ view_depth(const Viewer *viewer, const DepthImage *depth, bool mirrored)
 	scratch_release(mark);
 }
 
-static void
-view_image(const Viewer *viewer, const DepthImage *depth, bool mirrored)
+static Distortion
+random_distortion(Rng *rng)
 {
-	DepthImage object = depth_rectify(depth);
+	Distortion distortion = {.mirrored = rng_uniform(rng) < 0.5};
 
-	object.projection = depth->projection;
-	view_depth(viewer, &object, mirrored);
+	distortion.turn = (float) (TURN * rng_normal(rng));
+	distortion.stretch = (float) (STRETCH * rng_normal(rng));
+	distortion.relief = (float) (STRETCH * rng_normal(rng));
+	return distortion;
 }
 
+/* The image, and in training its variants: `noise` is the share of those that a sensor sees. */
 static void
-view_rendering(const Viewer *viewer, const DepthImage *depth)
+view_with_variants(const Viewer *viewer, const DepthImage *depth, double noise)
 {
-	const Settings *settings = &viewer->recipe->settings;
 	Rng *rng = viewer->training;
-	bool mirrored = rng && setting_flag(settings, "mirror") && rng_uniform(rng) < 0.5;
-	ScratchMark mark = scratch_mark();
-	DepthImage seen = rng && rng_uniform(rng) < setting_number(settings, "noise")
-						  ? depth_simulate_sensor(depth, rng)
-						  : *depth;
 
-	view_depth(viewer, &seen, mirrored);
-	scratch_release(mark);
+	view_depth(viewer, depth, (Distortion){0});
+	for (int left = rng ? setting_int(&viewer->recipe->settings, "variants") : 0; left > 0; left--)
+	{
+		ScratchMark mark = scratch_mark();
+		DepthImage seen = rng_uniform(rng) < noise ? depth_simulate_sensor(depth, rng) : *depth;
+
+		view_depth(viewer, &seen, random_distortion(rng));
+		scratch_release(mark);
+	}
 }
 
 static void
@@ -80,7 +88,7 @@ view_mesh(const Viewer *viewer, const Mesh *mesh, int count)
 
 		render_batch(renderer, viewpoints + first, taken, size, views);
 		for (int i = 0; i < taken; i++)
-			view_rendering(viewer, &views[i]);
+			view_with_variants(viewer, &views[i], setting_number(settings, "noise"));
 		scratch_release(mark);
 	}
 }
@@ -126,10 +134,10 @@ view_input(const Viewer *viewer, Input input, int count)
 	else
 	{
 		DepthImage depth = depth_decode(input.bytes);
+		DepthImage object = depth_rectify(&depth);
 
-		view_image(viewer, &depth, false);
-		if (viewer->training && setting_flag(&viewer->recipe->settings, "mirror"))
-			view_image(viewer, &depth, true);
+		object.projection = depth.projection;
+		view_with_variants(viewer, &object, 0);
 	}
 	scratch_release(mark);
 }

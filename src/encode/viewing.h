@@ -13,8 +13,8 @@ typedef void ViewSink(View *view, float size, void *arg);
 void each_view(const Recipe *recipe, Input input, ViewSink *sink, void *arg);
 
 /*
- * Those to learn from: `count` random views of a mesh, or the image itself. As the recipe asks,
- * some are mirrored, and some of a mesh's pass through a simulated sensor.
+ * Those to learn from: `count` random views of a mesh, or the image itself. Each depth view is
+ * followed by the recipe's "variants" of it.
  */
 void each_training_view(const Recipe *recipe, Input input, int count, uint64_t seed, ViewSink *sink,
 						void *arg);

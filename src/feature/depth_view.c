@@ -68,8 +68,8 @@ raised_crop(const Image *distance, PixelBox box, Relief relief, int border)
 	memset(crop.pixels, 0, image_area(&crop) * sizeof(float));
 	for (int y = box.top; y < box.bottom; y++)
 		KERNEL(raise_row)
-		(image_row(distance, y) + box.left, width, relief,
-		 image_row(&crop, y - box.top + border) + border);
+	(image_row(distance, y) + box.left, width, relief,
+	 image_row(&crop, y - box.top + border) + border);
 	return crop;
 }
 
@@ -110,9 +110,26 @@ resample(const Image *distance, PixelBox box, Relief relief, float step, View *v
 	scratch_release(mark);
 }
 
-/* Centres the view, whose axes are unit vectors, on the silhouette, and returns its longer side. */
+static void
+turn_axes(float axes[2][2], Distortion distortion)
+{
+	float cosine = cosf(distortion.turn), sine = sinf(distortion.turn);
+
+	for (int c = 0; c < 2; c++)
+	{
+		float across = cosine * axes[0][c] + sine * axes[1][c];
+
+		axes[1][c] = cosine * axes[1][c] - sine * axes[0][c];
+		axes[0][c] = distortion.mirrored ? -across : across;
+	}
+}
+
+/*
+ * Centres the view, whose axes are unit vectors, on the silhouette. Returns its longer side, after
+ * each axis has had its gain.
+ */
 static float
-centre_on(const Silhouette *silhouette, View *view)
+centre_on(const Silhouette *silhouette, const float gains[2], View *view)
 {
 	float longest = 0;
 
@@ -121,7 +138,7 @@ centre_on(const Silhouette *silhouette, View *view)
 		float extent[2];
 
 		silhouette_extent(silhouette, view->axes[a], extent);
-		longest = MAX(longest, extent[1] - extent[0] + 1);
+		longest = MAX(longest, (extent[1] - extent[0] + 1) * gains[a]);
 		for (int c = 0; c < 2; c++)
 			view->origin[c] += view->axes[a][c] * (extent[0] + extent[1]) / 2;
 	}
@@ -129,7 +146,7 @@ centre_on(const Silhouette *silhouette, View *view)
 }
 
 View
-depth_view(const DepthImage *object, Frame frame, int size, bool mirrored)
+distorted_view(const DepthImage *object, Frame frame, int size, Distortion distortion)
 {
 	Silhouette silhouette = silhouette_of(&object->distance);
 	View view = {.axes = {{1, 0}, {0, 1}}};
@@ -137,13 +154,13 @@ depth_view(const DepthImage *object, Frame frame, int size, bool mirrored)
 	if (silhouette.box.left == silhouette.box.right)
 		return (View){0};
 	if (frame == FRAME_IMAGE && size == 0)
-		return own_frame(object, &silhouette, mirrored);
+		return own_frame(object, &silhouette, distortion.mirrored);
 	if (frame == FRAME_PRINCIPAL)
 		silhouette_axes(&silhouette, view.axes);
-	for (int c = 0; mirrored && c < 2; c++)
-		view.axes[0][c] = -view.axes[0][c];
+	turn_axes(view.axes, distortion);
 
-	float length = centre_on(&silhouette, &view);
+	float gains[2] = {expf(distortion.stretch), expf(-distortion.stretch)};
+	float length = centre_on(&silhouette, gains, &view);
 	float step = length / (frame == FRAME_IMAGE ? RENDERED_FILL * (float) size
 												: (float) (size - 2 * MARGIN));
 	float pixel = step * object->pixel_size;
@@ -153,12 +170,12 @@ depth_view(const DepthImage *object, Frame frame, int size, bool mirrored)
 
 	for (int c = 0; c < 2; c++)
 	{
-		view.axes[0][c] *= step;
-		view.axes[1][c] *= step;
+		view.axes[0][c] *= step / gains[0];
+		view.axes[1][c] *= step / gains[1];
 		view.origin[c] -= (view.axes[0][c] + view.axes[1][c]) * (float) (size - 1) / 2;
 	}
 	view.grey = scratch_image(size, size);
 	resample(&object->distance, silhouette.box, thesis_relief(&silhouette, range), step, &view);
-	view.depth = scaled_copy(&view.grey, range / pixel);
+	view.depth = scaled_copy(&view.grey, range / pixel * expf(distortion.relief));
 	return view;
 }

@@ -22,12 +22,26 @@ typedef enum Frame
 /* A larger image is shrunk to this. */
 #define MAX_VIEW_SIDE 2048
 
+/* A change of pose and proportions, for training. The image's own frame takes only the mirror. */
+typedef struct Distortion
+{
+	bool mirrored; /* left for right */
+	float turn;    /* radians */
+	float stretch; /* the logarithm of the width's gain, and of the height's loss */
+	float relief;  /* the logarithm of the depth's gain */
+} Distortion;
+
 /*
  * `object` is orthographic. The view is `size` pixels square, unless the frame is the image's own
- * and size is 0. `mirrored` swaps left and right. It is in scratch memory, and has no pixels if the
- * image has no data.
+ * and size is 0. It is in scratch memory, and has no pixels if the image has no data.
  */
-View depth_view(const DepthImage *object, Frame frame, int size, bool mirrored);
+View distorted_view(const DepthImage *object, Frame frame, int size, Distortion distortion);
+
+static inline View
+depth_view(const DepthImage *object, Frame frame, int size, bool mirrored)
+{
+	return distorted_view(object, frame, size, (Distortion){mirrored});
+}
 
 #define SILHOUETTE_ORDER 4
 

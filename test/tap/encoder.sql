@@ -48,8 +48,8 @@ SELECT is((SELECT train_encoder(NULL::mesh) FROM parts)::text, NULL, 'NULL rows 
 -- Meshes
 SELECT is(shapevec_subject(embed(mesh, 'usual')), 'mesh', 'a mesh has a vector of its own kind')
 FROM parts WHERE seed = 1;
-SELECT is((SELECT count(*) FROM parts, training_vectors(mesh, 'usual', 7) WHERE seed = 1), 7::bigint,
-	'a training vector for each view');
+SELECT is((SELECT count(*) FROM parts, training_vectors(mesh, 'usual', 7) WHERE seed = 1), 14::bigint,
+	'a training vector for each view, and one for its variant');
 SELECT is((SELECT shapevec_dims(embed(generate_mesh(1), train_encoder(mesh, small('{"dims": 16}'))))
 	FROM parts WHERE seed <= 2), 16, 'two meshes are enough for sixteen dimensions');
 SELECT ok(abs(length_of(embed(mesh_from_arrays('{{0,0,0},{1,0,0},{0,1,0}}', '{{1,2,3}}'))) - 1) < 1e-3,
