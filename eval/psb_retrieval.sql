@@ -79,7 +79,7 @@ SELECT eval.line_plot('Precision against recall',
                              (SELECT count(DISTINCT id) FROM vectors), :'split'),
                       'recall, percent', 'precision, percent',
                       array_agg(method), array_agg(recall::numeric), array_agg(precision))
-FROM curves \g (format=unaligned tuples_only) :out/precision-recall.svg
+FROM curves \g (format=unaligned tuples_only=on) :out/precision-recall.svg
 
 DROP TABLE IF EXISTS eval.retrieval;
 CREATE TABLE eval.retrieval AS

@@ -1,6 +1,6 @@
 -- Figures as SVG text. A script saves one in the folder :out with
 --
---   SELECT eval.line_plot(...) \g (format=unaligned tuples_only) :out/name.svg
+--   SELECT eval.line_plot(...) \g (format=unaligned tuples_only=on) :out/name.svg
 \if :{?out} \else \set out results \endif
 \set made `mkdir -p -- :'out'`
 

@@ -8,11 +8,11 @@ SELECT eval.run_of(:'protocol', :'best') AS run \gset
 
 SELECT eval.confusion_plot('dense/sift/fisher from one view, in percent', :'setup',
                            array_agg(label), array_agg(predicted))
-FROM eval.decisions(:run, 1) \g (format=unaligned tuples_only) :out/confusion.svg
+FROM eval.decisions(:run, 1) \g (format=unaligned tuples_only=on) :out/confusion.svg
 
 SELECT eval.confusion_plot(format('dense/sift/fisher from %s views, in percent', :pooled), :'setup',
                            array_agg(label), array_agg(predicted))
-FROM eval.decisions(:run, :pooled) \g (format=unaligned tuples_only) :out/confusion-pooled.svg
+FROM eval.decisions(:run, :pooled) \g (format=unaligned tuples_only=on) :out/confusion-pooled.svg
 
 WITH worst AS (
     SELECT ARRAY[label, predicted] AS pair
@@ -23,7 +23,7 @@ SELECT eval.gallery('The most confused classes', :'setup',
                     array_agg(label), array_agg(thumbnail(mesh, 96)))
 FROM (SELECT *, row_number() OVER (PARTITION BY label ORDER BY shape) AS number
       FROM eval.members(:'protocol', 'test'), worst WHERE label = ANY (pair)) shown
-WHERE number <= 5 \g (format=unaligned tuples_only) :out/confused-classes.svg
+WHERE number <= 5 \g (format=unaligned tuples_only=on) :out/confused-classes.svg
 
 SELECT label AS hardest_classes, one_view, pooled
 FROM (SELECT label, eval.percent(accuracy(label, predicted)) AS one_view

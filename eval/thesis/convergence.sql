@@ -15,5 +15,5 @@ JOIN method_runs USING (name) JOIN eval.runs USING (run),
      jsonb_array_elements(channel->'trace') WITH ORDINALITY trace (value, iteration)
 GROUP BY encoding, title, channel;
 
-SELECT plot FROM plots WHERE encoding = 'vlad' \g (format=unaligned tuples_only) :out/k-means.svg
-SELECT plot FROM plots WHERE encoding = 'fisher' \g (format=unaligned tuples_only) :out/em.svg
+SELECT plot FROM plots WHERE encoding = 'vlad' \g (format=unaligned tuples_only=on) :out/k-means.svg
+SELECT plot FROM plots WHERE encoding = 'fisher' \g (format=unaligned tuples_only=on) :out/em.svg

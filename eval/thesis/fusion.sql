@@ -33,6 +33,6 @@ ORDER BY pooling, step;
 
 SELECT eval.line_plot('Methods fused on one view', :'setup', 'methods', 'percent right',
                       array_agg(pooling), array_agg(step::numeric), array_agg(percent))
-FROM eval.fusion \g (format=unaligned tuples_only) :out/fusion.svg
+FROM eval.fusion \g (format=unaligned tuples_only=on) :out/fusion.svg
 
 SELECT step, pooling, percent || ' ' || name FROM eval.fusion ORDER BY step, pooling \crosstabview

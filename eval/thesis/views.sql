@@ -15,6 +15,6 @@ WHERE views <= :test_views;
 
 SELECT eval.line_plot(:'method' || ' with several views', :'setup', 'views pooled', 'percent right',
                       array_agg(pooling), array_agg(views::numeric), array_agg(percent))
-FROM curves \g (format=unaligned tuples_only) :out/views-:file.svg
+FROM curves \g (format=unaligned tuples_only=on) :out/views-:file.svg
 
 SELECT views, pooling, percent FROM curves \crosstabview
