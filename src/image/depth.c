@@ -59,7 +59,7 @@ find_runs(const Image *image, Run *runs, float *packed, size_t *filled)
 		memcpy(packed + *filled, image->pixels + at, length * sizeof(float));
 		*filled += length;
 		at += length;
-		if (count % 65536 == 65535)
+		if (count % 65536 == 65535 || length > 4096)
 			check_interrupts();
 	}
 	return count;
@@ -95,6 +95,7 @@ depth_encode(const DepthImage *depth)
 		depth->scale > 0 && filled > 0 && KERNEL(distances_quantised)(packed, filled, depth->scale);
 	Writer writer = {0};
 
+	check_interrupts();
 	write_header(&writer, depth, narrow ? depth->scale : 0);
 	write_u32(&writer, (uint32_t) count);
 	write_array(&writer, runs, count, sizeof(Run));
@@ -211,6 +212,8 @@ depth_decode(Bytes bytes)
 		memcpy(pixel, packed, runs[i].filled * sizeof(float));
 		pixel += runs[i].filled;
 		packed += runs[i].filled;
+		if (i % 65536 == 65535 || runs[i].filled > 4096)
+			check_interrupts();
 	}
 	scratch_release(mark);
 	return depth;
