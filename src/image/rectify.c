@@ -129,6 +129,14 @@ data_box_or_fail(const DepthImage *depth)
 	return box;
 }
 
+bool
+depth_is_scan(const DepthImage *depth)
+{
+	PixelBox box = depth->projection == PROJECTION_UNKNOWN ? depth_data_box(depth) : (PixelBox){0};
+
+	return depth_guess_camera(depth, box).projection == PROJECTION_PERSPECTIVE;
+}
+
 DepthImage
 depth_repair(const DepthImage *depth)
 {

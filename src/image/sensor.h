@@ -11,7 +11,11 @@
  */
 DepthImage depth_rectify(const DepthImage *depth);
 
-/* The same for an image of one object with a known camera, which may be an orthographic one. */
+/* Whether a sensor took it: it has intrinsics, or no camera and does not look rendered. */
+bool depth_is_scan(const DepthImage *depth);
+
+/* As depth_rectify(), for an image of one object with a known camera, which may be an orthographic
+ * one. */
 DepthImage depth_repair(const DepthImage *depth);
 
 /*
@@ -19,6 +23,12 @@ DepthImage depth_repair(const DepthImage *depth);
  * this orthographic view. An empty view is returned as it is.
  */
 DepthImage depth_simulate_sensor(const DepthImage *view, Rng *rng);
+
+/*
+ * An orthographic view less the part, up to 70% of it, on one side of a random plane: what is left
+ * when something hides the object, or a segmenter breaks it up. Some data always stays.
+ */
+DepthImage depth_cut(const DepthImage *view, Rng *rng);
 
 /*
  * The size of the object in an orthographic view: the root mean square distance of its points from

@@ -201,6 +201,28 @@ the_simulator_keeps_the_shape(void **state)
 	assert_between(changes, 15, 20);
 }
 
+static void
+a_cut_leaves_part_of_the_view(void **state)
+{
+	DepthImage frame = ball_at(vec3(0, 0, 2));
+	DepthImage view = depth_rectify(&frame);
+	size_t area = image_area(&view.distance);
+	double whole = (double) KERNEL(count_filled)(view.distance.pixels, area);
+	double sum = 0;
+
+	for (uint64_t seed = 0; seed < 100; seed++)
+	{
+		const float *part = depth_cut(&view, &(Rng){seed}).distance.pixels;
+		double share = (double) KERNEL(count_filled)(part, area) / whole;
+
+		assert_between(share, 0.3, 1);
+		for (size_t i = 0; i < area; i++)
+			assert_true(part[i] == 0 || part[i] == view.distance.pixels[i]);
+		sum += share;
+	}
+	assert_near(sum / 100, 0.65, 0.07);
+}
+
 static const float *
 pairs_of(const Mesh *mesh, Vec3 axis, Vec3 place, bool mirrored)
 {
@@ -249,7 +271,8 @@ main(void)
 		cmocka_unit_test(scenes_and_blanks_are_refused),
 		cmocka_unit_test(objects_are_not_taken_for_scenes),
 		cmocka_unit_test(the_simulator_keeps_the_shape),
-		cmocka_unit_test(pairs_follow_the_shape_and_not_the_view),
+		cmocka_unit_test(a_cut_leaves_part_of_the_view),
+cmocka_unit_test(pairs_follow_the_shape_and_not_the_view),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
