@@ -9,6 +9,8 @@
 #include "utils/rls.h"
 #include "utils/snapmgr.h"
 
+#include "pg/encoder.h"
+
 typedef struct Prepared
 {
 	struct Prepared *next;
@@ -94,6 +96,8 @@ model_named(FunctionCallInfo fcinfo, const char *name, const ModelType *type)
 	if (entry)
 		return model_hold(entry);
 	entry = read_table(fcinfo, name, 0, type);
+	if (!entry && type == &encoder_type && strcmp(name, "v1") == 0)
+		return builtin_encoder();
 	if (!entry)
 		ereport(ERROR, errcode(ERRCODE_UNDEFINED_OBJECT),
 				errmsg("%s \"%s\" does not exist", type->noun, name),

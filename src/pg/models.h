@@ -23,7 +23,10 @@ typedef struct Model
  * and rights, so call these before taking scratch memory: a row policy may run any SQL.
  */
 
-/* The argument is declared as text, for a name, or as the model's own type. */
+/*
+ * The argument is declared as text, for a name, or as the model's own type. Unless a row has
+ * that name, the encoder "v1" is the built-in one.
+ */
 Model model_argument(FunctionCallInfo fcinfo, int n, const ModelType *type);
 Model model_named(FunctionCallInfo fcinfo, const char *name, const ModelType *type);
 

@@ -29,7 +29,7 @@ BEGIN
 
 	FOREACH recipe IN ARRAY ARRAY[
 		'{"preset": "kayim2014", "words": 2}',
-		'{"preset": "kayim2014", "words": 2, "encoding": "vlad", "descriptor": "brisk"}',
+		'{"preset": "kayim2014", "words": 2, "encoding": "vlad", "keypoints": "sift"}',
 		'{"preset": "kayim2014", "words": 4, "encoding": "bow", "descriptor": "pca-sift", "pca": 4}',
 		'{"words": 2, "pca": 4, "dims": 8}'
 	] LOOP
@@ -53,4 +53,6 @@ END $$;
 SELECT confusion(label, left(label, 3)) AS matrix FROM views \gset
 CALL keep('matrix', :'matrix'::confusion_matrix);
 
+-- Most text forms are the binary form's digits, which need not be stored twice.
+UPDATE samples SET binary_form = NULL WHERE encode(binary_form, 'hex') = text_form;
 COPY samples TO STDOUT;

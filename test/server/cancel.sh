@@ -12,7 +12,7 @@ sql "CREATE TABLE large AS SELECT mesh, mesh_write(mesh, 'obj') AS obj FROM (SEL
 		(SELECT array_agg(sin(i * j * 1.7)::real) FROM generate_series(1, 64) j)::shapevec AS vec
 		FROM generate_series(1, 20000) i"
 open_session
-ask "SET max_parallel_workers_per_gather = 0; SET maintenance_work_mem = '16MB'"
+ask "SET max_parallel_workers_per_gather = 0; SET maintenance_work_mem = '32MB'"
 temporary_files=$PGHOST/data/base/pgsql_tmp/pgsql_tmp$backend
 
 leftovers() {

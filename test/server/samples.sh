@@ -12,6 +12,7 @@ depth="sample('depth', NULL::depth_image)"
 
 for file in test/samples/*.tsv; do
 	psql -Xq -c 'TRUNCATE samples' -c 'COPY samples FROM STDIN' <"$file"
+	sql "UPDATE samples SET binary_form = decode(text_form, 'hex') WHERE binary_form IS NULL"
 	for type in mesh depth_image photo shapevec shape_encoder shape_classifier shape_scores confusion_matrix; do
 		psql -Xc "COPY (SELECT text_form, binary_form FROM samples WHERE type = '$type'::regtype) TO STDOUT (FORMAT binary)" |
 			psql -Xq -c "DROP TABLE IF EXISTS loaded; CREATE TABLE loaded (text_form text, value $type)" \

@@ -8,6 +8,7 @@ SELECT type::regtype, value, true FROM (VALUES
 	('depth_image', (SELECT depth::text FROM render_views(generate_mesh(1, 'mug'), 1, 32))),
 	('photo', photo_read(thumbnail(generate_mesh(1, 'mug'), 32))::text),
 	('shapevec', (SELECT vec::text FROM scans WHERE id = 1)),
+	('shapevec[]', (SELECT array_agg(vec)::text FROM scans WHERE id < 3)),
 	('shape_encoder', (SELECT encoder::text FROM shape_encoders)),
 	('shape_classifier', (SELECT classifier::text FROM shape_classifiers WHERE name = 'default')),
 	('shape_scores', (SELECT scores::text FROM others LIMIT 1)),
@@ -35,6 +36,7 @@ SELECT type, unnest(odd) FROM (VALUES
 		'{{3e38,0,0},{0,3e38,0},{0,0,3e38}}', '{{1e-44,1},{1,Infinity}}', '{{{1}}}', '{{1,NULL},{1,1}}']),
 	('{bigint[],int[]}', ARRAY['{}', '{NULL,NULL}', '{1}', '{{1,2}}', '{-1,2147483647}']),
 	('{shapevec}', ARRAY['{0}'::real[]::shapevec::text, '{3e18,1}'::real[]::shapevec::text]),
+	('{shapevec[]}', ARRAY['{}', '{NULL,NULL}', '{"[0]","[1,2]"}']),
 	('{shape_pool}', ARRAY[''])
 ) AS odd (types, odd), unnest(types) AS type;
 
@@ -56,10 +58,11 @@ SELECT type, damaged FROM cases JOIN pg_type ON oid = type, LATERAL (
 	WHERE damaged <> value AND is_accepted(type, damaged)
 	ORDER BY md5(damaged) LIMIT :damaged
 ) AS kept
-WHERE is_sound AND typnamespace = '"3D shapes"'::regnamespace;
+WHERE is_sound AND typcategory <> 'A' AND typnamespace = '"3D shapes"'::regnamespace;
 
 CREATE VIEW arguments AS
-	SELECT oid AS function, proname, prokind, place, type::regtype, proargnames[place] AS name,
+	SELECT oid AS function, proname, prokind, place, proargnames[place] AS name,
+		CASE type WHEN 'anyarray'::regtype THEN 'int[]' ELSE type::regtype END AS type,
 		place > pronargs - pronargdefaults AS is_optional
 	FROM pg_proc, unnest(proargtypes::oid[]) WITH ORDINALITY AS a (type, place)
 	WHERE pronamespace = '"3D shapes"'::regnamespace

@@ -62,4 +62,9 @@ is "$(ask "SET max_parallel_workers_per_gather = 0;
 	SELECT bool_and(embed(depth, 'small')::text = (SELECT embed(s.depth, encoder)::text FROM shape_encoders))
 	FROM (SELECT depth FROM scans, generate_series(1, 3) ORDER BY id) AS s")" t \
 	'a call site that remembers its last result tells inputs apart'
+
+is "$(ask "SELECT embed(depth, 'v1')::text = embed(depth)::text FROM scans WHERE id = 1;
+	BEGIN; INSERT INTO shape_encoders SELECT 'v1', encoder FROM shape_encoders;
+	SELECT embed(depth, 'v1')::text = embed(depth, 'small')::text FROM scans WHERE id = 1; ROLLBACK" | xargs)" \
+	't t' 'the name v1 means the built-in encoder, unless a row has it'
 finish
