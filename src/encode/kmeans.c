@@ -111,10 +111,9 @@ move_centres(Codebook *codebook, Matrix *centres, const Sample *sample, size_t r
 	for (size_t k = 0; k < centres->rows; k++)
 		if (clusters.members[k] > 0)
 			KERNEL(add_scaled)
-			(matrix_row(centres, k), 1 / (float) clusters.members[k],
-			 clusters.sums + k * centres->cols, centres->cols);
-		else
-			restart(&clusters, codebook->words, sample, matrix_row(centres, k));
+	(matrix_row(centres, k), 1 / (float) clusters.members[k], clusters.sums + k * centres->cols,
+	 centres->cols);
+	else restart(&clusters, codebook->words, sample, matrix_row(centres, k));
 	kmeans_prepare(codebook);
 	scratch_release(mark);
 	return error / (double) rows;

@@ -38,7 +38,7 @@ apply_covariance(const Sample *sample, const float *mean, const Matrix *basis, M
 
 		for (size_t r = 0; r < centred.rows; r++)
 			KERNEL(add_difference)
-			(matrix_row(&centred, r), matrix_row(&sweep.block, r), mean, centred.cols);
+		(matrix_row(&centred, r), matrix_row(&sweep.block, r), mean, centred.cols);
 		if (basis)
 			matrix_multiply(1, &centred, AS_IS, basis, TRANSPOSED, 0, &left);
 		matrix_multiply(1 / (float) sample->rows, &left, TRANSPOSED, &centred, AS_IS,

@@ -3,7 +3,9 @@
 
 #include "encode/channel_train.h"
 #include "encode/pca.h"
+#include "image/sensor.h"
 
+#define FEW_SCANS 2000
 #define MOST_WHITENING_ROWS 4096
 
 /* A small catalog's meshes fill out the sample with pools of this many random views. */
@@ -58,13 +60,33 @@ learn_whitening(const Encoder *encoder, const Corpus *corpus, int dims, size_t m
 	return whitening;
 }
 
+/* A few scans show few poses. Point pairs carry over to other poses better than patches do. */
+static void
+suggest_for_few_scans(const Corpus *corpus, Settings *options)
+{
+	const Setting *preset = settings_find(options, "preset");
+
+	if (corpus->kind != INPUT_DEPTH || corpus->count > FEW_SCANS ||
+		(preset && strcmp(preset->text, "default") != 0))
+		return;
+
+	ScratchMark mark = scratch_mark();
+	DepthImage first = depth_decode(corpus_input(corpus, 0).bytes);
+
+	if (depth_is_scan(&first))
+		settings_suggest(options, "pairs=0.9");
+	scratch_release(mark);
+}
+
 Bytes
 encoder_train(const Corpus *corpus, const Settings *options, size_t memory)
 {
 	Encoder *encoder = mem_zero(1, sizeof(Encoder));
 	Recipe *recipe = &encoder->recipe;
+	Settings chosen = *options;
 
-	recipe_choose(recipe, options, corpus->kind);
+	suggest_for_few_scans(corpus, &chosen);
+	recipe_choose(recipe, &chosen, corpus->kind);
 	encoder_measure(encoder);
 
 	int dims = setting_int(&recipe->settings, "dims");

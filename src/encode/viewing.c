@@ -8,6 +8,8 @@
 #define TURN 0.25
 #define STRETCH 0.12
 
+#define VIEWS_PER_PART 8
+
 typedef struct Viewer
 {
 	const Recipe *recipe;
@@ -61,6 +63,24 @@ view_with_variants(const Viewer *viewer, const DepthImage *depth, double noise)
 		DepthImage seen = rng_uniform(rng) < noise ? depth_simulate_sensor(depth, rng) : *depth;
 
 		view_depth(viewer, &seen, random_distortion(rng));
+		scratch_release(mark);
+	}
+}
+
+/* Real scenes hide parts of things, which a few scans of whole objects do not show. */
+static void
+view_parts(const Viewer *viewer, DepthImage object, int count)
+{
+	Projection source = object.projection;
+
+	object.projection = PROJECTION_ORTHOGRAPHIC;
+	for (int i = 0; i < count; i++)
+	{
+		ScratchMark mark = scratch_mark();
+		DepthImage part = depth_cut(&object, viewer->training);
+
+		part.projection = source;
+		view_depth(viewer, &part, (Distortion){0});
 		scratch_release(mark);
 	}
 }
@@ -138,6 +158,9 @@ view_input(const Viewer *viewer, Input input, int count)
 
 		object.projection = depth.projection;
 		view_with_variants(viewer, &object, 0);
+		if (viewer->training && setting_int(&viewer->recipe->settings, "variants") > 0 &&
+			depth_is_scan(&depth))
+			view_parts(viewer, object, count / VIEWS_PER_PART);
 	}
 	scratch_release(mark);
 }

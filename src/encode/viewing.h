@@ -14,7 +14,8 @@ void each_view(const Recipe *recipe, Input input, ViewSink *sink, void *arg);
 
 /*
  * Those to learn from: `count` random views of a mesh, or the image itself. Each depth view is
- * followed by the recipe's "variants" of it.
+ * followed by the recipe's "variants" of it. With variants, a sensor's image also gives count / 8
+ * views of parts of it.
  */
 void each_training_view(const Recipe *recipe, Input input, int count, uint64_t seed, ViewSink *sink,
 						void *arg);

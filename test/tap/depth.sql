@@ -71,5 +71,13 @@ SELECT throws_like('SELECT predict(depth_from_array(distances, fx => 200), (TABL
 SELECT is(array_agg(predict(crop, (TABLE model))), '{box, box}', 'its objects do')
 FROM scene, depth_objects(depth_from_array(distances, fx => 200));
 
+CREATE TEMP TABLE scans AS SELECT crop FROM scene, depth_objects(depth_from_array(distances, fx => 200));
+CREATE TEMP TABLE encoder AS SELECT train_encoder(crop, encoder_options(words => 2)) FROM scans;
+
+SELECT is(model_info(train_encoder) #>> '{recipe, pairs}', '0.9', 'a few scans lean on point pairs')
+FROM encoder;
+SELECT is(count(*), 2 * (2 + 5)::bigint, 'and each also gives partial views')
+FROM scans, encoder, training_vectors(crop, train_encoder, 40);
+
 SELECT * FROM finish();
 ROLLBACK;
