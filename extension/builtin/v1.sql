@@ -7,6 +7,6 @@
 SET maintenance_work_mem = '1GB';
 
 SELECT encode(shape_encoder_send(
-	train_encoder(generate_mesh(seed), encoder_options(dims => 256, samples => 200000, extra => '{"variants": 0}'))
+	train_encoder(generate_mesh(seed), encoder_options(dims => 256, samples => 200000, extra => '{"variants": 0, "whitening": 0.5}'))
 ), 'base64')
 FROM generate_series(1, 3000) seed;

@@ -12,7 +12,7 @@
 static float
 size_share(const Recipe *recipe)
 {
-	return !recipe->photo && setting_flag(&recipe->settings, "metric") ? SIZE_SHARE : 0;
+	return !recipe->photo && setting_flag(&recipe->settings, "metric_size") ? SIZE_SHARE : 0;
 }
 
 static float

@@ -18,6 +18,7 @@ static const Option recipe_options[] = {
 	{"pca", OPTION_INTEGER, "0", 0, 1024},
 	{"position", OPTION_NUMBER, "0", 0, 1000},
 	{"dims", OPTION_INTEGER, "0", 0, MAX_WHITENED_DIMS},
+	{"whitening", OPTION_NUMBER, "0.75", 0, 1},
 	{"samples", OPTION_INTEGER, "0", 0, 1e8},
 	{"seed", OPTION_INTEGER, "0", -1e15, 1e15},
 	{0},
@@ -33,7 +34,7 @@ static const Option depth_options[] = {
 	{"variants", OPTION_INTEGER, "0", 0, 16},
 	{"noise", OPTION_NUMBER, "0", 0, 1},
 	{"pairs", OPTION_NUMBER, "0", 0, 0.99},
-	{"metric", OPTION_FLAG, "false"},
+	{"metric_size", OPTION_FLAG, "false"},
 	{0},
 };
 

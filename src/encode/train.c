@@ -54,7 +54,8 @@ learn_whitening(const Encoder *encoder, const Corpus *corpus, int dims, size_t m
 		fail_hint(BAD_DATA, "Train on more rows, or lower \"dims\".",
 				  "cannot learn %d dimensions from %zu usable rows", dims, vectors.rows);
 
-	Whitening whitening = whitening_train(&vectors, dims, &rng);
+	Whitening whitening = whitening_train(
+		&vectors, dims, (float) setting_number(&encoder->recipe.settings, "whitening"), &rng);
 
 	sample_free(&vectors);
 	return whitening;

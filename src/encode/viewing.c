@@ -30,7 +30,7 @@ view_depth(const Viewer *viewer, const DepthImage *depth, Distortion distortion)
 		size = setting_int(&recipe->settings, "resolution");
 
 	View view = distorted_view(depth, recipe->frame, size, distortion);
-	bool metric = view.grey.pixels && setting_flag(&recipe->settings, "metric");
+	bool metric = view.grey.pixels && setting_flag(&recipe->settings, "metric_size");
 
 	if (metric && depth->projection == PROJECTION_UNKNOWN)
 		fail_hint(BAD_DATA, "Give depth_read() the camera's fx, fy, cx and cy.",

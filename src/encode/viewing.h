@@ -5,7 +5,7 @@
 
 /*
  * The view lasts until the function returns, and so does any scratch memory that it takes. `size`
- * is the object's, in the input's own unit, if the recipe is "metric".
+ * is the object's, in the input's own unit, if the recipe is "metric_size".
  */
 typedef void ViewSink(View *view, float size, void *arg);
 

@@ -3,10 +3,8 @@
 #include "base/vector.h"
 #include "encode/pca.h"
 
-#define SPREAD_POWER 0.5F
-
 Whitening
-whitening_train(const Sample *vectors, int dims, Rng *rng)
+whitening_train(const Sample *vectors, int dims, float power, Rng *rng)
 {
 	Pca pca = pca_train(vectors, dims, rng);
 	size_t length = vectors->cols;
@@ -18,7 +16,7 @@ whitening_train(const Sample *vectors, int dims, Rng *rng)
 	for (int d = 0; d < dims; d++)
 	{
 		offsets[d] = KERNEL(dot_half)(axes + d * length, pca.mean, length);
-		gains[d] = pca.variances[d] > 0 ? powf(pca.variances[d], -SPREAD_POWER / 2) : 0;
+		gains[d] = pca.variances[d] > 0 ? powf(pca.variances[d], -power / 2) : 0;
 	}
 	mem_free(pca.axes.data);
 	return (Whitening){dims, vectors->cols, axes, offsets, gains};

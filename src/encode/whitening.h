@@ -17,7 +17,7 @@ typedef struct Whitening
 	const float *gains;
 } Whitening;
 
-Whitening whitening_train(const Sample *vectors, int dims, Rng *rng);
+Whitening whitening_train(const Sample *vectors, int dims, float power, Rng *rng);
 void whiten(const Whitening *whitening, const float *vector, float *out);
 
 void write_whitening(Writer *writer, const Whitening *whitening);

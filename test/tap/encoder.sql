@@ -71,7 +71,9 @@ FROM render_views(generate_mesh(1, 'mug'), 1) small,
 	render_views(mesh_transform(generate_mesh(1, 'mug'), '{{4,0,0},{0,4,0},{0,0,4}}'), 1) large;
 SELECT cmp_ok(embed(small, 'usual') <=> embed(large, 'usual'), '<', 0.01::float8, 'size is ignored') FROM sizes;
 SELECT cmp_ok(embed(small, e) <=> embed(large, e), '>', 0.2::float8, 'unless it is asked for')
-FROM sizes, trained('{"metric": true}') e;
+FROM sizes, trained('{"metric_size": true}') e;
+SELECT is(model_info(train_classifier(depth, seed::text, small('{"metric_size": true}')))
+	#> '{encoder,recipe,metric_size}', 'true', 'a classifier passes that option on') FROM scans;
 
 -- Inspection
 SELECT is((SELECT count(*) FROM scan, keypoints(depth, '{"preset": "kayim2014"}')),
