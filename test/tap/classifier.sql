@@ -145,6 +145,11 @@ UNION ALL SELECT 'named', train_classifier(depth, label, '{"encoder": "own", "wo
 SELECT is(accuracy(label, predict(mesh, name)), 1::float8, name || ' has found its encoder')
 FROM parts, unnest('{views,meshes,named}'::text[]) name WHERE seed > 4 GROUP BY name;
 
+INSERT INTO shape_classifiers (name, classifier)
+SELECT 'built in', train_classifier(embed(mesh), label) FROM parts WHERE seed <= 2;
+SELECT is(accuracy(label, predict(mesh, 'built in')), 1::float8, 'the built-in encoder is found too')
+FROM parts WHERE seed = 5;
+
 INSERT INTO shape_encoders (name, encoder)
 SELECT 'other', train_encoder(depth, options || '{"seed": 1}') FROM scans, small;
 SELECT throws_like('SELECT ' || query || ' FROM scans', message, query)
