@@ -29,7 +29,7 @@ view_depth(const Viewer *viewer, const DepthImage *depth, Distortion distortion)
 	if (size == 0 && depth->projection == PROJECTION_PERSPECTIVE)
 		size = setting_int(&recipe->settings, "resolution");
 
-	View view = distorted_view(depth, recipe->frame, size, distortion);
+	View view = depth_view(depth, recipe->frame, size, distortion);
 	bool metric = view.grey.pixels && setting_flag(&recipe->settings, "metric_size");
 
 	if (metric && depth->projection == PROJECTION_UNKNOWN)

@@ -95,6 +95,7 @@ list_patches(Level *level, PatchNorm norm, Keypoints *keypoints)
 	float *strip = scratch_alloc(columns, sizeof(float));
 	float centre[2] = {(float) cells->origin[0] + 1.5F * (float) cells->width + 0.5F,
 					   (float) cells->origin[1] + 1.5F * (float) cells->width + 0.5F};
+	uint32_t folds = norm == NORM_FOLDED ? FOLDS - 1 : norm == NORM_MIRRORED ? FLIP_X : 0;
 
 	KERNEL(weigh_cells)(cells, norm, masses);
 	for (int y = 0; y + 3 * apart < cells->rows; y += stride)
@@ -112,7 +113,7 @@ list_patches(Level *level, PatchNorm norm, Keypoints *keypoints)
 			if (mass <= LEAST_MASS)
 				continue;
 			patches[found++] = (Patch){(uint32_t) (y * columns + x),
-									   norm == NORM_FOLDED ? fold_of(top + x, columns) : 0, mass};
+									   folds ? fold_of(top + x, columns) & folds : 0, mass};
 			keypoints_add(
 				keypoints,
 				(Keypoint){(centre[0] + (float) (x * cells->spacing)) * level->zoom[0] - 0.5F,
@@ -156,8 +157,8 @@ describe_patches(Level *levels, int count, PatchNorm norm, Keypoints *keypoints)
 }
 
 Matrix
-describe_centred(const Image *image, Voter *voter, int bins, const Settings *settings,
-				 Keypoints *keypoints)
+describe_centred(const Image *image, Voter *voter, int bins, PatchNorm norm,
+				 const Settings *settings, Keypoints *keypoints)
 {
 	int count = setting_int(settings, "scales"), finest = setting_int(settings, "cell");
 	Cells grids[MAX_SCALES];
@@ -168,6 +169,5 @@ describe_centred(const Image *image, Voter *voter, int bins, const Settings *set
 	KERNEL(fill_cells)(image, voter, grids, count);
 	for (int s = 0; s < count; s++)
 		levels[s] = (Level){grids[s], {1, 1}};
-	return describe_patches(levels, count, setting_flag(settings, "fold") ? NORM_FOLDED : NORM_ROOT,
-							keypoints);
+	return describe_patches(levels, count, norm, keypoints);
 }

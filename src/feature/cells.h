@@ -55,6 +55,9 @@ typedef enum PatchNorm
 	 * looks the same however it points, so each training view teaches eight times as much.
 	 */
 	NORM_FOLDED,
+
+	/* Folded only by a mirror from left to right, so that up stays up. */
+	NORM_MIRRORED,
 } PatchNorm;
 
 /* A grid, and how its pixels map to the view's. */
@@ -102,6 +105,6 @@ DECLARE_KERNEL(Span, vote_surface, (const Image *image, int y, float *votes));
 /* Options of the descriptors whose grids come from cells_around(). */
 extern const Option centred_grid_options[];
 
-/* Root-normalised patches of several sizes, from one pass over the image. */
-Matrix describe_centred(const Image *image, Voter *voter, int bins, const Settings *settings,
-						Keypoints *keypoints);
+/* Patches of several sizes, from one pass over the image. */
+Matrix describe_centred(const Image *image, Voter *voter, int bins, PatchNorm norm,
+						const Settings *settings, Keypoints *keypoints);

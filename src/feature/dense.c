@@ -52,19 +52,34 @@ detect_dense(View *view, const Settings *settings, Keypoints *out)
 	scratch_release(mark);
 }
 
+static PatchNorm
+chosen_norm(const Settings *settings)
+{
+	return setting_flag(settings, "fold") ? NORM_FOLDED : NORM_ROOT;
+}
+
 static Matrix
 describe_rootsift(View *view, const Settings *settings, const Selection *selection,
 				  Keypoints *keypoints)
 {
-	return describe_centred(&view->grey, KERNEL(vote_gradients), DIRECTIONS, settings, keypoints);
+	return describe_centred(&view->grey, KERNEL(vote_gradients), DIRECTIONS, chosen_norm(settings),
+							settings, keypoints);
 }
 
 static Matrix
 describe_normals(View *view, const Settings *settings, const Selection *selection,
 				 Keypoints *keypoints)
 {
-	return describe_centred(&view->depth, KERNEL(vote_surface), 2 * DIRECTIONS, settings,
-							keypoints);
+	return describe_centred(&view->depth, KERNEL(vote_surface), 2 * DIRECTIONS,
+							chosen_norm(settings), settings, keypoints);
+}
+
+static Matrix
+describe_upright(View *view, const Settings *settings, const Selection *selection,
+				 Keypoints *keypoints)
+{
+	return describe_centred(&view->depth, KERNEL(vote_surface), 2 * DIRECTIONS, NORM_MIRRORED,
+							settings, keypoints);
 }
 
 const Detector dense_detector = {"dense", dense_options, detect_dense};
@@ -79,3 +94,9 @@ const Descriptor normals_descriptor = {.name = "normals",
 									   .needs = NEEDS_DEPTH,
 									   .dim = PATCH_CELLS * 2 * DIRECTIONS,
 									   .describe_grid = describe_normals};
+
+const Descriptor upright_descriptor = {.name = "upright-normals",
+									   .options = centred_grid_options,
+									   .needs = NEEDS_DEPTH,
+									   .dim = PATCH_CELLS * 2 * DIRECTIONS,
+									   .describe_grid = describe_upright};

@@ -22,3 +22,6 @@ extern const Descriptor rootsift_descriptor;
  * surface that faces the camera votes evenly for the first 8.
  */
 extern const Descriptor normals_descriptor;
+
+/* The same, folded only from left to right, so that it keeps the direction of up. */
+extern const Descriptor upright_descriptor;

@@ -146,7 +146,7 @@ centre_on(const Silhouette *silhouette, const float gains[2], View *view)
 }
 
 View
-distorted_view(const DepthImage *object, Frame frame, int size, Distortion distortion)
+depth_view(const DepthImage *object, Frame frame, int size, Distortion distortion)
 {
 	Silhouette silhouette = silhouette_of(&object->distance);
 	View view = {.axes = {{1, 0}, {0, 1}}};

@@ -35,13 +35,7 @@ typedef struct Distortion
  * `object` is orthographic. The view is `size` pixels square, unless the frame is the image's own
  * and size is 0. It is in scratch memory, and has no pixels if the image has no data.
  */
-View distorted_view(const DepthImage *object, Frame frame, int size, Distortion distortion);
-
-static inline View
-depth_view(const DepthImage *object, Frame frame, int size, bool mirrored)
-{
-	return distorted_view(object, frame, size, (Distortion){mirrored});
-}
+View depth_view(const DepthImage *object, Frame frame, int size, Distortion distortion);
 
 #define SILHOUETTE_ORDER 4
 

@@ -29,7 +29,9 @@ const Detector *const detectors[] = {
 };
 
 const Descriptor *const descriptors[] = {
-	&sift_descriptor,   &pca_sift_descriptor, &brisk_descriptor,
-	&freak_descriptor,  &rootsift_descriptor, &normals_descriptor,
-	&colour_descriptor, &hu_descriptor,       NULL,
+	&sift_descriptor,     &pca_sift_descriptor,
+	&brisk_descriptor,    &freak_descriptor,
+	&rootsift_descriptor, &normals_descriptor,
+	&upright_descriptor,  &colour_descriptor,
+	&hu_descriptor,       NULL,
 };

@@ -37,7 +37,7 @@ descriptors_of_views_match_vlfeat(void **state)
 	for (uint64_t seed = 100; seed < 104; seed++)
 	{
 		DepthImage depth = generated_view(seed, 256);
-		View view = depth_view(&depth, FRAME_IMAGE, 0, false);
+		View view = depth_view(&depth, FRAME_IMAGE, 0, (Distortion){0});
 		Image grey = vlfeat_grey(&depth);
 
 		assert_between(cosine(view.grey.pixels, grey.pixels, image_area(&grey)), 0.999999, 1.001);
@@ -60,7 +60,7 @@ static void
 a_finer_step_adds_patches_and_changes_none(void **state)
 {
 	DepthImage depth = generated_view(7, 96);
-	View view = depth_view(&depth, FRAME_IMAGE, 0, false);
+	View view = depth_view(&depth, FRAME_IMAGE, 0, (Distortion){0});
 	Keypoints coarse = {0}, fine = {0};
 	Matrix sixes = our_descriptors("preset=kayim2014 step=6", &view, &coarse);
 	Matrix ones = our_descriptors("preset=kayim2014 step=1", &view, &fine);

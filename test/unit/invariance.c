@@ -160,7 +160,7 @@ static void
 folded_patches_ignore_a_transposition(void **state)
 {
 	DepthImage depth = generated_view(9, 128);
-	View view = depth_view(&depth, FRAME_SILHOUETTE, 97, false), turned = view;
+	View view = depth_view(&depth, FRAME_SILHOUETTE, 97, (Distortion){0}), turned = view;
 	const Recipe *recipe = &default_encoder()->recipe;
 
 	turned.depth = scratch_image(97, 97);
@@ -185,6 +185,27 @@ folded_patches_ignore_a_transposition(void **state)
 	}
 }
 
+static void
+only_the_upright_recipe_minds_being_upside_down(void **state)
+{
+	const Encoder *upright =
+		generated_encoder("upright=true samples=6000 words=8 codebook_iterations=3", 30);
+	DepthImage depth = generated_view(305, 200), inverted = depth;
+
+	inverted.distance = scratch_image(200, 200);
+	for (int y = 0; y < 200; y++)
+		memcpy(image_row(&inverted.distance, y), image_row(&depth.distance, 199 - y),
+			   200 * sizeof(float));
+	for (int i = 0; i < 2; i++)
+	{
+		const Encoder *encoder = i ? upright : default_encoder();
+		double likeness = cosine(embedded(encoder, depth_input(&depth)),
+								 embedded(encoder, depth_input(&inverted)), encoder_dim(encoder));
+
+		assert_between(likeness, i ? 0.5 : 0.98, i ? 0.95 : 1.001);
+	}
+}
+
 int
 main(void)
 {
@@ -192,6 +213,7 @@ main(void)
 		cmocka_unit_test(a_view_survives_roll_and_resolution),
 		cmocka_unit_test(a_mesh_survives_placement_tessellation_and_winding),
 		cmocka_unit_test(kernel_levels_agree),
+		cmocka_unit_test(only_the_upright_recipe_minds_being_upside_down),
 		cmocka_unit_test(bars_and_squares_lie_along_their_sides),
 		cmocka_unit_test(folded_patches_ignore_a_transposition),
 	};

@@ -233,7 +233,7 @@ pairs_of(const Mesh *mesh, Vec3 axis, Vec3 place, bool mirrored)
 	kinect_draw(&frame, mesh, &turn, place, 0.15);
 
 	DepthImage object = depth_rectify(&frame);
-	View view = depth_view(&object, FRAME_SILHOUETTE, 97, mirrored);
+	View view = depth_view(&object, FRAME_SILHOUETTE, 97, (Distortion){mirrored});
 
 	pair_histogram(&view, histogram);
 	return histogram;
@@ -272,7 +272,7 @@ main(void)
 		cmocka_unit_test(objects_are_not_taken_for_scenes),
 		cmocka_unit_test(the_simulator_keeps_the_shape),
 		cmocka_unit_test(a_cut_leaves_part_of_the_view),
-cmocka_unit_test(pairs_follow_the_shape_and_not_the_view),
+		cmocka_unit_test(pairs_follow_the_shape_and_not_the_view),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
