@@ -145,6 +145,26 @@ depth_repair(const DepthImage *depth)
 	return repair(depth, box, count_data(&depth->distance, box));
 }
 
+/* Repair would take the gaps of a rendered wheel for holes. Its distances span 1 to 3 radii. */
+static bool
+is_clean_rendering(const DepthImage *depth)
+{
+	if (depth->projection != PROJECTION_ORTHOGRAPHIC)
+		return false;
+
+	Lens lens = depth_lens(depth);
+	float nearest = INFINITY, farthest = 0;
+
+	for (size_t i = 0; i < image_area(&depth->distance); i++)
+	{
+		float distance = depth->distance.pixels[i];
+
+		nearest = distance > 0 && distance < nearest ? distance : nearest;
+		farthest = MAX(farthest, distance);
+	}
+	return farthest <= 3 * nearest && is_noiseless(&depth->distance, &lens);
+}
+
 DepthImage
 depth_rectify(const DepthImage *depth)
 {
@@ -163,7 +183,7 @@ depth_rectify(const DepthImage *depth)
 				  "Cut the objects out with depth_objects(), or give depth_read() a mask. If it is "
 				  "one object, read it with isolated => true.",
 				  "depth image shows a whole scene, not one object");
-	return repair(&known, box, filled);
+	return is_clean_rendering(&known) ? known : repair(&known, box, filled);
 }
 
 float

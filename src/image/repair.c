@@ -9,6 +9,9 @@
 /* A larger step is taken for part of the shape. */
 #define MAX_QUANTUM 8
 
+/* Noise of a tenth of a pixel width leaves only 3% of the second differences under this. */
+#define FLAT_BEND 0.01F
+
 #define MAX_HOLE_SHARE 0.03
 
 typedef struct NoiseSamples
@@ -66,11 +69,14 @@ quantum(const float *steps, int count)
 
 /* At every so many pixels with data, away from the border. */
 static void
-take_samples(const Image *image, const Lens *lens, size_t stride, NoiseSamples *samples)
+take_samples(const Image *image, const Lens *lens, NoiseSamples *samples)
 {
+	size_t stride =
+		(KERNEL(count_filled)(image->pixels, image_area(image)) / NOISE_SAMPLES + 1) | 1;
 	size_t end = (size_t) MAX(image->width - NOISE_REACH, 0);
 	size_t skip = 0;
 
+	samples->count = 0;
 	for (int y = NOISE_REACH; y < image->height - NOISE_REACH; y++)
 	{
 		const float *row = image_row(image, y);
@@ -98,16 +104,25 @@ estimate_noise(const Image *image, const Lens *lens)
 {
 	NoiseSamples samples;
 
-	samples.count = 0;
-	take_samples(image, lens,
-				 (KERNEL(count_filled)(image->pixels, image_area(image)) / NOISE_SAMPLES + 1) | 1,
-				 &samples);
+	take_samples(image, lens, &samples);
 	if (samples.count < 16)
 		return 0;
 
 	/* For Gaussian noise, the mean size of a second difference is 1.95 deviations. */
 	return fmaxf(winsorised_mean(samples.bend, samples.count) / 1.95F,
 				 quantum(samples.step, samples.count) / sqrtf(12));
+}
+
+bool
+is_noiseless(const Image *image, const Lens *lens)
+{
+	NoiseSamples samples;
+	int flat = 0;
+
+	take_samples(image, lens, &samples);
+	for (int i = 0; i < samples.count; i++)
+		flat += samples.bend[i] < FLAT_BEND;
+	return flat > samples.count / 12 && quantum(samples.step, samples.count) < FLAT_BEND * 10;
 }
 
 typedef void PixelFilter(const float *x, size_t n, ptrdiff_t offset, float limit, float *out);

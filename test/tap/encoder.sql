@@ -75,6 +75,10 @@ FROM sizes, trained('{"metric_size": true}') e;
 SELECT is(model_info(train_classifier(depth, seed::text, small('{"metric_size": true}')))
 	#> '{encoder,recipe,metric_size}', 'true', 'a classifier passes that option on') FROM scans;
 
+SELECT cmp_ok(max(embed(depth) <=> embed(depth_from_array(depth_to_array(depth)))), '<', 0.05::float8,
+	'a rendered wheel or tree that lost its camera keeps its gaps')
+FROM unnest('{14,29}'::int[]) seed, render_views(generate_mesh(seed), 1, 256, seed);
+
 -- Inspection
 SELECT is((SELECT count(*) FROM scan, keypoints(depth, '{"preset": "kayim2014"}')),
 	(SELECT count(*) FROM scan, descriptors(depth, '{"preset": "kayim2014"}') WHERE cardinality(descriptor) = 128),
