@@ -59,14 +59,11 @@ damp(const Encoder *encoder, float *vector)
 }
 
 bool
-encoder_unwhitened(const Encoder *encoder, Input input, int views, uint64_t seed, float *out)
+encoder_unwhitened(const Encoder *encoder, Input input, float *out)
 {
 	Pool pool = {encoder, out};
 
-	if (views > 0)
-		each_training_view(&encoder->recipe, input, views, seed, pool_view, &pool);
-	else
-		each_view(&encoder->recipe, input, pool_view, &pool);
+	each_view(&encoder->recipe, input, pool_view, &pool);
 	damp(encoder, out);
 	return pool.views > 0;
 }

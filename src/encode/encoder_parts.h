@@ -17,10 +17,7 @@ struct Encoder
 /* Sets encoder->length from the recipe, or fails if it is past the limit. */
 void encoder_measure(Encoder *encoder);
 
-/*
- * Writes the encoder->length numbers that whitening starts from, and returns false if all are zero.
- * If `views` is not 0, it pools that many random training views in place of the usual ones.
- */
-bool encoder_unwhitened(const Encoder *encoder, Input input, int views, uint64_t seed, float *out);
+/* Writes the encoder->length numbers that whitening starts from. Returns false if all are zero. */
+bool encoder_unwhitened(const Encoder *encoder, Input input, float *out);
 
 Bytes encoder_encode(const Encoder *encoder);

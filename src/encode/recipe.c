@@ -18,7 +18,7 @@ static const Option recipe_options[] = {
 	{"pca", OPTION_INTEGER, "0", 0, 1024},
 	{"position", OPTION_NUMBER, "0", 0, 1000},
 	{"dims", OPTION_INTEGER, "0", 0, MAX_WHITENED_DIMS},
-	{"whitening", OPTION_NUMBER, "0.75", 0, 1},
+	{"whitening", OPTION_NUMBER, "0.6", 0, 1},
 	{"samples", OPTION_INTEGER, "0", 0, 1e8},
 	{"seed", OPTION_INTEGER, "0", -1e15, 1e15},
 	{0},

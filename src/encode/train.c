@@ -4,12 +4,13 @@
 #include "encode/channel_train.h"
 #include "encode/pca.h"
 #include "image/sensor.h"
+#include "mesh/generate.h"
 
 #define FEW_SCANS 2000
 #define MOST_WHITENING_ROWS 4096
 
-/* A small catalog's meshes fill out the sample with pools of this many random views. */
-#define FILLER_VIEWS 4
+/* A smaller catalog is joined by generated shapes, which show how else shapes can differ. */
+#define AMPLE_MESHES 2048
 
 /* What a backend may use beyond the memory that it was given. */
 #define SPARE_MEMORY ((size_t) 192 << 20)
@@ -28,6 +29,27 @@ check_whitening(const Encoder *encoder, int dims, size_t memory)
 				  dims, needed >> 20, (memory + SPARE_MEMORY) >> 20);
 }
 
+static void
+add_unwhitened(const Encoder *encoder, Input input, Sample *vectors)
+{
+	float *vector = scratch_alloc(encoder->length, sizeof(float));
+
+	if (encoder_unwhitened(encoder, input, vector))
+		sample_add(vectors, vector, 1);
+}
+
+static void
+add_generated(const Encoder *encoder, uint64_t seed, Sample *vectors)
+{
+	Mesh mesh = generate_mesh(seed, NULL);
+	Bytes bytes = mesh_encode(&mesh);
+
+	add_unwhitened(encoder, (Input){INPUT_MESH, bytes}, vectors);
+	mem_free(bytes.data);
+	mem_free(mesh.vertices);
+	mem_free(mesh.triangles);
+}
+
 static Whitening
 learn_whitening(const Encoder *encoder, const Corpus *corpus, int dims, size_t memory)
 {
@@ -36,17 +58,18 @@ learn_whitening(const Encoder *encoder, const Corpus *corpus, int dims, size_t m
 	Sample vectors = sample_create(encoder->length, memory - MIN(needed, memory));
 	Rng rng = {(uint64_t) (int64_t) setting_number(&encoder->recipe.settings, "seed")};
 
-	if (corpus->kind == INPUT_MESH)
-		rows = MAX(rows, (size_t) dims * 3 / 2 + 1);
+	if (corpus->kind == INPUT_MESH && rows < AMPLE_MESHES)
+		rows = CLAMP(2 * rows, (size_t) dims * 3 / 2 + 1, AMPLE_MESHES);
 	for (size_t row = 0; row < rows; row++)
 	{
 		ScratchMark mark = scratch_mark();
-		float *vector = scratch_alloc(encoder->length, sizeof(float));
+		uint64_t seed = rng_next(&rng);
 
 		report_progress("whitening", row, rows);
-		if (encoder_unwhitened(encoder, corpus_input(corpus, row % corpus->count),
-							   row < corpus->count ? 0 : FILLER_VIEWS, rng_next(&rng), vector))
-			sample_add(&vectors, vector, 1);
+		if (row < corpus->count)
+			add_unwhitened(encoder, corpus_input(corpus, row), &vectors);
+		else
+			add_generated(encoder, seed, &vectors);
 		scratch_release(mark);
 	}
 	/* Their mean takes one, and the rest span one direction each. */
