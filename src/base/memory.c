@@ -1,7 +1,8 @@
 #include "base/host.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
+
+#include "base/pages.h"
 
 #ifdef __SANITIZE_ADDRESS__
 #define SEPARATE_BLOCKS 1
@@ -12,7 +13,6 @@
 #endif
 
 #define ALIGNMENT 64
-#define HUGE_PAGE ((size_t) 2 << 20)
 
 /* Under AddressSanitizer each temporary is a block of its own, so that overruns are seen. */
 #define KEPT_SCRATCH (SEPARATE_BLOCKS ? 0 : (size_t) 16 << 20)
@@ -44,6 +44,7 @@ mem_alloc(size_t count, size_t size)
 	uint8_t *raw = host_alloc(checked_size(count, size) + ALIGNMENT);
 	size_t shift = ALIGNMENT - (uintptr_t) raw % ALIGNMENT;
 
+	prefer_huge_pages(raw, count * size);
 	raw[shift - 1] = (uint8_t) shift;
 	return raw + shift;
 }
@@ -94,9 +95,7 @@ system_alloc(size_t size)
 
 	if (posix_memalign(&block, size < HUGE_PAGE ? ALIGNMENT : HUGE_PAGE, size) != 0)
 		fail(OUT_OF_MEMORY, "out of memory on a request of %zu bytes", size);
-	/* Faulting in small pages would take a third of the time on large images. */
-	if (size >= HUGE_PAGE)
-		(void) madvise(block, size, MADV_HUGEPAGE);
+	prefer_huge_pages(block, size);
 	return block;
 }
 

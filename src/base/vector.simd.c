@@ -170,9 +170,10 @@ KERNEL(floats_finite)(const float *x, size_t n)
 bool
 KERNEL(halves_finite)(const uint16_t *x, size_t n)
 {
-	uint16_t exponent = 0;
+	uint16_t carries = 0;
 
+	/* Only the highest exponent carries into the sign. */
 	for (size_t i = 0; i < n; i++)
-		exponent = MAX(exponent, (uint16_t) (x[i] & 0x7c00));
-	return exponent != 0x7c00;
+		carries |= (uint16_t) ((x[i] & 0x7c00) + 0x0400);
+	return carries < 0x8000;
 }

@@ -1,5 +1,7 @@
 #include "mesh/mesh.h"
 
+#include "mesh/arrays.h"
+
 #define FORMAT_VERSION 1
 
 void
@@ -16,11 +18,7 @@ mesh_check_counts(size_t vertex_count, size_t triangle_count)
 uint32_t
 largest_index(const uint32_t *triangles, size_t triangle_count)
 {
-	uint32_t largest = 0;
-
-	for (size_t i = 0; i < 3 * triangle_count; i++)
-		largest = MAX(largest, triangles[i]);
-	return largest;
+	return KERNEL(largest_of)(triangles, 3 * triangle_count);
 }
 
 /* Returns scratch memory: 1 for each vertex that a triangle names. */
@@ -56,8 +54,15 @@ drop_unused(const double *vertices, size_t *vertex_count, const uint8_t *used, u
 }
 
 static void
-reject_coordinate(double value)
+check_coordinates(const double *coordinates, size_t count)
 {
+	if (KERNEL(doubles_within)(coordinates, count, MAX_COORDINATE / 2))
+		return;
+	while (fabs(*coordinates) <= MAX_COORDINATE / 2)
+		coordinates++;
+
+	double value = *coordinates;
+
 	if (!isfinite(value))
 		fail(BAD_DATA, "mesh has a coordinate that is %s", isnan(value) ? "NaN" : "infinite");
 	fail(PAST_LIMIT, "mesh has the coordinate %g, which is past the limit of %g", value,
@@ -71,18 +76,9 @@ reject_coordinate(double value)
 static void
 choose_origin(const double *vertices, size_t count, double origin[3])
 {
-	double low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
+	double low[3], high[3];
 
-	for (size_t v = 0; v < count; v++)
-		for (int axis = 0; axis < 3; axis++)
-		{
-			double value = vertices[3 * v + axis];
-
-			if (!(fabs(value) <= MAX_COORDINATE / 2))
-				reject_coordinate(value);
-			low[axis] = MIN(low[axis], value);
-			high[axis] = MAX(high[axis], value);
-		}
+	KERNEL(point_bounds)(vertices, count, low, high);
 
 	double far = 4 * MAX(MAX(high[0] - low[0], high[1] - low[1]), high[2] - low[2]);
 
@@ -112,10 +108,9 @@ mesh_adopting(const double *vertices, size_t vertex_count, uint32_t *triangles,
 	float *offsets = mem_alloc(vertex_count, 3 * sizeof(float));
 	Mesh mesh = {(uint32_t) vertex_count, (uint32_t) triangle_count, {0}, offsets, triangles, ""};
 
+	check_coordinates(vertices, 3 * vertex_count);
 	choose_origin(vertices, vertex_count, mesh.origin);
-	for (size_t v = 0; v < vertex_count; v++)
-		for (int axis = 0; axis < 3; axis++)
-			offsets[3 * v + axis] = (float) (vertices[3 * v + axis] - mesh.origin[axis]);
+	KERNEL(point_offsets)(vertices, vertex_count, mesh.origin, offsets);
 	scratch_release(mark);
 	return mesh;
 }
@@ -193,16 +188,6 @@ mesh_decode_header(Bytes bytes)
 	return read_header(&reader);
 }
 
-static bool
-within_range(const float *coordinates, size_t count)
-{
-	int outside = 0;
-
-	for (size_t i = 0; i < count; i++)
-		outside |= !(fabsf(coordinates[i]) <= (float) MAX_COORDINATE);
-	return !outside;
-}
-
 Mesh
 mesh_decode(Bytes bytes)
 {
@@ -213,7 +198,8 @@ mesh_decode(Bytes bytes)
 	mesh.vertices = read_array(&reader, mesh.vertex_count, 3 * sizeof(float));
 	mesh.triangles = read_array(&reader, mesh.triangle_count, 3 * sizeof(uint32_t));
 	reader_close(&reader);
-	if (!within_range(mesh.vertices, 3 * (size_t) mesh.vertex_count))
+	if (!KERNEL(floats_within)(mesh.vertices, 3 * (size_t) mesh.vertex_count,
+							   (float) MAX_COORDINATE))
 		reader_reject(&reader, "a coordinate is NaN, infinite or out of range");
 	if (largest_index(mesh.triangles, mesh.triangle_count) >= mesh.vertex_count)
 		reader_reject(&reader, "a triangle names a vertex that is not there");

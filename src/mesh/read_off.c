@@ -67,6 +67,7 @@ read_off(Bytes text)
 					MIN(promised.faces, text.size / 8));
 	found.vertices =
 		read_vertex_rows(&scanner, &builder, (const int[]){0, 1, 2}, promised.vertices, true);
+	found.faces = read_triangle_rows(&scanner, &builder, promised.faces);
 	for (; scan_next_line(&scanner); scan_skip_line(&scanner))
 		if (found.faces < promised.faces || is_face_row(scanner))
 		{

@@ -166,14 +166,17 @@ read_row(Ply *ply, const PlyElement *element)
 	scan_skip_line(&ply->scanner);
 }
 
-/* The commonest binary face: the byte 3, and three little-endian 32-bit numbers. */
+/* The commonest face: 3, and three numbers. In binary, a byte and little-endian 32-bit ones. */
 static size_t
 read_plain_triangles(Ply *ply, const PlyElement *element)
 {
 	const PlyProperty *list = element->properties;
 
-	if (!ply->header.binary || ply->header.big_endian || element->property_count != 1 ||
-		list->role != PLY_POLYGON || ply_sizes[list->length_type] != 1 ||
+	if (element->property_count != 1 || list->role != PLY_POLYGON)
+		return 0;
+	if (!ply->header.binary)
+		return read_triangle_rows(&ply->scanner, &ply->builder, element->count);
+	if (ply->header.big_endian || ply_sizes[list->length_type] != 1 ||
 		(list->type != PLY_INT32 && list->type != PLY_UINT32))
 		return 0;
 

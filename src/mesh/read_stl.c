@@ -6,6 +6,7 @@
 
 #define HEADER_BYTES 84
 #define FACET_BYTES 50
+#define BATCH_FACETS (WELD_BATCH / 3)
 
 /* Facets that wait to be welded together, which hides the time that the table takes to fetch. */
 typedef struct Batch
@@ -33,7 +34,7 @@ add_batch(Batch *batch)
 static inline double *
 next_facet(Batch *batch)
 {
-	if (batch->facets == WELD_BATCH / 3)
+	if (batch->facets == BATCH_FACETS)
 		add_batch(batch);
 	return batch->corners + 9 * batch->facets++;
 }
@@ -239,6 +240,20 @@ read_facet(Scanner *scanner, Batch *batch)
 		read_more_corners(scanner, batch, fourth);
 }
 
+/* Takes the plainly written facets at hand. False if there is none. */
+static bool
+read_plain_facets(Scanner *scanner, Batch *batch)
+{
+	if (batch->facets == BATCH_FACETS)
+		add_batch(batch);
+
+	size_t count = KERNEL(parse_facets)(&scanner->at, scanner->end, BATCH_FACETS - batch->facets,
+										batch->corners + 9 * batch->facets);
+
+	batch->facets += count;
+	return count > 0;
+}
+
 static Mesh
 read_text(Bytes text)
 {
@@ -250,7 +265,9 @@ read_text(Bytes text)
 	scanner_trim(&scanner);
 	builder_reserve(&builder, 0, text.size / 128);
 	while (scan_next_line(&scanner))
-		if (take(&scanner, "facet"))
+		if (read_plain_facets(&scanner, &batch))
+			ended = false;
+		else if (take(&scanner, "facet"))
 		{
 			read_facet(&scanner, &batch);
 			ended = false;

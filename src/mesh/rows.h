@@ -14,6 +14,9 @@ bool is_face_row(Scanner scanner);
 size_t read_vertex_rows(Scanner *scanner, MeshBuilder *builder, const int columns[3],
 						size_t promised, bool faces_follow);
 
+/* Takes the plainly written triangles at hand, if any, and returns their number. */
+size_t read_triangle_rows(Scanner *scanner, MeshBuilder *builder, size_t most);
+
 /* Reads a count, and that many vertex numbers. */
 static inline void
 read_face_row(Scanner *scanner, MeshBuilder *builder)

@@ -184,15 +184,13 @@ scan_count(Scanner *scanner, const char *what)
 #define MAX_EXACT_POWER 22 /* of ten, in a double */
 
 static inline double
-decimal_value(bool negative, uint64_t mantissa, int exponent)
+power_of_ten(int exponent)
 {
 	static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
 									1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
 									1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
-	double value = (double) (int64_t) mantissa * (1 - 2 * negative);
-
-	return exponent <= 0 ? value / powers[-exponent] : value * powers[exponent];
+	return powers[exponent];
 }
 
 /* The next word of the line as a number, with a decimal point or comma. It may be NaN. */
@@ -241,5 +239,8 @@ scan_number(Scanner *scanner)
 		scan_peek(scanner, at) > ' ')
 		return scan_number_slowly(scanner);
 	scanner->at = at;
-	return decimal_value(negative, mantissa, exponent);
+
+	double value = (double) (int64_t) mantissa * (1 - 2 * negative);
+
+	return exponent <= 0 ? value / power_of_ten(-exponent) : value * power_of_ten(exponent);
 }

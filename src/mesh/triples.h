@@ -13,6 +13,17 @@
 DECLARE_KERNEL(int, parse_point, (const uint8_t *at, double point[3]));
 DECLARE_KERNEL(int, parse_triangle, (const uint8_t *at, uint32_t corners[3]));
 
+/*
+ * These take whole lines for as long as they are plainly written, move *at past them, and return
+ * their number. A row holds three numbers and no more; a facet is STL's usual seven lines.
+ */
+DECLARE_KERNEL(size_t, parse_point_rows,
+			   (const uint8_t **at, const uint8_t *end, size_t most, double *points));
+DECLARE_KERNEL(size_t, parse_triangle_rows,
+			   (const uint8_t **at, const uint8_t *end, size_t most, uint32_t *corners));
+DECLARE_KERNEL(size_t, parse_facets,
+			   (const uint8_t **at, const uint8_t *end, size_t most, double *points));
+
 /* The next three words of the line as numbers. */
 static inline void
 scan_point(Scanner *scanner, double point[3])

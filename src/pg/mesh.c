@@ -11,9 +11,8 @@ Datum
 mesh_datum(const Mesh *mesh)
 {
 	size_t size = mesh_size(mesh);
-	struct varlena *value = palloc(VARHDRSZ + size);
+	struct varlena *value = new_value(size);
 
-	SET_VARSIZE(value, VARHDRSZ + size);
 	write_mesh(&(Writer){.data = (uint8_t *) VARDATA(value), .capacity = size}, mesh);
 	return PointerGetDatum(value);
 }

@@ -106,7 +106,7 @@ load(Datum value, Bytes bytes, const ModelType *type)
 	if (bytes.data)
 		bytes.data = mem_copy(bytes.data, bytes.size, 1);
 	else
-		bytes = datum_bytes(PointerGetDatum(PG_DETOAST_DATUM_COPY(value)));
+		bytes = datum_bytes(datum_copy(value));
 	*entry = (CachedModel){.context = context, .type = type, .model = {bytes, type->decode(bytes)}};
 	entry->digest = model_digest(bytes);
 	MemoryContextSwitchTo(caller);

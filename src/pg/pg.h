@@ -43,6 +43,12 @@ void call_end(Call call);
 Bytes datum_bytes(Datum datum);
 Datum bytes_datum(Bytes bytes);
 
+/* Detoasted, and in the current memory context. */
+Datum datum_copy(Datum datum);
+
+/* With room for `size` bytes, which the caller fills. */
+struct varlena *new_value(size_t size);
+
 #define ARG_BYTES(n) datum_bytes(PG_GETARG_DATUM(n))
 
 /* The caller releases it with ReleaseSysCache(). */

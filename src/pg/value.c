@@ -1,33 +1,60 @@
 /* Stored values as datums, text and binary. */
 #include "pg/pg.h"
 
+#include "access/detoast.h"
 #include "access/htup_details.h"
+#include "access/table.h"
+#include "access/tableam.h"
 #include "catalog/pg_proc.h"
 #include "catalog/pg_type.h"
 #include "libpq/pqformat.h"
 #include "utils/builtins.h"
 #include "utils/syscache.h"
 
+#include "base/pages.h"
+
 /* Large values are copied and converted a piece at a time, with a check for a cancel after each. */
 #define EACH_PIECE(start, length, size)                                                            \
 	for (size_t start = 0, length; (length = MIN((size) -start, (size_t) 8 << 20)) > 0;            \
 		 start += length, check_interrupts())
 
-Bytes
-datum_bytes(Datum datum)
-{
-	struct varlena *value = PG_DETOAST_DATUM(datum);
-
-	return (Bytes){(const uint8_t *) VARDATA(value), VARSIZE(value) - VARHDRSZ};
-}
-
-static struct varlena *
+struct varlena *
 new_value(size_t size)
 {
 	struct varlena *value = palloc(VARHDRSZ + size);
 
+	prepare_to_fill(value, size);
 	SET_VARSIZE(value, VARHDRSZ + size);
 	return value;
+}
+
+/* As PG_DETOAST_DATUM(), but a value stored plainly out of line is fetched into new_value(). */
+static struct varlena *
+detoasted(Datum datum)
+{
+	struct varatt_external pointer;
+
+	if (!VARATT_IS_EXTERNAL_ONDISK(DatumGetPointer(datum)))
+		return PG_DETOAST_DATUM(datum);
+	VARATT_EXTERNAL_GET_POINTER(pointer, DatumGetPointer(datum));
+	if (VARATT_EXTERNAL_IS_COMPRESSED(pointer))
+		return PG_DETOAST_DATUM(datum);
+
+	int32 size = (int32) VARATT_EXTERNAL_GET_EXTSIZE(pointer);
+	struct varlena *value = new_value(size);
+	Relation toast = table_open(pointer.va_toastrelid, AccessShareLock);
+
+	table_relation_fetch_toast_slice(toast, pointer.va_valueid, size, 0, size, value);
+	table_close(toast, AccessShareLock);
+	return value;
+}
+
+Bytes
+datum_bytes(Datum datum)
+{
+	struct varlena *value = detoasted(datum);
+
+	return (Bytes){(const uint8_t *) VARDATA(value), VARSIZE(value) - VARHDRSZ};
 }
 
 Datum
@@ -38,6 +65,14 @@ bytes_datum(Bytes bytes)
 	EACH_PIECE(start, length, bytes.size)
 		memcpy(VARDATA(value) + start, bytes.data + start, length);
 	return PointerGetDatum(value);
+}
+
+Datum
+datum_copy(Datum datum)
+{
+	if (VARATT_IS_EXTENDED(DatumGetPointer(datum)))
+		return PointerGetDatum(detoasted(datum));
+	return bytes_datum(datum_bytes(datum));
 }
 
 HeapTuple
@@ -118,6 +153,7 @@ SQL_FUNCTION(value_out)
 	Bytes bytes = ARG_BYTES(0);
 	char *digits = palloc(2 * bytes.size + 1);
 
+	prepare_to_fill(digits, 2 * bytes.size);
 	EACH_PIECE(start, length, bytes.size)
 		hex_encode((const char *) bytes.data + start, length, digits + 2 * start);
 	digits[2 * bytes.size] = '\0';
@@ -126,5 +162,5 @@ SQL_FUNCTION(value_out)
 
 SQL_FUNCTION(value_send)
 {
-	PG_RETURN_BYTEA_P(PG_GETARG_BYTEA_P_COPY(0));
+	return datum_copy(PG_GETARG_DATUM(0));
 }
