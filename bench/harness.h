@@ -12,6 +12,19 @@ Bytes bench_sql(const char *sql);
 /* The same, with $1 bound to a binary value. */
 Bytes bench_sql_with(const char *sql, Bytes value);
 
+/* Runs a statement, and returns the time that it took. */
+double bench_sql_ms(const char *sql);
+double now_ms(void);
+
+/* Later statements go to a new backend. */
+void bench_reconnect(void);
+
+/* The number after a label in one of the backend's files under /proc. */
+double backend_figure(const char *file, const char *label);
+
+/* Prints a row whose times, in milliseconds, the caller has measured. */
+void bench_row(const char *stage, double ours, const char *peer, double theirs, double target);
+
 typedef struct Race
 {
 	const char *stage;

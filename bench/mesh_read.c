@@ -68,7 +68,7 @@ main(void)
 	(void) bench_sql("ALTER TABLE mesh_files ALTER data SET STORAGE external");
 	for (size_t i = 0; i < COUNT_OF(formats); i++)
 	{
-		race_format(&small, formats[i], 50);
+		race_format(&small, formats[i], 200);
 		race_format(&large, formats[i], 1);
 	}
 	(void) bench_sql("DROP TABLE mesh_files");

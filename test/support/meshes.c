@@ -63,14 +63,20 @@ file_contents(const char *path)
 Mesh
 torus_mesh(uint32_t rings)
 {
+	return long_torus_mesh(rings, rings);
+}
+
+Mesh
+long_torus_mesh(uint32_t rings, uint32_t sides)
+{
 	MeshBuilder builder = {0};
 
 	for (uint32_t i = 0; i < rings; i++)
-		for (uint32_t j = 0; j < rings; j++)
+		for (uint32_t j = 0; j < sides; j++)
 		{
-			double u = 2 * M_PI * (i + 0.3) / rings, v = 2 * M_PI * (j + 0.3) / rings;
+			double u = 2 * M_PI * (i + 0.3) / rings, v = 2 * M_PI * (j + 0.3) / sides;
 			double radius = 2 + 0.7 * cos(v);
-			uint32_t row = i * rings, next_row = (i + 1) % rings * rings, next = (j + 1) % rings;
+			uint32_t row = i * sides, next_row = (i + 1) % rings * sides, next = (j + 1) % sides;
 
 			memcpy(builder_vertex(&builder),
 				   (double[]){radius * cos(u), radius * sin(u), 0.7 * sin(v)}, 3 * sizeof(double));

@@ -14,6 +14,9 @@ Bytes file_contents(const char *path);
 /* A torus of 2 * rings * rings triangles, with radii 2 and 0.7. */
 Mesh torus_mesh(uint32_t rings);
 
+/* The same, with so many sides to its tube. */
+Mesh long_torus_mesh(uint32_t rings, uint32_t sides);
+
 /*
  * The body of a fuzz target. If the reader accepts the input, its mesh must be a valid value, have
  * finite measures, and come back from each writer with as many triangles.
