@@ -10,6 +10,10 @@ server=$project/scripts/server
 start_server old
 load stored.sql -h "$work/old"
 expected=$(load fingerprint.sql -h "$work/old")
+
+# Debian's 15.20 gives every column of every table an option, pg_attver, that 18.6 refuses.
+[ "$new_bin" = "$old_bin" ] ||
+	sql "UPDATE pg_attribute SET attoptions = NULL WHERE attoptions[1] LIKE 'pg_attver=%'" -h "$work/old"
 "$server" stop "$work/old"
 
 PG_CONFIG=$new_config "$server" start "$work/new"
@@ -20,6 +24,7 @@ cp -sn "$old_bin"/* "$work/old/root$old_bin"
 cp -sn "$new_bin"/* "$work/new/root$new_bin"
 ok 'pg_upgrade succeeds' "$server" as_owner env -C "$work/new" -u PGHOST "$new_bin/pg_upgrade" --no-sync \
 	-b "$work/old/root$old_bin" -B "$work/new/root$new_bin" -d "$work/old/data" -D "$work/new/data"
+grep -rh -i -A2 'error:' "$work/new/data/pg_upgrade_output.d" 2>/dev/null | cut -c1-200 || :
 
 export PG_CONFIG=$new_config
 start_server new
