@@ -41,7 +41,7 @@ for source in deb tarball clone; do
 	is "$(sql "SELECT classify(depth) FROM render_views(generate_mesh(9, 'chair'))")" chair "$source: classifies"
 	is "$(sql "SELECT label FROM parts ORDER BY embed(mesh) <=> embed(generate_mesh(9, 'mug')) LIMIT 1")" mug \
 		"$source: searches"
-	ok "$source: the client runs" "$root$("$PG_CONFIG" --bindir)/pgshape" load "$work/files"
+	ok "$source: the client runs" "$root$("$PG_CONFIG" --bindir)/pgshape" load -q "$work/files"
 	is "$(sql "SELECT mesh_triangles(mesh_read(pg_read_binary_file('$(echo "$work"/files/*)'))) > 0")" t \
 		"$source: the importer runs"
 done
