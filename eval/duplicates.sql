@@ -1,0 +1,50 @@
+-- The duplicate search of docs/duplicates.md, on a library of meshes with three copies of each:
+-- one re-exported, one also mirrored, and one also decimated. All are rotated, rescaled and moved.
+--
+--   psql -v dir=/data/psb [-v every=9] -f eval/duplicates.sql
+\if :{?every} \else \set every 9 \endif
+\ir load.sql
+\ir lib/copies.sql
+
+DROP TABLE IF EXISTS eval.library, eval.library_vectors, eval.links;
+CREATE TABLE eval.library AS
+SELECT step * 1000000 + id AS id, id AS source, change, scale,
+       CASE change WHEN 'none' THEN mesh
+                   WHEN 'decimated' THEN eval.exported_copy(eval.decimated_copy(mesh, 100), seed, scale)
+                   WHEN 'mirrored' THEN eval.exported_copy(mesh, seed, -scale)
+                   ELSE eval.exported_copy(mesh, seed, scale) END AS mesh
+FROM eval.shapes,
+     unnest('{none,re-exported,mirrored,decimated}'::text[]) WITH ORDINALITY changes (change, step),
+     LATERAL (VALUES (4 * id + step, eval.random_scale(4 * id + step))) r (seed, scale)
+WHERE folder = :'dir' AND mesh IS NOT NULL AND id % :every = 0;
+ALTER TABLE eval.library ADD PRIMARY KEY (id);
+
+CREATE TABLE eval.library_vectors AS SELECT id, embed(mesh) AS vec FROM eval.library;
+
+CREATE TABLE eval.links AS
+SELECT part.id, link.*
+FROM eval.library_vectors part
+CROSS JOIN LATERAL (
+    SELECT earlier.id AS parent, c.*
+    FROM (SELECT id
+          FROM (SELECT id, vec <=> part.vec AS distance FROM eval.library_vectors
+                WHERE id < part.id ORDER BY distance LIMIT 3) nearest
+          WHERE distance < 0.15 ORDER BY id) earlier,
+         mesh_compare((SELECT mesh FROM eval.library WHERE id = earlier.id),
+                      (SELECT mesh FROM eval.library WHERE id = part.id)) c
+    WHERE deviation < 0.003 LIMIT 1
+) link;
+
+SELECT part.change, count(*) AS parts,
+       eval.percent(percentile_cont(0.5) WITHIN GROUP (
+           ORDER BY mesh_triangles(part.mesh)::float8 / mesh_triangles(original.mesh))) AS "triangles kept",
+       count(*) FILTER (WHERE parent.source = part.source) AS "linked to its own",
+       count(*) FILTER (WHERE parent.source <> part.source) AS "linked to another",
+       count(*) FILTER (WHERE mirrored AND parent.id = original.id) AS "called mirrored",
+       count(*) FILTER (WHERE abs(links.scale / part.scale - 1) < 0.01
+                        AND parent.id = original.id) AS "scale within 1%"
+FROM eval.library part
+JOIN eval.library original ON original.source = part.source AND original.change = 'none'
+LEFT JOIN eval.links ON links.id = part.id
+LEFT JOIN eval.library parent ON parent.id = links.parent
+GROUP BY part.change ORDER BY min(part.id);
