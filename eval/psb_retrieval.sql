@@ -1,11 +1,11 @@
 -- PSB retrieval: each test mesh, first rotated at random, queries all the others. It measures the
 -- built-in encoder and one trained on the training split without labels, each also re-ranked.
 --
---   psql -v dir=/data/psb [-v options='{"dims": 256, "noise": 0}'] [-v out=results] -f eval/psb_retrieval.sql
+--   psql -v dir=/data/psb [-v options=JSON] [-v out=results] -f eval/psb_retrieval.sql
 --
 -- With -v split=train the training meshes are the queries: use that to choose options.
 \set ON_ERROR_STOP on
-\if :{?options} \else \set options '{"dims": 256, "noise": 0}' \endif
+\if :{?options} \else \set options '{"dims": 384, "words": 128, "variants": 0}' \endif
 \if :{?split} \else \set split test \endif
 \if :{?candidates} \else \set candidates 200 \endif
 \if :{?fresh} \else \set fresh off \endif
