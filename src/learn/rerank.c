@@ -1,6 +1,8 @@
 #include "learn/rerank.h"
 
 #include "base/blas.h"
+#include "base/sort_keys.h"
+#include "base/vector.h"
 #include "encode/distance.h"
 
 #define COSINE_SHARE 0.1
@@ -37,26 +39,37 @@ cosine_matrix(const ShapeVec *points, int count)
 	return cosines;
 }
 
+/* Falls as the number rises. */
+static uint64_t
+falling_key(float number)
+{
+	uint32_t bits;
+
+	memcpy(&bits, &number, sizeof(bits));
+	return signbit(number) ? bits : bits ^ INT32_MAX;
+}
+
 /* Equal cosines share a rank, so that the order of the candidates does not matter. */
 static int *
 neighbour_ranks(const Matrix *cosines)
 {
 	int count = cosines->cols;
 	int *ranks = scratch_alloc((size_t) count * count, sizeof(int));
+	uint64_t *keys = scratch_alloc(count, sizeof(uint64_t));
 
 	for (int i = 0; i < count; i++)
 	{
-		const float *row = matrix_row(cosines, i);
-
 		check_interrupts();
 		for (int j = 0; j < count; j++)
+			keys[j] = falling_key(matrix_row(cosines, i)[j]) << 32 | (uint64_t) j;
+		sort_keys(keys, count);
+		for (int k = 0, rank = 0; k < count; k++)
 		{
-			int nearer = 0;
-
-			for (int k = 0; k < count; k++)
-				nearer += row[k] > row[j];
-			ranks[i * count + j] = i == j ? 0 : nearer;
+			if (keys[k] >> 32 != keys[rank] >> 32)
+				rank = k;
+			ranks[i * count + (uint32_t) keys[k]] = rank;
 		}
+		ranks[i * count + i] = 0;
 	}
 	return ranks;
 }
@@ -89,6 +102,25 @@ transitions(const Matrix *cosines, double neighbours)
 	return steps;
 }
 
+/* One more step. Most chances are zero, so this is far quicker than a dense product. */
+static Matrix
+step_before(const Matrix *steps, const Matrix *walks)
+{
+	int count = steps->cols;
+	Matrix longer = scratch_matrix(count, count);
+
+	for (int i = 0; i < count; i++)
+	{
+		const float *chances = matrix_row(steps, i);
+
+		check_interrupts();
+		for (int j = 0; j < count; j++)
+			if (chances[j] > 0)
+				KERNEL(add_scaled)(matrix_row(&longer, i), chances[j], matrix_row(walks, j), count);
+	}
+	return longer;
+}
+
 void
 rerank(const ShapeVec *points, int count, double neighbours, double *distances)
 {
@@ -102,10 +134,8 @@ rerank(const ShapeVec *points, int count, double neighbours, double *distances)
 
 	ScratchMark mark = scratch_mark();
 	Matrix cosines = cosine_matrix(points, count), one = transitions(&cosines, neighbours);
-	Matrix two = scratch_matrix(count, count), three = scratch_matrix(count, count);
+	Matrix two = step_before(&one, &one), three = step_before(&one, &two);
 
-	matrix_multiply(1, &one, AS_IS, &one, AS_IS, 0, &two);
-	matrix_multiply(1, &one, AS_IS, &two, AS_IS, 0, &three);
 	for (int i = 0; i < count; i++)
 	{
 		double overlap = 0;
