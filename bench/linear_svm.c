@@ -39,7 +39,8 @@ create_vectors(Size size)
 		"generate_series(1, %d) seed WHERE class < %d; "
 		"CREATE TEMP TABLE examples AS SELECT to_char(class, 'FM000') label, seed::text shape, vec "
 		"FROM meshes, (SELECT train_encoder(mesh, encoder_options(words => %d, samples => 10000, "
-		"descriptor => 'rootsift')) FROM meshes) e (encoder), training_vectors(mesh, encoder, %d) "
+		"descriptor => 'rootsift', extra => '{\"variants\": 0}')) FROM meshes) e (encoder), "
+		"training_vectors(mesh, encoder, %d) "
 		"vec; END $$",
 		size.meshes, size.classes, size.words, size.views);
 	(void) bench_sql(sql);
