@@ -11,7 +11,11 @@ write_space(Writer *writer, size_t size)
 {
 	if (size > MAX_VALUE_BYTES - writer->size)
 		fail(PAST_LIMIT, "value is larger than the limit of %zu MB", MAX_VALUE_BYTES >> 20);
-	writer->data = mem_grow(writer->data, &writer->capacity, writer->size + size, 1);
+
+	/* The spare room saves copying a large array for the sake of a few fields after it. */
+	if (!writer->data || writer->size + size > writer->capacity)
+		writer->data =
+			mem_grow(writer->data, &writer->capacity, writer->size + size + size / 64, 1);
 	writer->size += size;
 	return writer->data + writer->size - size;
 }

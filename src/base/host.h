@@ -11,6 +11,9 @@ __attribute__((noreturn)) void host_fail(const Failure *failure);
 void *host_alloc(size_t size);
 void host_free(void *block);
 
+/* What host_alloc() gave for a block from mem_alloc(). It starts before the block. */
+void *host_block(const void *block);
+
 /* A temporary file that the host removes if we fail. */
 typedef struct TempFile TempFile;
 

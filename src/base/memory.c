@@ -63,13 +63,19 @@ mem_copy(const void *data, size_t count, size_t size)
 	return count > 0 ? memcpy(copy, data, count * size) : copy;
 }
 
-void
-mem_free(const void *block)
+void *
+host_block(const void *block)
 {
 	uint8_t *aligned = (uint8_t *) block;
 
-	if (aligned)
-		host_free(aligned - aligned[-1]);
+	return aligned - aligned[-1];
+}
+
+void
+mem_free(const void *block)
+{
+	if (block)
+		host_free(host_block(block));
 }
 
 void *

@@ -13,11 +13,7 @@ VALUE_INPUT_FUNCTIONS(depth_image, depth_decode)
 Datum
 depth_datum(const DepthImage *depth)
 {
-	Bytes bytes = depth_encode(depth);
-	Datum datum = bytes_datum(bytes);
-
-	mem_free(bytes.data);
-	return datum;
+	return adopted_datum(depth_encode(depth));
 }
 
 /* Fetches no more of a toasted value than its header. */

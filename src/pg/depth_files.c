@@ -55,7 +55,7 @@ SQL_FUNCTION(depth_write)
 
 	DepthImage depth = ARG_DEPTH(0);
 
-	return bytes_datum(depth_write(&depth, text_to_cstring(PG_GETARG_TEXT_PP(1)), scale));
+	return adopted_datum(depth_write(&depth, text_to_cstring(PG_GETARG_TEXT_PP(1)), scale));
 }
 
 /* The elements, with 0 for NULL. */

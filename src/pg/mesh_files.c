@@ -61,5 +61,5 @@ SQL_FUNCTION(mesh_write)
 {
 	Mesh mesh = ARG_MESH(0);
 
-	return bytes_datum(mesh_write(&mesh, text_to_cstring(PG_GETARG_TEXT_PP(1))));
+	return adopted_datum(mesh_write(&mesh, text_to_cstring(PG_GETARG_TEXT_PP(1))));
 }

@@ -43,6 +43,9 @@ void call_end(Call call);
 Bytes datum_bytes(Datum datum);
 Datum bytes_datum(Bytes bytes);
 
+/* The same, in the memory of the bytes, which start a block from mem_alloc() and are used up. */
+Datum adopted_datum(Bytes bytes);
+
 /* Detoasted, and in the current memory context. */
 Datum datum_copy(Datum datum);
 

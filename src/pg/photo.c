@@ -22,7 +22,7 @@ SQL_FUNCTION(photo_read)
 
 	if (size > 0)
 		photo = photo_shrink(&photo, size);
-	return bytes_datum(photo_encode(&photo));
+	return adopted_datum(photo_encode(&photo));
 }
 
 SQL_FUNCTION(photo_write)

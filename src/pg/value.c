@@ -11,6 +11,7 @@
 #include "utils/builtins.h"
 #include "utils/syscache.h"
 
+#include "base/host.h"
 #include "base/pages.h"
 
 /* Large values are copied and converted a piece at a time, with a check for a cancel after each. */
@@ -64,6 +65,17 @@ bytes_datum(Bytes bytes)
 
 	EACH_PIECE(start, length, bytes.size)
 		memcpy(VARDATA(value) + start, bytes.data + start, length);
+	return PointerGetDatum(value);
+}
+
+Datum
+adopted_datum(Bytes bytes)
+{
+	struct varlena *value = host_block(bytes.data);
+
+	EACH_PIECE(start, length, bytes.size)
+		memmove(VARDATA(value) + start, bytes.data + start, length);
+	SET_VARSIZE(value, VARHDRSZ + bytes.size);
 	return PointerGetDatum(value);
 }
 
