@@ -6,16 +6,19 @@
 #include "harness.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
 #include <vl/gmm.h>
 #include <vl/kmeans.h>
 
 #include "encode/encoder_parts.h"
 #include "peers/faiss_kmeans.h"
+#include "support/meshes.h"
 #include "support/vlfeat.h"
 
 #define VIEWS 40
 #define DIM 128
-#define MOST_ITERATIONS 40
+#define MOST_ITERATIONS 20
 #define SLACK 0.005
 
 typedef struct Job
@@ -25,6 +28,7 @@ typedef struct Job
 	int iterations;
 	char sql[300];
 	double objective; /* ours */
+	double least_variance;
 } Job;
 
 static Matrix
@@ -71,14 +75,16 @@ job_for(Matrix rows, const char *encoding, int words)
 	return job;
 }
 
+static const char *
+stage_of(const Job *job, const char *what)
+{
+	return formatted("%s, %d words, %zu descriptors", what, job->words, job->rows.rows);
+}
+
 static void
 race(Job *job, const char *what, const char *peer, void (*run)(void *), double target)
 {
-	char stage[80];
-
-	(void) snprintf(stage, sizeof(stage), "%s, %d words, %zu descriptors", what, job->words,
-					job->rows.rows);
-	bench_race((Race){stage, job->sql, peer, run, job, 1, 2, target});
+	bench_race((Race){stage_of(job, what), job->sql, peer, run, job, 1, 2, target});
 }
 
 static void
@@ -117,11 +123,10 @@ race_kmeans(Matrix rows, int words)
 	race(&job, "k-means", "VLFeat", run_vl_kmeans, 10);
 }
 
-/* Started from k-means and bounded as in the thesis. */
-static VlGMM *
-fit_vl_gmm(const Job *job)
+/* The thesis's bound. */
+static double
+least_variance(const Job *job)
 {
-	VlGMM *gmm = vl_gmm_new(VL_TYPE_FLOAT, DIM, job->words);
 	Sample sample = sample_create(DIM, SIZE_MAX);
 	float means[DIM], variances[DIM], largest = 0;
 
@@ -130,9 +135,17 @@ fit_vl_gmm(const Job *job)
 	sample_free(&sample);
 	for (int d = 0; d < DIM; d++)
 		largest = MAX(largest, variances[d]);
+	return 1e-4 * largest;
+}
+
+static VlGMM *
+fit_vl_gmm(const Job *job)
+{
+	VlGMM *gmm = vl_gmm_new(VL_TYPE_FLOAT, DIM, job->words);
+
 	vl_rand_seed(vl_get_rand(), 1);
 	vl_gmm_set_initialization(gmm, VlGMMKMeans);
-	vl_gmm_set_covariance_lower_bound(gmm, 1e-4 * largest);
+	vl_gmm_set_covariance_lower_bound(gmm, job->least_variance);
 	vl_gmm_set_max_num_iterations(gmm, job->iterations);
 	vl_gmm_cluster(gmm, job->rows.data, job->rows.rows);
 	return gmm;
@@ -144,12 +157,37 @@ run_vl_gmm(void *job)
 	vl_gmm_delete(fit_vl_gmm(job));
 }
 
+/* The script times itself, so that starting Python does not count. */
+static double
+sklearn_ms(const Job *job)
+{
+	char path[] = "/tmp/pgshape-bench-XXXXXX", answer[40] = "";
+	size_t size = job->rows.rows * DIM * sizeof(float);
+	int file = mkstemp(path);
+
+	if (file < 0 || write(file, job->rows.data, size) != (ssize_t) size || close(file) != 0)
+		fail(OUTSIDE_FAULT, "could not write %s", path);
+
+	/* NOLINTNEXTLINE(cert-env33-c): the command holds nothing from outside */
+	FILE *script = popen(formatted("/usr/bin/python3 test/peers/sklearn_gmm.py %s %d %d %g %g %d",
+								   path, DIM, job->words, job->least_variance,
+								   job->objective * (1 - SLACK), MOST_ITERATIONS),
+						 "r");
+	bool answered = script && fgets(answer, sizeof(answer), script);
+
+	(void) unlink(path);
+	if (!script || pclose(script) != 0 || !answered)
+		fail(OUTSIDE_FAULT, "scikit-learn gave no time");
+	return strtod(answer, NULL);
+}
+
 static void
 race_gmm(Matrix rows, int words)
 {
 	Job job = job_for(rows, "fisher", words);
 
 	job.iterations = 1;
+	job.least_variance = least_variance(&job);
 
 	VlGMM *gmm = fit_vl_gmm(&job);
 
@@ -157,6 +195,8 @@ race_gmm(Matrix rows, int words)
 		   vl_gmm_em(gmm, rows.data, rows.rows) / (double) rows.rows < job.objective * (1 - SLACK))
 		job.iterations++;
 	race(&job, "Mixture", "VLFeat", run_vl_gmm, 10);
+	bench_row(stage_of(&job, "Mixture"), fmin(bench_sql_ms(job.sql), bench_sql_ms(job.sql)),
+			  "scikit-learn", sklearn_ms(&job), 5);
 }
 
 int
@@ -166,7 +206,7 @@ main(void)
 
 	vl_set_num_threads(1);
 	race_kmeans(rows, 256);
-	race_kmeans(rows, 2048);
+	race_kmeans(rows, 1024);
 	race_gmm(rows, 128);
 	return 0;
 }

@@ -42,8 +42,9 @@ list-tests:
 
 test-programs: all $(TEST_PROGRAMS)
 
-# make bench ONLY='NAME...' runs some of them.
-CHOSEN_BENCHES = $(if $(ONLY),$(ONLY:%=$(BUILD)/bench/%),$(BENCHES))
+# make bench ONLY='NAME...' runs some of them. The last prints a table of its own.
+CHOSEN_BENCHES = $(if $(ONLY),$(ONLY:%=$(BUILD)/bench/%), \
+	$(filter-out %/interface,$(BENCHES)) $(BUILD)/bench/interface)
 
 bench: setup-bench
 	@$(NESTED_MAKE) bench-programs
