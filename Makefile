@@ -17,6 +17,7 @@ export USER_CFLAGS := $(CPPFLAGS) $(CFLAGS)
 export USER_LDFLAGS := $(LDFLAGS)
 export USER_CC := $(CC)
 export USER_CXX := $(CXX)
+export USER_AR := $(AR)
 endif
 
 # KERNELS=portable leaves out the AVX2 and AVX-512 kernels. Give it a BUILD folder of its own.
@@ -72,6 +73,7 @@ endif
 # The compiler and paths that built the server need not exist on this machine.
 CC = $(USER_CC)
 CXX = $(USER_CXX)
+AR = $(USER_AR)
 LDFLAGS = $(USER_LDFLAGS)
 
 all: $(LIBRARY)
