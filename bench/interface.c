@@ -117,8 +117,8 @@ make_input(const Subject *subject, int size)
 		value = mesh_encode(&mesh);
 	}
 
-	/* Compressed files and arrays would time PostgreSQL's pglz. */
 	bench_sql("DROP TABLE IF EXISTS input");
+	/* Otherwise large files and arrays would time PostgreSQL's pglz. */
 	bench_sql("SET default_toast_compression = lz4");
 	bench_sql_with((const char *) query.data, value);
 	bench_sql("VACUUM ANALYZE input");
@@ -163,17 +163,21 @@ outgrows(double usual, double tenfold, double noticeable)
 static void
 print_call(const char *call, Cost usual, Cost tenfold)
 {
+	static const char *const endings[] = {" FROM input", " IS NULL"};
+
 	if (starts_with(call, ROWS_OF("")))
 		call += strlen(ROWS_OF(""));
 	else if (starts_with(call, "SELECT "))
 		call += strlen("SELECT ");
 
-	const char *end =
-		strstr(call, " IS NULL") ? strstr(call, " IS NULL") : strstr(call, " FROM input");
+	size_t length = strlen(call);
 
-	printf("| %-72.*s | %9.2f | %9.2f | %6.0f | %6.0f |%s%s\n",
-		   (int) MIN(end ? (size_t) (end - call) : strlen(call), 72), call, usual.ms, tenfold.ms,
-		   usual.megabytes, tenfold.megabytes,
+	for (size_t i = 0; i < COUNT_OF(endings); i++)
+		if (length > strlen(endings[i]) &&
+			starts_with(call + length - strlen(endings[i]), endings[i]))
+			length -= strlen(endings[i]);
+	printf("| %-72.*s | %9.2f | %9.2f | %6.0f | %6.0f |%s%s\n", (int) MIN(length, 72), call,
+		   usual.ms, tenfold.ms, usual.megabytes, tenfold.megabytes,
 		   outgrows(usual.ms, tenfold.ms, NOTICEABLE_MS) ? " time outgrows the input" : "",
 		   outgrows(usual.megabytes + 1, tenfold.megabytes, NOTICEABLE_MB)
 			   ? " memory outgrows the input"

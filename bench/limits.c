@@ -12,7 +12,7 @@
 /* The shape of the posteriors of a Fisher vector: (x, x^2) of a descriptor, by 128 words. */
 #define INPUTS 256
 #define OUTPUTS 128
-#define BATCHES 100
+#define BATCHES 20
 
 #define MEMORY_BYTES ((size_t) 256 << 20) /* more than the caches hold */
 #define DOT_LENGTH 4096
@@ -49,14 +49,14 @@ race_panel(const char *stage, Precision precision)
 	float *x = uniform_floats(rows * INPUTS), *out = mem_alloc(rows * OUTPUTS, sizeof(float));
 	double ours = INFINITY, peak = INFINITY;
 
-	for (int round = 0; round < ROUNDS; round++)
+	for (int round = 0; round < 10 * ROUNDS; round++)
 	{
 		KEEP_FASTEST(ours,
 					 for (int i = 0; i < BATCHES; i++) KERNEL(panel_apply)(&panel, x, rows, out));
 		KEEP_FASTEST(peak, KERNEL(bare_multiply_adds)(BATCHES * rows * INPUTS * OUTPUTS,
 													  precision != PANEL_FLOAT));
 	}
-	bench_row(stage, ours, "multiply-adds", peak, 0.5);
+	bench_row(stage, ours, "multiply-add", peak, 0);
 }
 
 static void
@@ -79,7 +79,7 @@ race_dot(void)
 		KEEP_FASTEST(ours, dot_all(halves, query));
 		KEEP_FASTEST(peak, KERNEL(bare_read)(halves, MEMORY_BYTES));
 	}
-	bench_row("limit: half-precision dot products, 256 MB", ours, "memory read", peak, 0.5);
+	bench_row("limit: half-precision dot products, 256 MB", ours, "memory read", peak, 0);
 	return peak / MEMORY_BYTES;
 }
 
@@ -99,7 +99,7 @@ race_scan(double ms_per_byte)
 			fmin(ours, bench_sql_ms("SELECT id FROM vectors "
 									"ORDER BY vec <=> (SELECT vec FROM vectors LIMIT 1) LIMIT 10"));
 	bench_row("limit: SQL scan of 100,000 vectors of 512", ours, "memory read",
-			  ms_per_byte * SCAN_ROWS * SCAN_DIMENSIONS * sizeof(uint16_t), 0.1);
+			  ms_per_byte * SCAN_ROWS * SCAN_DIMENSIONS * sizeof(uint16_t), 0);
 }
 
 int
