@@ -94,9 +94,12 @@ void
 bench_row(const char *stage, double ours, const char *peer, double theirs, double target)
 {
 	double ratio = theirs / ours;
+	char aim[16] = "";
 
-	printf("| %-52s | %10.3f | %-12s | %10.3f | %6.*fx | %4gx |%s\n", stage, ours, peer, theirs,
-		   ratio < 1 ? 2 : 1, ratio, target, ratio < target ? " short" : "");
+	if (target > 0)
+		(void) snprintf(aim, sizeof(aim), "%gx", target);
+	printf("| %-52s | %10.3f | %-12s | %10.3f | %6.*fx | %5s |%s\n", stage, ours, peer, theirs,
+		   ratio < 1 ? 2 : 1, ratio, aim, ratio < target ? " short" : "");
 	(void) fflush(stdout);
 }
 

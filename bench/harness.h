@@ -22,7 +22,7 @@ void bench_reconnect(void);
 /* The number after a label in one of the backend's files under /proc. */
 double backend_figure(const char *file, const char *label);
 
-/* Prints a row whose times, in milliseconds, the caller has measured. */
+/* Prints a row whose times, in milliseconds, the caller has measured. A target of 0 is none. */
 void bench_row(const char *stage, double ours, const char *peer, double theirs, double target);
 
 typedef struct Race

@@ -4,22 +4,36 @@
 
 /* Enough independent sums to hide the latency of each. */
 #define CHAINS (LANES == 16 ? 24 : 12)
+#define EACH_CHAIN(c) _Pragma("GCC unroll 24") for (int c = 0; (c) < CHAINS; (c)++)
 
-SIMD_INLINE float
-multiply_adds(size_t steps, bool narrow)
+static float
+in_floats(size_t steps)
 {
-	vi sums[CHAINS], factor = (vi) vf_set(1 / (float) steps);
+	vf sums[CHAINS], factor = vf_set(1 / (float) steps), total = {0};
+
+	EACH_CHAIN(c)
+	sums[c] = vf_set((float) c + 1);
+	for (size_t step = 0; step < steps; step++)
+		EACH_CHAIN(c)
+	sums[c] += sums[c] * factor;
+	EACH_CHAIN(c)
+	total += sums[c];
+	return vf_sum(total);
+}
+
+static float
+in_integers(size_t steps)
+{
+	vi sums[CHAINS], factor = vi_set((int32_t) steps);
 	vf total = {0};
 
-	for (int chain = 0; chain < CHAINS; chain++)
-		sums[chain] = (vi) vf_set((float) chain + 1);
+	EACH_CHAIN(c)
+	sums[c] = vi_set(c + 1);
 	for (size_t step = 0; step < steps; step++)
-#pragma GCC unroll 24
-		for (int chain = 0; chain < CHAINS; chain++)
-			sums[chain] = narrow ? vi_dot16(sums[chain], sums[chain], factor)
-								 : (vi) ((vf) sums[chain] + (vf) sums[chain] * (vf) factor);
-	for (int chain = 0; chain < CHAINS; chain++)
-		total += vf_from_int(sums[chain]);
+		EACH_CHAIN(c)
+	sums[c] = vi_dot16(sums[c], sums[c], factor);
+	EACH_CHAIN(c)
+	total += vf_from_int(sums[c]);
 	return vf_sum(total);
 }
 
@@ -28,7 +42,7 @@ KERNEL(bare_multiply_adds)(size_t count, bool narrow)
 {
 	size_t steps = count / ((size_t) CHAINS * LANES) + 1;
 
-	return narrow ? multiply_adds(steps / 2, true) : multiply_adds(steps, false);
+	return narrow ? in_integers(steps / 2) : in_floats(steps);
 }
 
 int32_t

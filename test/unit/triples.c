@@ -38,8 +38,6 @@ points_are_those_of_strtod(void **state)
 	Rng rng = {1};
 	int taken = 0;
 
-	if (cpu_level == CPU_PORTABLE)
-		skip();
 	for (int trial = 0; trial < 50000; trial++)
 	{
 		Writer text = {0};
@@ -71,7 +69,7 @@ points_are_those_of_strtod(void **state)
 		}
 		mem_free(text.data);
 	}
-	assert_between(taken, 5000, 100000);
+	assert_true(cpu_level == CPU_PORTABLE ? taken == 0 : taken > 5000);
 }
 
 typedef struct Reading
