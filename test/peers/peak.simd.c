@@ -12,12 +12,12 @@ in_floats(size_t steps)
 	vf sums[CHAINS], factor = vf_set(1 / (float) steps), total = {0};
 
 	EACH_CHAIN(c)
-	sums[c] = vf_set((float) c + 1);
+		sums[c] = vf_set((float) c + 1);
 	for (size_t step = 0; step < steps; step++)
 		EACH_CHAIN(c)
-	sums[c] += sums[c] * factor;
+			sums[c] += sums[c] * factor;
 	EACH_CHAIN(c)
-	total += sums[c];
+		total += sums[c];
 	return vf_sum(total);
 }
 
@@ -28,12 +28,12 @@ in_integers(size_t steps)
 	vf total = {0};
 
 	EACH_CHAIN(c)
-	sums[c] = vi_set(c + 1);
+		sums[c] = vi_set(c + 1);
 	for (size_t step = 0; step < steps; step++)
 		EACH_CHAIN(c)
-	sums[c] = vi_dot16(sums[c], sums[c], factor);
+			sums[c] = vi_dot16(sums[c], sums[c], factor);
 	EACH_CHAIN(c)
-	total += vf_from_int(sums[c]);
+		total += vf_from_int(sums[c]);
 	return vf_sum(total);
 }
 
