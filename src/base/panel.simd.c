@@ -44,6 +44,7 @@ apply_tile(const Panel *panel, int first, const int32_t *x, bool narrow, const f
 	const int32_t *weights = (const int32_t *) panel->weights +
 							 (first - first % PANEL_BLOCK) * steps + first % PANEL_BLOCK;
 	vi sums[TILE_ROWS][TILE_VECTORS];
+	vf float_sums[TILE_ROWS][TILE_VECTORS] = {0}; /* casting one array would spill it */
 
 	UNROLLED for (size_t r = 0; r < rows; r++) UNROLLED for (size_t v = 0; v < TILE_VECTORS; v++)
 		sums[r][v] = vi_set(panel->precision == PANEL_UPPER_BOUND ? NARROW_SLACK : 0);
@@ -53,14 +54,16 @@ apply_tile(const Panel *panel, int first, const int32_t *x, bool narrow, const f
 		{
 			vi a = vi_set(x[r * steps + i]), b = vi_load(weights + v * LANES);
 
-			sums[r][v] =
-				narrow ? vi_dot16(sums[r][v], a, b) : (vi) ((vf) sums[r][v] + (vf) a * (vf) b);
+			if (narrow)
+				sums[r][v] = vi_dot16(sums[r][v], a, b);
+			else
+				float_sums[r][v] += (vf) a * (vf) b;
 		}
 	UNROLLED for (size_t r = 0; r < rows; r++) UNROLLED for (size_t v = 0; v < TILE_VECTORS; v++)
 	{
 		size_t at = first + v * LANES;
 		vf product = narrow ? vf_from_int(sums[r][v]) * units[r] * vf_load(panel->units + at)
-							: (vf) sums[r][v];
+							: float_sums[r][v];
 
 		vf_store(out + r * panel->stride + at, product + vf_load(panel->bias + at));
 	}
