@@ -28,6 +28,7 @@
 typedef struct Cost
 {
 	double ms, megabytes;
+	double slowest_ms; /* a round on new pages, as every round of a large input is */
 } Cost;
 
 static bool
@@ -78,6 +79,7 @@ cost_of_query(const char *query)
 		double ms = processor_ms() - start;
 
 		cost.ms = fmin(cost.ms, ms);
+		cost.slowest_ms = fmax(cost.slowest_ms, ms);
 		spent += ms;
 	}
 	cost.megabytes = fmax(private_peak_megabytes() - before, 0);
@@ -178,7 +180,9 @@ print_call(const char *call, Cost usual, Cost tenfold)
 			length -= strlen(endings[i]);
 	printf("| %-72.*s | %9.2f | %9.2f | %6.0f | %6.0f |%s%s\n", (int) MIN(length, 72), call,
 		   usual.ms, tenfold.ms, usual.megabytes, tenfold.megabytes,
-		   outgrows(usual.ms, tenfold.ms, NOTICEABLE_MS) ? " time outgrows the input" : "",
+		   outgrows(fmax(usual.ms, usual.slowest_ms), tenfold.ms, NOTICEABLE_MS)
+			   ? " time outgrows the input"
+			   : "",
 		   outgrows(usual.megabytes + 1, tenfold.megabytes, NOTICEABLE_MB)
 			   ? " memory outgrows the input"
 			   : "");
