@@ -12,7 +12,7 @@ run(void *statement)
 }
 
 static void
-race(const char *stage, const char *query)
+race(const char *stage, const char *query, size_t items)
 {
 	char statements[2][512];
 
@@ -21,7 +21,7 @@ race(const char *stage, const char *query)
 						"DO $$ BEGIN SET LOCAL max_parallel_workers_per_gather = %d; "
 						"CREATE TEMP TABLE result ON COMMIT DROP AS %s; END $$",
 						workers, query);
-	bench_race((Race){stage, statements[1], "one process", run, statements[0], VIEWS, .rounds = 3,
+	bench_race((Race){stage, statements[1], "one process", run, statements[0], items, .rounds = 3,
 					  .target = 1.7});
 }
 
@@ -35,9 +35,13 @@ main(void)
 			  "encoder_options(preset, samples => 10000)) "
 			  "FROM views, unnest('{default,kayim2014}'::text[]) AS preset GROUP BY preset");
 	bench_sql("ANALYZE");
-	race("two processes: embed(depth)", "SELECT embed(depth, 'default') FROM views");
-	race("two processes: embed(depth), 'kayim2014'", "SELECT embed(depth, 'kayim2014') FROM views");
+	race("two processes: embed(depth)", "SELECT count(embed(depth, 'default')) FROM views", VIEWS);
+	race("two processes: embed(depth), 'kayim2014'",
+		 "SELECT count(embed(depth, 'kayim2014')) FROM views", VIEWS);
 	race("two processes: render_views and embed",
-		 "SELECT embed(depth, 'default') FROM meshes, render_views(mesh, 20)");
+		 "SELECT count(embed(depth, 'default')) FROM meshes, render_views(mesh, 20)", VIEWS);
+	race("two processes: embed(mesh) into a table", "SELECT embed(mesh) FROM meshes", VIEWS / 20);
+	race("two processes: embed(depth) into a table", "SELECT embed(depth, 'default') FROM views",
+		 VIEWS);
 	return 0;
 }
