@@ -6,7 +6,7 @@ typedef struct Subject
 	const char *name;
 	const char *query; /* makes the table; $n stands for its size, and $1 for the mesh */
 	int usual, tenfold;
-	const char *const *calls; /* "X" means SELECT count(X) FROM input; a query stands for itself */
+	const char *const *calls; /* a query, a pgshape command, or X for SELECT count(X) FROM input */
 	int tube; /* the mesh is a torus of $n triangles, with so many sides to its tube */
 } Subject;
 
@@ -39,13 +39,20 @@ static const char *const preparation[] = {
 };
 
 static const Subject subjects[] = {
+	/* Commands come first, since a child inherits the peak memory of this program. */
+	{"files of meshes", "SELECT generate_mesh(i) mesh, i::text path FROM generate_series(1, $n) i",
+	 20, 200,
+	 CALLS("pgshape export -q -f -t input files", "pgshape export -q -f -t input --thumbnails png",
+		   "pgshape load -q -f -j 1 files", "pgshape load -q -j 1 files",
+		   "pgshape load -q -f -j 1 --vectors files")},
+
 	{"triangles", "SELECT $1::mesh x", 200000, 2000000,
 	 CALLS("mesh_write(x, 'stl')", "mesh_write(x, 'ply')", "mesh_write(x, 'obj')",
 		   "mesh_vertices(x)", "mesh_faces(x)", "mesh_triangles(x)", "mesh_unit(x)", "mesh_area(x)",
 		   "mesh_volume(x)", "mesh_bounds(x)", "mesh_transform(x, '{{0,1,0},{2,0,0},{0,0,1}}')",
 		   "mesh_compare(x, mesh_transform(x, '{{0,1,0},{1,0,0},{0,0,1}}'))", "thumbnail(x)",
 		   ROWS_OF("render_views(x)"), "embed(x)", RECOGNITION("default"),
-		   ROWS_OF("training_vectors(x, 'default', 10)"), "x::text::mesh"),
+		   ROWS_OF("training_vectors(x, 'default', 10)"), INSPECTION("default"), "x::text::mesh"),
 	 400},
 	{"triangles in files",
 	 "SELECT mesh_write(x, 'stl') stl, mesh_write(x, 'ply') ply, mesh_write(x, 'obj') obj, "
@@ -68,7 +75,9 @@ static const Subject subjects[] = {
 	 CALLS("mesh_read(mesh_write(x, 'off'))", "mesh_volume(x)", "mesh_compare(x, x)",
 		   "thumbnail(x)", "embed(x)", "generate_mesh(i)", ROWS_OF("mesh_families()"),
 		   "encoder_options(words => i)", "classifier_options(k => i)", "model_info('default')",
-		   "builtin_encoder()", "SELECT count(*) FROM shape_progress()")},
+		   "builtin_encoder()", ROWS_OF("classifier_weights('point')"),
+		   "SELECT classifier_encoder(classifier) IS NULL FROM shape_classifiers",
+		   "SELECT count(*) FROM shape_progress()")},
 	{"labelled meshes",
 	 "SELECT generate_mesh(i) x, (i % 2)::text label FROM generate_series(1, $n) i", 2, 20,
 	 CALLS("SELECT train_encoder(x) IS NULL FROM input", TRAINING(""))},
@@ -144,11 +153,4 @@ static const Subject subjects[] = {
 	 400, 4000,
 	 CALLS("encoder_from_arrays(means)", "model_info(model)", ROWS_OF("encoder_codebook(model)"),
 		   ROWS_OF("encoder_pca(model)"))},
-
-	/* A call that starts with "pgshape" is a command, run in an empty folder. */
-	{"files of meshes", "SELECT generate_mesh(i) mesh, i::text path FROM generate_series(1, $n) i",
-	 20, 200,
-	 CALLS("pgshape export -q -f -t input files", "pgshape export -q -f -t input --thumbnails png",
-		   "pgshape load -q -f -j 1 files", "pgshape load -q -j 1 files",
-		   "pgshape load -q -f -j 1 --vectors files")},
 };
