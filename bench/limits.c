@@ -52,8 +52,8 @@ race_panel(const char *stage, Precision precision)
 	for (int round = 0; round < 10 * ROUNDS; round++)
 	{
 		KEEP_FASTEST(ours,
-					 for (int i = 0; i < BATCHES; i++) KERNEL(panel_apply)(&panel, x, rows, out));
-		KEEP_FASTEST(peak, KERNEL(bare_multiply_adds)(BATCHES * rows * INPUTS * OUTPUTS,
+					 for (int i = 0; i < BATCHES; i++) Kernel(panel_apply)(&panel, x, rows, out));
+		KEEP_FASTEST(peak, Kernel(bare_multiply_adds)(BATCHES * rows * INPUTS * OUTPUTS,
 													  precision != PANEL_FLOAT));
 	}
 	bench_row(stage, ours, "multiply-add", peak, 0);
@@ -63,7 +63,7 @@ static void
 dot_all(const uint16_t *halves, const float *query)
 {
 	for (size_t at = 0; at < MEMORY_BYTES / sizeof(uint16_t); at += DOT_LENGTH)
-		(void) KERNEL(dot_half)(halves + at, query, DOT_LENGTH);
+		(void) Kernel(dot_half)(halves + at, query, DOT_LENGTH);
 }
 
 /* Returns the time that memory takes to deliver a byte. */
@@ -77,7 +77,7 @@ race_dot(void)
 	for (int round = 0; round < ROUNDS; round++)
 	{
 		KEEP_FASTEST(ours, dot_all(halves, query));
-		KEEP_FASTEST(peak, KERNEL(bare_read)(halves, MEMORY_BYTES));
+		KEEP_FASTEST(peak, Kernel(bare_read)(halves, MEMORY_BYTES));
 	}
 	bench_row("limit: half-precision dot products, 256 MB", ours, "memory read", peak, 0);
 	return peak / MEMORY_BYTES;

@@ -179,7 +179,7 @@ read_floats(Reader *reader, size_t count)
 {
 	const float *values = read_array(reader, count, sizeof(float));
 
-	require_finite(reader, KERNEL(floats_finite)(values, count));
+	require_finite(reader, Kernel(floats_finite)(values, count));
 	return values;
 }
 
@@ -188,7 +188,7 @@ read_halves(Reader *reader, size_t count)
 {
 	const uint16_t *values = read_array(reader, count, sizeof(uint16_t));
 
-	require_finite(reader, KERNEL(halves_finite)(values, count));
+	require_finite(reader, Kernel(halves_finite)(values, count));
 	return values;
 }
 

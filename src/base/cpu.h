@@ -2,8 +2,8 @@
  * Kernels chosen at run time. A file named *.simd.c is compiled once for each instruction set:
  *
  *		DECLARE_KERNEL(float, dot, (const float *a, const float *b, size_t n));	 in a header
- *		float KERNEL(dot)(const float *a, const float *b, size_t n) { ... }		 in the .simd.c
- *		KERNEL(dot)(a, b, n);													 anywhere
+ *		float Kernel(dot)(const float *a, const float *b, size_t n) { ... }		 in the .simd.c
+ *		Kernel(dot)(a, b, n);													 anywhere
  */
 #pragma once
 
@@ -26,11 +26,11 @@ CpuLevel cpu_best_level(void);
 #define KERNEL_JOIN(name, target) name##_##target
 
 #if defined(SIMD_TARGET)
-#define KERNEL(name) KERNEL_FOR(name, SIMD_TARGET)
+#define Kernel(name) KERNEL_FOR(name, SIMD_TARGET)
 #elif defined(PORTABLE_KERNELS_ONLY)
-#define KERNEL(name) name##_portable
+#define Kernel(name) name##_portable
 #else
-#define KERNEL(name)                                                                               \
+#define Kernel(name)                                                                               \
 	(cpu_level == CPU_AVX512 ? name##_avx512                                                       \
 	 : cpu_level == CPU_AVX2 ? name##_avx2                                                         \
 							 : name##_portable)

@@ -22,7 +22,7 @@ panel_with_precision(const Matrix *weights, const float *bias, Precision precisi
 
 		if (precision != PANEL_FLOAT)
 		{
-			panel.units[o] = KERNEL(narrow)(matrix_row(weights, o), panel.inputs, narrowed);
+			panel.units[o] = Kernel(narrow)(matrix_row(weights, o), panel.inputs, narrowed);
 			row = (const uint32_t *) narrowed;
 		}
 		for (size_t i = 0; i < (size_t) panel.steps; i++)

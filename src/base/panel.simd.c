@@ -15,9 +15,9 @@
 #define NARROW_SLACK 67000
 
 float
-KERNEL(narrow)(const float *x, int count, int16_t *out)
+Kernel(narrow)(const float *x, int count, int16_t *out)
 {
-	float length = sqrtf(KERNEL(dot)(x, x, count));
+	float length = sqrtf(Kernel(dot)(x, x, count));
 
 	if (!(length > 1e-18F && length < INFINITY))
 	{
@@ -87,7 +87,7 @@ apply_rows(const Panel *panel, const int32_t *x, bool narrow, const float *units
 }
 
 void
-KERNEL(panel_apply)(const Panel *panel, const float *x, size_t rows, float *out)
+Kernel(panel_apply)(const Panel *panel, const float *x, size_t rows, float *out)
 {
 	if (panel->precision == PANEL_FLOAT)
 	{
@@ -104,14 +104,14 @@ KERNEL(panel_apply)(const Panel *panel, const float *x, size_t rows, float *out)
 		int32_t *row = pairs + r * panel->steps;
 
 		row[panel->steps - 1] = 0;
-		units[r] = KERNEL(narrow)(x + r * panel->inputs, panel->inputs, (int16_t *) row);
+		units[r] = Kernel(narrow)(x + r * panel->inputs, panel->inputs, (int16_t *) row);
 	}
 	apply_rows(panel, pairs, true, units, rows, out);
 	scratch_release(mark);
 }
 
 int
-KERNEL(largest_output)(const float *outputs, int count)
+Kernel(largest_output)(const float *outputs, int count)
 {
 	vf tops[4] = {vf_set(-INFINITY), vf_set(-INFINITY), vf_set(-INFINITY), vf_set(-INFINITY)};
 

@@ -47,19 +47,19 @@ sum_terms(bool difference, Source source, const void *a, const float *b, size_t 
 }
 
 float
-KERNEL(dot)(const float *a, const float *b, size_t n)
+Kernel(dot)(const float *a, const float *b, size_t n)
 {
 	return sum_terms(false, FLOATS, a, b, n);
 }
 
 float
-KERNEL(dot_half)(const uint16_t *a, const float *b, size_t n)
+Kernel(dot_half)(const uint16_t *a, const float *b, size_t n)
 {
 	return sum_terms(false, HALVES, a, b, n);
 }
 
 float
-KERNEL(squared_distance)(const float *a, const float *b, size_t n)
+Kernel(squared_distance)(const float *a, const float *b, size_t n)
 {
 	return sum_terms(true, FLOATS, a, b, n);
 }
@@ -76,19 +76,19 @@ add_terms(float *y, float factor, Source source, const void *x, size_t n)
 }
 
 void
-KERNEL(add_scaled)(float *y, float factor, const float *x, size_t n)
+Kernel(add_scaled)(float *y, float factor, const float *x, size_t n)
 {
 	add_terms(y, factor, FLOATS, x, n);
 }
 
 void
-KERNEL(add_scaled_half)(float *y, float factor, const uint16_t *x, size_t n)
+Kernel(add_scaled_half)(float *y, float factor, const uint16_t *x, size_t n)
 {
 	add_terms(y, factor, HALVES, x, n);
 }
 
 float
-KERNEL(add_difference)(float *y, const float *a, const float *b, size_t n)
+Kernel(add_difference)(float *y, const float *a, const float *b, size_t n)
 {
 	vf squares = {0};
 	size_t i = 0;
@@ -112,31 +112,31 @@ KERNEL(add_difference)(float *y, const float *a, const float *b, size_t n)
 }
 
 void
-KERNEL(scale)(float *x, float factor, size_t n)
+Kernel(scale)(float *x, float factor, size_t n)
 {
 	for (size_t i = 0; i < n; i++)
 		x[i] *= factor;
 }
 
 float
-KERNEL(normalise)(float *x, size_t n)
+Kernel(normalise)(float *x, size_t n)
 {
-	float length = sqrtf(KERNEL(dot)(x, x, n));
+	float length = sqrtf(Kernel(dot)(x, x, n));
 
 	if (length > 0)
-		KERNEL(scale)(x, 1 / length, n);
+		Kernel(scale)(x, 1 / length, n);
 	return length;
 }
 
 void
-KERNEL(signed_sqrt)(float *x, size_t n)
+Kernel(signed_sqrt)(float *x, size_t n)
 {
 	for (size_t i = 0; i < n; i++)
 		x[i] = copysignf(sqrtf(fabsf(x[i])), x[i]);
 }
 
 void
-KERNEL(halves_to_floats)(const uint16_t *x, size_t n, float *out)
+Kernel(halves_to_floats)(const uint16_t *x, size_t n, float *out)
 {
 	size_t i = 0;
 
@@ -147,7 +147,7 @@ KERNEL(halves_to_floats)(const uint16_t *x, size_t n, float *out)
 }
 
 void
-KERNEL(floats_to_halves)(const float *x, size_t n, uint16_t *out)
+Kernel(floats_to_halves)(const float *x, size_t n, uint16_t *out)
 {
 	size_t i = 0;
 
@@ -158,7 +158,7 @@ KERNEL(floats_to_halves)(const float *x, size_t n, uint16_t *out)
 }
 
 bool
-KERNEL(floats_finite)(const float *x, size_t n)
+Kernel(floats_finite)(const float *x, size_t n)
 {
 	int bad = 0;
 
@@ -168,7 +168,7 @@ KERNEL(floats_finite)(const float *x, size_t n)
 }
 
 bool
-KERNEL(halves_finite)(const uint16_t *x, size_t n)
+Kernel(halves_finite)(const uint16_t *x, size_t n)
 {
 	uint16_t carries = 0;
 

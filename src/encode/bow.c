@@ -21,8 +21,8 @@ encode(const Codebook *codebook, const Matrix *descriptors, float *out)
 	memset(out, 0, codebook->words * sizeof(float));
 	for (size_t r = 0; r < descriptors->rows; r++)
 		out[nearest[r]]++;
-	KERNEL(signed_sqrt)(out, codebook->words);
-	KERNEL(normalise)(out, codebook->words);
+	Kernel(signed_sqrt)(out, codebook->words);
+	Kernel(normalise)(out, codebook->words);
 	scratch_release(mark);
 }
 

@@ -29,7 +29,7 @@ channel_prepare(Channel *channel)
 	float *bias = mem_alloc(axes->rows, sizeof(float));
 
 	for (size_t a = 0; a < axes->rows; a++)
-		bias[a] = -KERNEL(dot)(matrix_row(axes, a), channel->mean, axes->cols);
+		bias[a] = -Kernel(dot)(matrix_row(axes, a), channel->mean, axes->cols);
 	channel->projection = panel_with_precision(axes, bias, PANEL_NARROW);
 	mem_free(bias);
 }
@@ -88,7 +88,7 @@ channel_project(const Channel *channel, const Matrix *descriptors, const Matrix 
 		check_interrupts();
 		if (panel->outputs > 0)
 		{
-			KERNEL(panel_apply)(panel, part.data, part.rows, buffer);
+			Kernel(panel_apply)(panel, part.data, part.rows, buffer);
 			part = (Matrix){part.rows, panel->stride, buffer};
 		}
 		for (size_t r = 0; r < part.rows; r++)

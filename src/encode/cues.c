@@ -43,7 +43,7 @@ encode_size(float size, float *out)
 	place = MIN(place, SIZE_BINS - 1);
 	for (int bin = 0; bin < SIZE_BINS; bin++)
 		out[bin] = expf(-((float) bin - place) * ((float) bin - place) / 2);
-	KERNEL(normalise)(out, SIZE_BINS);
+	Kernel(normalise)(out, SIZE_BINS);
 }
 
 void
@@ -52,12 +52,12 @@ cues_encode(const Recipe *recipe, const View *view, float size, float *out)
 	if (pairs_share(recipe) > 0)
 	{
 		pair_histogram(view, out);
-		KERNEL(scale)(out, sqrtf(pairs_share(recipe)), PAIR_BINS);
+		Kernel(scale)(out, sqrtf(pairs_share(recipe)), PAIR_BINS);
 		out += PAIR_BINS;
 	}
 	if (size_share(recipe) > 0)
 	{
 		encode_size(size, out);
-		KERNEL(scale)(out, sqrtf(size_share(recipe)), SIZE_BINS);
+		Kernel(scale)(out, sqrtf(size_share(recipe)), SIZE_BINS);
 	}
 }

@@ -19,7 +19,7 @@ trustworthy(double squares)
 static Products
 products(const ShapeVec *a, const ShapeVec *b)
 {
-	Products sums = a->half == b->half ? KERNEL(vector_products)(a, b) : (Products){0};
+	Products sums = a->half == b->half ? Kernel(vector_products)(a, b) : (Products){0};
 
 	if (trustworthy(sums.aa) && trustworthy(sums.bb))
 		return sums;
@@ -55,7 +55,7 @@ shapevec_euclidean(const ShapeVec *a, const ShapeVec *b)
 {
 	shapevec_check_alike(a, b, "compare");
 
-	double sum = a->half == b->half ? KERNEL(vector_squared_gap)(a, b) : 0;
+	double sum = a->half == b->half ? Kernel(vector_squared_gap)(a, b) : 0;
 
 	if (trustworthy(sum))
 		return sqrt(sum);

@@ -45,13 +45,13 @@ sum_products(bool gap, bool half, const ShapeVec *left, const ShapeVec *right)
 }
 
 Products
-KERNEL(vector_products)(const ShapeVec *a, const ShapeVec *b)
+Kernel(vector_products)(const ShapeVec *a, const ShapeVec *b)
 {
 	return a->half ? sum_products(false, true, a, b) : sum_products(false, false, a, b);
 }
 
 double
-KERNEL(vector_squared_gap)(const ShapeVec *a, const ShapeVec *b)
+Kernel(vector_squared_gap)(const ShapeVec *a, const ShapeVec *b)
 {
 	return a->half ? sum_products(true, true, a, b).ab : sum_products(true, false, a, b).ab;
 }

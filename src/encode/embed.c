@@ -19,7 +19,7 @@ view_vector(const Encoder *encoder, View *view, float size, float *out)
 		at += channel_length(&encoder->channels[c]);
 	}
 	if (weight != 1)
-		KERNEL(scale)(out, weight, at);
+		Kernel(scale)(out, weight, at);
 	memset(out + at, 0, (encoder->length - at) * sizeof(float));
 	if (found)
 		cues_encode(&encoder->recipe, view, size, out + at);
@@ -41,7 +41,7 @@ pool_view(View *view, float size, void *arg)
 		pool->views > 0 ? scratch_alloc(pool->encoder->length, sizeof(float)) : pool->sum;
 
 	if (view_vector(pool->encoder, view, size, vector) && pool->views++ > 0)
-		KERNEL(add_scaled)(pool->sum, 1, vector, pool->encoder->length);
+		Kernel(add_scaled)(pool->sum, 1, vector, pool->encoder->length);
 }
 
 /* Before whitening, a root damps what a shape shows from every side. The cues keep their share. */
@@ -51,11 +51,11 @@ damp(const Encoder *encoder, float *vector)
 	size_t cues = cues_length(&encoder->recipe), words = encoder->length - cues;
 	float share = cues_share(&encoder->recipe);
 
-	KERNEL(signed_sqrt)(vector, words);
-	KERNEL(normalise)(vector, words);
-	KERNEL(scale)(vector, sqrtf(1 - share), words);
-	KERNEL(normalise)(vector + words, cues);
-	KERNEL(scale)(vector + words, sqrtf(share), cues);
+	Kernel(signed_sqrt)(vector, words);
+	Kernel(normalise)(vector, words);
+	Kernel(scale)(vector, sqrtf(1 - share), words);
+	Kernel(normalise)(vector + words, cues);
+	Kernel(scale)(vector + words, sqrtf(share), cues);
 }
 
 bool
@@ -84,9 +84,9 @@ finish(const Encoder *encoder, float *vector, bool found, Subject subject)
 			whiten(&encoder->whitening, vector, whitened);
 		vector = whitened;
 	}
-	if (!KERNEL(floats_finite)(vector, dim))
+	if (!Kernel(floats_finite)(vector, dim))
 		fail(BAD_DATA, "the encoder's numbers are too large or too small to compute with");
-	KERNEL(floats_to_halves)(vector, dim, halves);
+	Kernel(floats_to_halves)(vector, dim, halves);
 	return (ShapeVec){encoder->id, subject, dim, true, halves};
 }
 
@@ -97,7 +97,7 @@ encoder_embed(const Encoder *encoder, Input input)
 
 	each_view(&encoder->recipe, input, pool_view, &pool);
 	if (input.kind == INPUT_MESH)
-		KERNEL(normalise)(pool.sum, encoder->length);
+		Kernel(normalise)(pool.sum, encoder->length);
 	return finish(encoder, pool.sum, pool.views > 0,
 				  input.kind == INPUT_MESH ? SUBJECT_MESH : SUBJECT_VIEW);
 }

@@ -51,11 +51,11 @@ encode(const Codebook *codebook, const Matrix *descriptors, float *out)
 	ScratchMark mark = scratch_mark();
 	Moments moments = gmm_moments(codebook);
 
-	KERNEL(gmm_accumulate)(codebook, descriptors, &moments);
+	Kernel(gmm_accumulate)(codebook, descriptors, &moments);
 	for (size_t k = 0; k < words; k++)
 		encode_word(codebook, &moments, k, out + k * dim, out + (words + k) * dim);
-	KERNEL(signed_sqrt)(out, length(words, dim));
-	KERNEL(normalise)(out, length(words, dim));
+	Kernel(signed_sqrt)(out, length(words, dim));
+	Kernel(normalise)(out, length(words, dim));
 	scratch_release(mark);
 }
 

@@ -97,7 +97,7 @@ improve(Codebook *codebook, const Sample *sample, size_t rows, float least_varia
 	double likelihood = 0;
 
 	for (Sweep sweep = sweep_begin(sample, rows); sweep_next(&sweep);)
-		likelihood += KERNEL(gmm_accumulate)(codebook, &sweep.block, &moments);
+		likelihood += Kernel(gmm_accumulate)(codebook, &sweep.block, &moments);
 	for (size_t k = 0; k < (size_t) codebook->words; k++)
 	{
 		const float *sums = moments.sums + k * 2 * mixture->padded;

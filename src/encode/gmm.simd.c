@@ -95,7 +95,7 @@ accumulate_row(const Codebook *codebook, const float *x, const float *bounds, fl
 }
 
 double
-KERNEL(gmm_accumulate)(const Codebook *codebook, const Matrix *rows, const Moments *moments)
+Kernel(gmm_accumulate)(const Codebook *codebook, const Matrix *rows, const Moments *moments)
 {
 	const Panel *panel = &codebook->panel;
 	size_t batch = panel_batch(panel);
@@ -114,10 +114,10 @@ KERNEL(gmm_accumulate)(const Codebook *codebook, const Matrix *rows, const Momen
 		check_interrupts();
 		for (size_t r = 0; r < count; r++)
 			expand(codebook, matrix_row(rows, first + r), matrix_row(&expanded, r));
-		KERNEL(panel_apply)(panel, expanded.data, count, bounds.data);
+		Kernel(panel_apply)(panel, expanded.data, count, bounds.data);
 		for (size_t r = 0; r < count; r++)
 		{
-			int word = KERNEL(largest_output)(matrix_row(&bounds, r), panel->stride);
+			int word = Kernel(largest_output)(matrix_row(&bounds, r), panel->stride);
 
 			likely[r] = log_density(&codebook->mixture, MIN(word, codebook->words - 1),
 									matrix_row(&expanded, r));

@@ -18,7 +18,7 @@ kmeans_prepare(Codebook *codebook)
 	float *bias = mem_alloc(codebook->words, sizeof(float));
 
 	for (int k = 0; k < codebook->words; k++)
-		bias[k] = -KERNEL(dot)(matrix_row(&centres, k), matrix_row(&centres, k), centres.cols) / 2;
+		bias[k] = -Kernel(dot)(matrix_row(&centres, k), matrix_row(&centres, k), centres.cols) / 2;
 	panel_free(&codebook->panel);
 	codebook->panel = panel_with_precision(&centres, bias, PANEL_NARROW);
 	mem_free(bias);
@@ -37,10 +37,10 @@ kmeans_assign(const Codebook *codebook, const Matrix *rows, int *nearest)
 		size_t count = MIN(batch, rows->rows - first);
 
 		check_interrupts();
-		KERNEL(panel_apply)(panel, matrix_row(rows, first), count, scores);
+		Kernel(panel_apply)(panel, matrix_row(rows, first), count, scores);
 		for (size_t r = 0; r < count; r++)
 		{
-			int word = KERNEL(largest_output)(scores + r * panel->stride, panel->stride);
+			int word = Kernel(largest_output)(scores + r * panel->stride, panel->stride);
 
 			nearest[first + r] = word < codebook->words ? word : 0; /* if every score overflowed */
 		}
@@ -67,7 +67,7 @@ gather(const Codebook *codebook, const Sample *sample, size_t rows)
 		{
 			size_t k = nearest[r];
 			float error =
-				KERNEL(add_difference)(clusters.sums + k * dim, matrix_row(&sweep.block, r),
+				Kernel(add_difference)(clusters.sums + k * dim, matrix_row(&sweep.block, r),
 									   codebook->means + k * dim, dim);
 
 			clusters.members[k]++;
@@ -110,10 +110,10 @@ move_centres(Codebook *codebook, Matrix *centres, const Sample *sample, size_t r
 		error += clusters.errors[k];
 	for (size_t k = 0; k < centres->rows; k++)
 		if (clusters.members[k] > 0)
-			KERNEL(add_scaled)
-	(matrix_row(centres, k), 1 / (float) clusters.members[k], clusters.sums + k * centres->cols,
-	 centres->cols);
-	else restart(&clusters, codebook->words, sample, matrix_row(centres, k));
+			Kernel(add_scaled)(matrix_row(centres, k), 1 / (float) clusters.members[k],
+							   clusters.sums + k * centres->cols, centres->cols);
+		else
+			restart(&clusters, codebook->words, sample, matrix_row(centres, k));
 	kmeans_prepare(codebook);
 	scratch_release(mark);
 	return error / (double) rows;

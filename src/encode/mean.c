@@ -29,7 +29,7 @@ encode(const Codebook *codebook, const Matrix *descriptors, float *out)
 {
 	memset(out, 0, codebook->dim * sizeof(float));
 	for (size_t r = 0; r < descriptors->rows; r++)
-		KERNEL(add_difference)(out, matrix_row(descriptors, r), codebook->means, codebook->dim);
+		Kernel(add_difference)(out, matrix_row(descriptors, r), codebook->means, codebook->dim);
 	for (int d = 0; d < codebook->dim; d++)
 		out[d] /= (float) descriptors->rows * sqrtf(codebook->variances[d] * (float) codebook->dim);
 }

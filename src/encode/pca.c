@@ -37,8 +37,8 @@ apply_covariance(const Sample *sample, const float *mean, const Matrix *basis, M
 		Matrix left = basis ? scratch_matrix(centred.rows, (int) basis->rows) : centred;
 
 		for (size_t r = 0; r < centred.rows; r++)
-			KERNEL(add_difference)
-		(matrix_row(&centred, r), matrix_row(&sweep.block, r), mean, centred.cols);
+			Kernel(add_difference)(matrix_row(&centred, r), matrix_row(&sweep.block, r), mean,
+								   centred.cols);
 		if (basis)
 			matrix_multiply(1, &centred, AS_IS, basis, TRANSPOSED, 0, &left);
 		matrix_multiply(1 / (float) sample->rows, &left, TRANSPOSED, &centred, AS_IS,
@@ -60,7 +60,7 @@ orthonormalise(const Matrix *rows, Matrix *out, float *singular)
 	matrix_multiply(1, &gram, AS_IS, rows, AS_IS, 0, out);
 	for (size_t r = 0; r < out->rows; r++)
 	{
-		singular[r] = KERNEL(normalise)(matrix_row(out, r), out->cols);
+		singular[r] = Kernel(normalise)(matrix_row(out, r), out->cols);
 
 		/* The Gram matrix squares the range, so floats resolve less of it. */
 		if (singular[r] < 3e-4F * singular[0])

@@ -75,8 +75,8 @@ shapevec_decode(Bytes bytes)
 {
 	ShapeVec vec = shapevec_open(bytes);
 
-	if (!(vec.half ? KERNEL(halves_finite)(vec.values, vec.dim)
-				   : KERNEL(floats_finite)(vec.values, vec.dim)))
+	if (!(vec.half ? Kernel(halves_finite)(vec.values, vec.dim)
+				   : Kernel(floats_finite)(vec.values, vec.dim)))
 		reject(bytes, "a number is NaN or infinite");
 	return vec;
 }
@@ -85,7 +85,7 @@ void
 shapevec_floats(const ShapeVec *vec, float *out)
 {
 	if (vec->half)
-		KERNEL(halves_to_floats)(vec->values, vec->dim, out);
+		Kernel(halves_to_floats)(vec->values, vec->dim, out);
 	else
 		memcpy(out, vec->values, vec->dim * sizeof(float));
 }
@@ -98,7 +98,7 @@ shapevec_set_floats(ShapeVec *vec, const float *numbers)
 	{
 		uint16_t *halves = scratch_alloc(vec->dim, sizeof(uint16_t));
 
-		KERNEL(floats_to_halves)(numbers, vec->dim, halves);
+		Kernel(floats_to_halves)(numbers, vec->dim, halves);
 		vec->values = halves;
 	}
 }

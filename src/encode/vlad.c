@@ -21,12 +21,12 @@ encode(const Codebook *codebook, const Matrix *descriptors, float *out)
 	kmeans_assign(codebook, descriptors, nearest);
 	memset(out, 0, size * sizeof(float));
 	for (size_t r = 0; r < descriptors->rows; r++)
-		KERNEL(add_difference)
-	(out + nearest[r] * dim, matrix_row(descriptors, r), codebook->means + nearest[r] * dim, dim);
-	KERNEL(signed_sqrt)(out, size);
+		Kernel(add_difference)(out + nearest[r] * dim, matrix_row(descriptors, r),
+							   codebook->means + nearest[r] * dim, dim);
+	Kernel(signed_sqrt)(out, size);
 	for (size_t at = 0; at < size; at += dim)
-		KERNEL(normalise)(out + at, dim);
-	KERNEL(normalise)(out, size);
+		Kernel(normalise)(out + at, dim);
+	Kernel(normalise)(out, size);
 	scratch_release(mark);
 }
 

@@ -12,10 +12,10 @@ whitening_train(const Sample *vectors, int dims, float power, Rng *rng)
 	float *offsets = mem_alloc(dims, sizeof(float));
 	float *gains = mem_alloc(dims, sizeof(float));
 
-	KERNEL(floats_to_halves)(pca.axes.data, dims * length, axes);
+	Kernel(floats_to_halves)(pca.axes.data, dims * length, axes);
 	for (int d = 0; d < dims; d++)
 	{
-		offsets[d] = KERNEL(dot_half)(axes + d * length, pca.mean, length);
+		offsets[d] = Kernel(dot_half)(axes + d * length, pca.mean, length);
 		gains[d] = pca.variances[d] > 0 ? powf(pca.variances[d], -power / 2) : 0;
 	}
 	mem_free(pca.axes.data);
@@ -29,9 +29,9 @@ whiten(const Whitening *whitening, const float *vector, float *out)
 
 	for (int d = 0; d < whitening->dims; d++)
 		out[d] =
-			whitening->gains[d] * (KERNEL(dot_half)(whitening->axes + d * length, vector, length) -
+			whitening->gains[d] * (Kernel(dot_half)(whitening->axes + d * length, vector, length) -
 								   whitening->offsets[d]);
-	KERNEL(normalise)(out, whitening->dims);
+	Kernel(normalise)(out, whitening->dims);
 }
 
 void

@@ -58,8 +58,8 @@ build_layers(const Image *view, int wanted, Layer *layers)
 			{(float) view->width / (float) width, (float) view->height / (float) height},
 			log2f((float) ((2 + i % 2) << i / 2) / 2),
 		};
-		KERNEL(quantise_plane)(&images[i], &layers[i].grey);
-		KERNEL(fast_scores)(&layers[i].grey, &layers[i].scores);
+		Kernel(quantise_plane)(&images[i], &layers[i].grey);
+		Kernel(fast_scores)(&layers[i].grey, &layers[i].scores);
 	}
 	return wanted;
 }
@@ -144,7 +144,7 @@ add_corner(const Layer *layers, int count, int index, int x, int y, Keypoints *o
 		if (index == 0)
 		{
 			/* A smaller circle stands in for the intra-octave below the view. */
-			float fine = (float) KERNEL(fine_fast_score)(&layer->grey, x, y);
+			float fine = (float) Kernel(fine_fast_score)(&layer->grey, x, y);
 
 			below = (Peak){peak.x, peak.y, layers[1].log_size - 1, MIN(fine, peak.score)};
 		}
@@ -180,7 +180,7 @@ detect(View *view, const Settings *settings, Keypoints *out)
 	for (int index = 0; index < count; index++)
 		for (int y = FAST_RADIUS; y < layers[index].scores.height - FAST_RADIUS; y++)
 		{
-			int found = KERNEL(fast_maxima)(&layers[index].scores, y, MAX(threshold, 1), columns);
+			int found = Kernel(fast_maxima)(&layers[index].scores, y, MAX(threshold, 1), columns);
 
 			check_interrupts();
 			for (int i = 0; i < found; i++)

@@ -97,7 +97,7 @@ list_patches(Level *level, PatchNorm norm, Keypoints *keypoints)
 					   (float) cells->origin[1] + 1.5F * (float) cells->width + 0.5F};
 	uint32_t folds = norm == NORM_FOLDED ? FOLDS - 1 : norm == NORM_MIRRORED ? FLIP_X : 0;
 
-	KERNEL(weigh_cells)(cells, norm, masses);
+	Kernel(weigh_cells)(cells, norm, masses);
 	for (int y = 0; y + 3 * apart < cells->rows; y += stride)
 	{
 		const float *top = masses + y * columns;
@@ -146,12 +146,12 @@ describe_patches(Level *levels, int count, PatchNorm norm, Keypoints *keypoints)
 		if (norm == NORM_SIFT)
 		{
 			gaussian_window(levels[l].cells.width, window);
-			KERNEL(write_sift_patches)
-			(&levels[l].cells, patches[l], ends[l] - row, window, matrix_row(&rows, row));
+			Kernel(write_sift_patches)(&levels[l].cells, patches[l], ends[l] - row, window,
+									   matrix_row(&rows, row));
 		}
 		else
-			KERNEL(write_root_patches)
-		(&levels[l].cells, patches[l], ends[l] - row, matrix_row(&rows, row));
+			Kernel(write_root_patches)(&levels[l].cells, patches[l], ends[l] - row,
+									   matrix_row(&rows, row));
 	}
 	return rows;
 }
@@ -166,7 +166,7 @@ describe_centred(const Image *image, Voter *voter, int bins, PatchNorm norm,
 
 	for (int s = 0; s < count; s++)
 		grids[s] = cells_around(image, bins, (int) lrint(finest * pow(1.5, s)));
-	KERNEL(fill_cells)(image, voter, grids, count);
+	Kernel(fill_cells)(image, voter, grids, count);
 	for (int s = 0; s < count; s++)
 		levels[s] = (Level){grids[s], {1, 1}};
 	return describe_patches(levels, count, norm, keypoints);

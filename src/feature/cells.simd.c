@@ -70,10 +70,9 @@ add_row(Cells *cells, const float *votes, Span pixels, Span rows, float *line)
 
 		for (int y = rows.first; y < rows.last; y++)
 			weight += MAX(cells->width - __builtin_abs(y - centre), 0);
-		KERNEL(add_scaled)
-		(cells->values + (size_t) row * cells->columns * cells->bins + skip,
-		 (float) weight / (float) cells->width, line + skip,
-		 (size_t) (columns.last - columns.first) * cells->bins);
+		Kernel(add_scaled)(cells->values + (size_t) row * cells->columns * cells->bins + skip,
+						   (float) weight / (float) cells->width, line + skip,
+						   (size_t) (columns.last - columns.first) * cells->bins);
 	}
 }
 
@@ -91,7 +90,7 @@ extend(float *votes, ptrdiff_t bins, Span span, int width, int margin)
 }
 
 void
-KERNEL(fill_cells)(const Image *image, Voter *voter, Cells *grids, int count)
+Kernel(fill_cells)(const Image *image, Voter *voter, Cells *grids, int count)
 {
 	ScratchMark mark = scratch_mark();
 	ptrdiff_t bins = grids[0].bins;
@@ -125,7 +124,7 @@ KERNEL(fill_cells)(const Image *image, Voter *voter, Cells *grids, int count)
 }
 
 void
-KERNEL(weigh_cells)(Cells *cells, PatchNorm norm, float *masses)
+Kernel(weigh_cells)(Cells *cells, PatchNorm norm, float *masses)
 {
 	size_t count = (size_t) cells->columns * cells->rows;
 	int groups = cells->bins / GROUP;
@@ -143,7 +142,7 @@ KERNEL(weigh_cells)(Cells *cells, PatchNorm norm, float *masses)
 		masses[cell] = (sum[0] + sum[2]) + (sum[1] + sum[3]);
 	}
 	if (norm != NORM_SIFT)
-		KERNEL(signed_sqrt)(cells->values, count * cells->bins);
+		Kernel(signed_sqrt)(cells->values, count * cells->bins);
 }
 
 /* For each cell and direction of a folded patch, where it was before. */
@@ -192,7 +191,7 @@ copy_directions(const float *from, const Fold *fold, float factor, float *to)
 }
 
 void
-KERNEL(write_root_patches)(const Cells *cells, const Patch *patches, size_t count, float *out)
+Kernel(write_root_patches)(const Cells *cells, const Patch *patches, size_t count, float *out)
 {
 	bool two_sets = cells->bins > DIRECTIONS;
 	Fold folds[FOLDS];
@@ -231,7 +230,7 @@ load_part(const float *first, const Fold *plain, const vf *weights, size_t v)
 }
 
 void
-KERNEL(write_sift_patches)(const Cells *cells, const Patch *patches, size_t count,
+Kernel(write_sift_patches)(const Cells *cells, const Patch *patches, size_t count,
 						   const float *window, float *out)
 {
 	Fold plain = fold_table(cells, 0);

@@ -29,7 +29,7 @@ sift_levels(const View *view, const Settings *settings)
 		*level = (Level){cells_within(&image, DIRECTIONS, SIFT_CELL, step),
 						 {(float) view->grey.width / (float) image.width,
 						  (float) view->grey.height / (float) image.height}};
-		KERNEL(fill_cells)(&image, KERNEL(vote_gradients), &level->cells, 1);
+		Kernel(fill_cells)(&image, Kernel(vote_gradients), &level->cells, 1);
 	}
 	return levels;
 }
@@ -62,7 +62,7 @@ static Matrix
 describe_rootsift(View *view, const Settings *settings, const Selection *selection,
 				  Keypoints *keypoints)
 {
-	return describe_centred(&view->grey, KERNEL(vote_gradients), DIRECTIONS, chosen_norm(settings),
+	return describe_centred(&view->grey, Kernel(vote_gradients), DIRECTIONS, chosen_norm(settings),
 							settings, keypoints);
 }
 
@@ -70,7 +70,7 @@ static Matrix
 describe_normals(View *view, const Settings *settings, const Selection *selection,
 				 Keypoints *keypoints)
 {
-	return describe_centred(&view->depth, KERNEL(vote_surface), 2 * DIRECTIONS,
+	return describe_centred(&view->depth, Kernel(vote_surface), 2 * DIRECTIONS,
 							chosen_norm(settings), settings, keypoints);
 }
 
@@ -78,7 +78,7 @@ static Matrix
 describe_upright(View *view, const Settings *settings, const Selection *selection,
 				 Keypoints *keypoints)
 {
-	return describe_centred(&view->depth, KERNEL(vote_surface), 2 * DIRECTIONS, NORM_MIRRORED,
+	return describe_centred(&view->depth, Kernel(vote_surface), 2 * DIRECTIONS, NORM_MIRRORED,
 							settings, keypoints);
 }
 

@@ -28,7 +28,7 @@ scaled_copy(const Image *image, float factor)
 	Image copy = scratch_image(image->width, image->height);
 
 	memcpy(copy.pixels, image->pixels, image_area(image) * sizeof(float));
-	KERNEL(scale)(copy.pixels, factor, image_area(image));
+	Kernel(scale)(copy.pixels, factor, image_area(image));
 	return copy;
 }
 
@@ -39,9 +39,8 @@ own_frame(const DepthImage *object, const Silhouette *silhouette, bool mirrored)
 	float side = (float) MAX(width, height), shrink = MAX(side / MAX_VIEW_SIDE, 1);
 	View view = {.grey = scratch_image(width, height), .axes = {{shrink, 0}, {0, shrink}}};
 
-	KERNEL(raise_row)
-	(object->distance.pixels, width * height, thesis_relief(silhouette, side * object->pixel_size),
-	 view.grey.pixels);
+	Kernel(raise_row)(object->distance.pixels, width * height,
+					  thesis_relief(silhouette, side * object->pixel_size), view.grey.pixels);
 	for (int y = 0; mirrored && y < height; y++)
 		for (float *a = image_row(&view.grey, y), *b = a + width - 1; a < b; a++, b--)
 		{
@@ -67,9 +66,8 @@ raised_crop(const Image *distance, PixelBox box, Relief relief, int border)
 
 	memset(crop.pixels, 0, image_area(&crop) * sizeof(float));
 	for (int y = box.top; y < box.bottom; y++)
-		KERNEL(raise_row)
-	(image_row(distance, y) + box.left, width, relief,
-	 image_row(&crop, y - box.top + border) + border);
+		Kernel(raise_row)(image_row(distance, y) + box.left, width, relief,
+						  image_row(&crop, y - box.top + border) + border);
 	return crop;
 }
 
@@ -105,7 +103,7 @@ resample(const Image *distance, PixelBox box, Relief relief, float step, View *v
 				0.5F;
 			along[c] = view->axes[0][c] * zoom[c];
 		}
-		KERNEL(sample_line)(&crop, start, along, view->grey.width, image_row(&view->grey, y));
+		Kernel(sample_line)(&crop, start, along, view->grey.width, image_row(&view->grey, y));
 	}
 	scratch_release(mark);
 }

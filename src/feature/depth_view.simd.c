@@ -3,7 +3,7 @@
 #include "base/simd.h"
 
 void
-KERNEL(summarise_row)(const float *row, int width, float middle, RowSummary *out)
+Kernel(summarise_row)(const float *row, int width, float middle, RowSummary *out)
 {
 	vf powers[SILHOUETTE_ORDER + 1] = {0};
 	vf nearest = vf_set(-INFINITY), farthest = {0};
@@ -36,7 +36,7 @@ KERNEL(summarise_row)(const float *row, int width, float middle, RowSummary *out
 }
 
 void
-KERNEL(raise_row)(const float *row, int width, Relief relief, float *out)
+Kernel(raise_row)(const float *row, int width, Relief relief, float *out)
 {
 	for (int x = 0; x < width; x++)
 	{
@@ -48,7 +48,7 @@ KERNEL(raise_row)(const float *row, int width, Relief relief, float *out)
 }
 
 void
-KERNEL(sample_line)(const Image *image, const float start[2], const float step[2], int count,
+Kernel(sample_line)(const Image *image, const float start[2], const float step[2], int count,
 					float *out)
 {
 	vf last_x = vf_set((float) image->width - 1), last_y = vf_set((float) image->height - 1);

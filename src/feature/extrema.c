@@ -131,7 +131,7 @@ find_extrema(const Stack *stack, float threshold,
 		check_interrupts();
 		for (int layer = 1; layer < stack->layers - 1; layer++)
 		{
-			int count = KERNEL(extreme_samples)(stack, layer, y, SAMPLE_SHARE * threshold, columns);
+			int count = Kernel(extreme_samples)(stack, layer, y, SAMPLE_SHARE * threshold, columns);
 			Extremum extremum;
 
 			for (int i = 0; i < count; i++)

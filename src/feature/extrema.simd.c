@@ -71,7 +71,7 @@ is_extreme(const Stack *stack, int x, int y, int layer, float threshold)
 }
 
 int
-KERNEL(extreme_samples)(const Stack *stack, int layer, int y, float threshold,
+Kernel(extreme_samples)(const Stack *stack, int layer, int y, float threshold,
 						int *restrict columns)
 {
 	const Image *image = &stack->images[layer];

@@ -33,10 +33,10 @@ search_level(const Image images[3], int level, float pixel, float threshold, Key
 	Image response = scratch_image(images->width, images->height);
 	int *columns = scratch_alloc(response.width, sizeof(int));
 
-	KERNEL(hessian_determinants)(&images[1], &response);
+	Kernel(hessian_determinants)(&images[1], &response);
 	for (int y = 1; y < response.height - 1; y++)
 	{
-		int count = KERNEL(row_maxima)(&response, y, threshold / gain, columns);
+		int count = Kernel(row_maxima)(&response, y, threshold / gain, columns);
 
 		check_interrupts();
 		for (int i = 0; i < count; i++)

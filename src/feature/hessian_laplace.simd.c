@@ -3,7 +3,7 @@
 #include "base/simd.h"
 
 void
-KERNEL(hessian_determinants)(const Image *image, Image *out)
+Kernel(hessian_determinants)(const Image *image, Image *out)
 {
 	ptrdiff_t width = image->width, area = (ptrdiff_t) image_area(image);
 	const float *restrict l = image->pixels;
@@ -24,7 +24,7 @@ KERNEL(hessian_determinants)(const Image *image, Image *out)
 
 /* Of equal neighbours, as at the centre of a symmetric blob, the first counts. */
 int
-KERNEL(row_maxima)(const Image *image, int y, float threshold, int *columns)
+Kernel(row_maxima)(const Image *image, int y, float threshold, int *columns)
 {
 	ptrdiff_t width = image->width;
 	int count = 0;

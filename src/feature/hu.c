@@ -18,7 +18,7 @@ moments_about(const Image *image, const float origin[2], int order, double sums[
 
 		for (int q = 0; q <= order; q++)
 		{
-			KERNEL(add_scaled)(columns + q * width, power, image_row(image, y), width);
+			Kernel(add_scaled)(columns + q * width, power, image_row(image, y), width);
 			power *= (float) y - origin[1];
 		}
 	}

@@ -42,9 +42,8 @@ draw_surfels(const Image *heights, Surfels *surfels)
 	double total = 0;
 
 	for (int row = 0; row < areas.height; row++)
-		KERNEL(surfel_areas)
-	(image_row(heights, SURFEL_REACH + 2 * row) + SURFEL_REACH, heights->width, areas.width,
-	 image_row(&areas, row));
+		Kernel(surfel_areas)(image_row(heights, SURFEL_REACH + 2 * row) + SURFEL_REACH,
+							 heights->width, areas.width, image_row(&areas, row));
 
 	uint32_t *listed = scratch_alloc(image_area(&areas) + 1, sizeof(uint32_t));
 	size_t count = 0;
@@ -87,11 +86,11 @@ standardise(Surfels *surfels)
 			mean += place[i];
 		for (int i = 0; i < PAIR_POINTS; i++)
 			place[i] -= mean / PAIR_POINTS;
-		spread += KERNEL(dot)(place, place, PAIR_POINTS);
+		spread += Kernel(dot)(place, place, PAIR_POINTS);
 	}
 	for (int axis = 0; axis < 3; axis++)
 	{
-		KERNEL(scale)(surfels->place[axis], sqrtf(PAIR_POINTS / (2 * spread)), PAIR_POINTS);
+		Kernel(scale)(surfels->place[axis], sqrtf(PAIR_POINTS / (2 * spread)), PAIR_POINTS);
 		memcpy(surfels->place[axis] + PAIR_POINTS, surfels->place[axis],
 			   PAIR_PARTNERS * sizeof(float));
 		memcpy(surfels->normal[axis] + PAIR_POINTS, surfels->normal[axis],
@@ -113,7 +112,7 @@ pair_histogram(const View *view, float *out)
 		standardise(surfels);
 		for (int offset = 1; offset <= PAIR_PARTNERS; offset++)
 		{
-			KERNEL(bin_pairs)(surfels, offset, bins);
+			Kernel(bin_pairs)(surfels, offset, bins);
 			for (int i = 0; i < PAIR_POINTS; i++)
 				counts[bins[i]]++;
 		}

@@ -9,7 +9,7 @@
 #define MAX_BEND 1.9F
 
 void
-KERNEL(surfel_areas)(const float *row, int width, int count, float *restrict areas)
+Kernel(surfel_areas)(const float *row, int width, int count, float *restrict areas)
 {
 	const float *above = row - (ptrdiff_t) SURFEL_REACH * width;
 	const float *below = row + (ptrdiff_t) SURFEL_REACH * width;
@@ -38,7 +38,7 @@ dithered_bin(vf share, int bins, vi pair, int32_t stride)
 }
 
 void
-KERNEL(bin_pairs)(const Surfels *surfels, int offset, int32_t bins[PAIR_POINTS])
+Kernel(bin_pairs)(const Surfels *surfels, int offset, int32_t bins[PAIR_POINTS])
 {
 	for (int i = 0; i < PAIR_POINTS; i += LANES)
 	{

@@ -98,7 +98,7 @@ pattern_describe(const Pattern *pattern, const Image *grey, const Settings *sett
 		size_t count = MIN(BATCH, keypoints->count - start);
 
 		check_interrupts();
-		kept += KERNEL(compare_fields)(&sampler, points + start, count, points + kept,
+		kept += Kernel(compare_fields)(&sampler, points + start, count, points + kept,
 									   matrix_row(&rows, kept));
 	}
 	rows.rows = keypoints->count = kept;

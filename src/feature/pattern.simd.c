@@ -207,7 +207,7 @@ write_row(const vi *words, int lane, int bits, float *row)
 }
 
 size_t
-KERNEL(compare_fields)(const PatternSampler *sampler, const Keypoint *points, size_t count,
+Kernel(compare_fields)(const PatternSampler *sampler, const Keypoint *points, size_t count,
 					   Keypoint *kept, float *rows)
 {
 	const Pattern *pattern = sampler->pattern;

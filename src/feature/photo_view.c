@@ -18,8 +18,8 @@ draw_edges(const Image *grey, float weight, const Settings *settings)
 							  (float) setting_number(settings, "canny_low"),
 							  (float) setting_number(settings, "canny_high"));
 
-	KERNEL(scale)(grey->pixels, 1 - weight, image_area(grey));
-	KERNEL(add_scaled)(grey->pixels, weight, edges.pixels, image_area(grey));
+	Kernel(scale)(grey->pixels, 1 - weight, image_area(grey));
+	Kernel(add_scaled)(grey->pixels, weight, edges.pixels, image_area(grey));
 	scratch_release(mark);
 }
 

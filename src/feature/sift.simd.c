@@ -131,7 +131,7 @@ window(int vector, float sigma)
 }
 
 void
-KERNEL(orientation_histogram)(const Image *image, Keypoint point, float *bins)
+Kernel(orientation_histogram)(const Image *image, Keypoint point, float *bins)
 {
 	Gradients gradients;
 	float weights[GRID];
@@ -214,7 +214,7 @@ pool_direction(const Gradients *gradients, float weights[CELLS][GRID], int direc
 }
 
 bool
-KERNEL(sift_histograms)(const Image *image, Keypoint point, float *out)
+Kernel(sift_histograms)(const Image *image, Keypoint point, float *out)
 {
 	Gradients gradients;
 	float weights[CELLS][GRID];
@@ -223,10 +223,10 @@ KERNEL(sift_histograms)(const Image *image, Keypoint point, float *out)
 	cell_weights(weights);
 	for (int direction = 0; direction < DIRECTIONS; direction++)
 		pool_direction(&gradients, weights, direction, out);
-	if (KERNEL(normalise)(out, SIFT_DIM) < LEAST_LENGTH)
+	if (Kernel(normalise)(out, SIFT_DIM) < LEAST_LENGTH)
 		return false;
 	for (int i = 0; i < SIFT_DIM; i += LANES)
 		vf_store(out + i, vf_min(vf_load(out + i), vf_set(CLIP)));
-	(void) KERNEL(normalise)(out, SIFT_DIM);
+	(void) Kernel(normalise)(out, SIFT_DIM);
 	return true;
 }

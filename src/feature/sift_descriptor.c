@@ -45,7 +45,7 @@ add_orientations(const ScaleSpace *space, Keypoint point, float share, Keypoints
 	float *bins = ring + 1;
 	float highest = 0;
 
-	KERNEL(orientation_histogram)(image, local, raw);
+	Kernel(orientation_histogram)(image, local, raw);
 	smooth_bins(raw, ring);
 	for (int i = 0; i < ORIENTATION_BINS; i++)
 		highest = MAX(highest, bins[i]);
@@ -113,7 +113,7 @@ sift_describe(View *view, const Settings *settings, const Selection *selection,
 		const Image *image = enter_level(space, &local);
 
 		check_interrupts();
-		if (KERNEL(sift_histograms)(image, local, matrix_row(&rows, kept)))
+		if (Kernel(sift_histograms)(image, local, matrix_row(&rows, kept)))
 			keypoints->points[kept++] = keypoints->points[i];
 	}
 	rows.rows = keypoints->count = kept;

@@ -24,7 +24,7 @@ silhouette_of(const Image *distance)
 
 	for (int y = 0; y < distance->height; y++)
 	{
-		KERNEL(summarise_row)(image_row(distance, y), distance->width, silhouette.middle, &rows[y]);
+		Kernel(summarise_row)(image_row(distance, y), distance->width, silhouette.middle, &rows[y]);
 		if (rows[y].right < rows[y].left)
 			continue;
 		*box = (PixelBox){MIN(box->left, rows[y].left), MIN(box->top, y),

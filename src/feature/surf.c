@@ -35,7 +35,7 @@ responses(const Integral *integral, const Image *grey, int step, int lobe)
 		float *row = image_row(&out, y);
 
 		check_interrupts();
-		KERNEL(hessian_row)(integral, lobe, y * step, grey->width, step == 1 ? row : line);
+		Kernel(hessian_row)(integral, lobe, y * step, grey->width, step == 1 ? row : line);
 		for (ptrdiff_t x = 0; step > 1 && x < out.width; x++)
 			row[x] = line[x * step];
 	}

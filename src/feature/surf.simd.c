@@ -3,7 +3,7 @@
 #define MIXED_WEIGHT 0.9F
 
 void
-KERNEL(hessian_row)(const Integral *integral, int lobe, int y, int width, float *restrict out)
+Kernel(hessian_row)(const Integral *integral, int lobe, int y, int width, float *restrict out)
 {
 	const Integral sums = *integral;
 	int inner = lobe / 2;

@@ -56,14 +56,14 @@ widen(Span *span, int x, uint32_t lanes)
 }
 
 Span
-KERNEL(vote_gradients)(const Image *image, int y, float *votes)
+Kernel(vote_gradients)(const Image *image, int y, float *votes)
 {
 	ScratchMark mark = scratch_mark();
 	float *across = scratch_alloc(2 * (size_t) image->width, sizeof(float));
 	float *down = across + image->width;
 	Span span = {image->width, 0};
 
-	KERNEL(gradient_row)(image, y, across, down);
+	Kernel(gradient_row)(image, y, across, down);
 	for (int x = 0; x < image->width; x += LANES)
 	{
 		vf dx = vf_load_some(across + x, image->width - x);
@@ -82,7 +82,7 @@ KERNEL(vote_gradients)(const Image *image, int y, float *votes)
 }
 
 Span
-KERNEL(vote_surface)(const Image *image, int y, float *votes)
+Kernel(vote_surface)(const Image *image, int y, float *votes)
 {
 	const int bins = 2 * DIRECTIONS;
 	Span span = {image->width, 0};

@@ -40,10 +40,10 @@ pool(const Image *image, Keypoint point, float *out)
 		if (fabsf(offset) >= (PATCH_SIDE + 1) / 2.0F)
 			continue;
 		check_interrupts();
-		KERNEL(vote_gradients)(image, y, memset(votes, 0, length * sizeof(float)));
+		Kernel(vote_gradients)(image, y, memset(votes, 0, length * sizeof(float)));
 		for (int row = 0; row < PATCH_SIDE; row++)
 			if (tent(offset, row) > 0)
-				KERNEL(add_scaled)(strips + row * length, tent(offset, row), votes, length);
+				Kernel(add_scaled)(strips + row * length, tent(offset, row), votes, length);
 	}
 	memset(out, 0, SIFT_DIM * sizeof(float));
 	for (size_t x = 0; x < (size_t) image->width; x++)
@@ -77,8 +77,8 @@ wide_sift_describe(View *view, const Settings *settings, const Selection *select
 		float *row = matrix_row(&rows, kept);
 
 		pool(&image, keypoints->points[i], row);
-		KERNEL(signed_sqrt)(row, SIFT_DIM);
-		if (KERNEL(normalise)(row, SIFT_DIM) > sqrtf(LEAST_MASS))
+		Kernel(signed_sqrt)(row, SIFT_DIM);
+		if (Kernel(normalise)(row, SIFT_DIM) > sqrtf(LEAST_MASS))
 		{
 			keypoints->points[kept] = keypoints->points[i];
 			keypoints->points[kept++].angle = 0;

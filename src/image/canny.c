@@ -46,7 +46,7 @@ canny_edges(const Image *image, float sigma, float low, float high)
 	Image padded = image_pad(&edges, 1);
 	uint8_t *grades = scratch_alloc(image_area(&padded), 1);
 
-	KERNEL(grade_edges)(&padded, low, high, grades);
+	Kernel(grade_edges)(&padded, low, high, grades);
 	link_edges(grades, padded.width, image_area(&padded));
 	for (int y = 0; y < edges.height; y++)
 	{

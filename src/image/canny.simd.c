@@ -49,7 +49,7 @@ grade_row(const Gradients *row, const float *above, const float *below, ptrdiff_
 }
 
 void
-KERNEL(grade_edges)(const Image *padded, float low, float high, uint8_t *restrict grades)
+Kernel(grade_edges)(const Image *padded, float low, float high, uint8_t *restrict grades)
 {
 	ScratchMark mark = scratch_mark();
 	ptrdiff_t width = padded->width;

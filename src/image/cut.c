@@ -20,8 +20,8 @@ depth_cut(const DepthImage *view, Rng *rng)
 	float range[2];
 
 	for (int y = 0; y < image->height; y++)
-		KERNEL(project_row)(image, &lens, y, normal, image_row(&along, y));
-	KERNEL(range_over_data)(image->pixels, along.pixels, area, range);
+		Kernel(project_row)(image, &lens, y, normal, image_row(&along, y));
+	Kernel(range_over_data)(image->pixels, along.pixels, area, range);
 
 	float step = fmaxf((range[1] - range[0]) / LEVELS, view->pixel_size);
 
@@ -33,7 +33,7 @@ depth_cut(const DepthImage *view, Rng *rng)
 		}
 
 	double loss =
-		rng_between(rng, 0, MAX_LOSS) * (double) KERNEL(count_filled)(image->pixels, area);
+		rng_between(rng, 0, MAX_LOSS) * (double) Kernel(count_filled)(image->pixels, area);
 	int level = 0;
 
 	while (level < LEVELS && (loss -= (double) counts[level]) > 0)

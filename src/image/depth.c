@@ -17,7 +17,7 @@ bool
 depth_is_quantised(const DepthImage *depth)
 {
 	return depth->scale > 0 &&
-		   KERNEL(distances_quantised)(depth->distance.pixels, image_area(&depth->distance),
+		   Kernel(distances_quantised)(depth->distance.pixels, image_area(&depth->distance),
 									   depth->scale);
 }
 
@@ -35,8 +35,8 @@ depth_quantise(DepthImage *depth)
 {
 	size_t area = image_area(&depth->distance);
 
-	depth->scale = finest_scale(KERNEL(farthest_distance)(depth->distance.pixels, area));
-	KERNEL(quantise_distances)(depth->distance.pixels, area, depth->scale);
+	depth->scale = finest_scale(Kernel(farthest_distance)(depth->distance.pixels, area));
+	Kernel(quantise_distances)(depth->distance.pixels, area, depth->scale);
 }
 
 /* Writes the runs, packs their data together, and returns how many runs there are. */
@@ -49,11 +49,11 @@ find_runs(const Image *image, Run *runs, float *packed, size_t *filled)
 	*filled = 0;
 	for (size_t at = 0; at < area; count++)
 	{
-		size_t empty = KERNEL(run_length)(image->pixels + at, MIN(area - at, UINT16_MAX), false);
+		size_t empty = Kernel(run_length)(image->pixels + at, MIN(area - at, UINT16_MAX), false);
 
 		at += empty;
 
-		size_t length = KERNEL(run_length)(image->pixels + at, MIN(area - at, UINT16_MAX), true);
+		size_t length = Kernel(run_length)(image->pixels + at, MIN(area - at, UINT16_MAX), true);
 
 		runs[count] = (Run){(uint16_t) empty, (uint16_t) length};
 		memcpy(packed + *filled, image->pixels + at, length * sizeof(float));
@@ -92,7 +92,7 @@ depth_encode(const DepthImage *depth)
 	size_t filled;
 	size_t count = find_runs(&depth->distance, runs, packed, &filled);
 	bool narrow =
-		depth->scale > 0 && filled > 0 && KERNEL(distances_quantised)(packed, filled, depth->scale);
+		depth->scale > 0 && filled > 0 && Kernel(distances_quantised)(packed, filled, depth->scale);
 	Writer writer = {0};
 
 	check_interrupts();
@@ -103,7 +103,7 @@ depth_encode(const DepthImage *depth)
 	{
 		uint16_t *units = scratch_alloc(filled, sizeof(uint16_t));
 
-		KERNEL(distances_to_units)(packed, filled, depth->scale, units);
+		Kernel(distances_to_units)(packed, filled, depth->scale, units);
 		write_array(&writer, units, filled, sizeof(uint16_t));
 	}
 	else
@@ -171,12 +171,12 @@ read_distances(Reader *reader, size_t count, float scale)
 		const uint16_t *units = read_array(reader, count, sizeof(uint16_t));
 		float *scaled = scratch_alloc(count, sizeof(float));
 
-		KERNEL(units_to_distances)(units, count, scale, scaled);
+		Kernel(units_to_distances)(units, count, scale, scaled);
 		distances = scaled;
 	}
 	else
 		distances = read_array(reader, count, sizeof(float));
-	if (!KERNEL(distances_valid)(distances, count))
+	if (!Kernel(distances_valid)(distances, count))
 		reader_reject(reader, "a distance is out of range");
 	return distances;
 }
@@ -228,7 +228,7 @@ depth_data_box(const DepthImage *depth)
 	for (int y = 0; y < depth->distance.height; y++)
 	{
 		const float *row = image_row(&depth->distance, y);
-		int x = (int) KERNEL(run_length)(row, (size_t) width, false);
+		int x = (int) Kernel(run_length)(row, (size_t) width, false);
 
 		if (x == width)
 			continue;
@@ -237,11 +237,11 @@ depth_data_box(const DepthImage *depth)
 		box.bottom = y + 1;
 		for (x = MAX(x, box.right); x < width;)
 		{
-			int filled = (int) KERNEL(run_length)(row + x, (size_t) (width - x), true);
+			int filled = (int) Kernel(run_length)(row + x, (size_t) (width - x), true);
 
 			x += filled;
 			box.right = filled > 0 ? x : box.right;
-			x += (int) KERNEL(run_length)(row + x, (size_t) (width - x), false);
+			x += (int) Kernel(run_length)(row + x, (size_t) (width - x), false);
 		}
 	}
 	return box.right > 0 ? box : (PixelBox){0};

@@ -4,7 +4,7 @@
 #include "image/depth.h"
 
 size_t
-KERNEL(run_length)(const float *x, size_t n, bool filled)
+Kernel(run_length)(const float *x, size_t n, bool filled)
 {
 	uint32_t expected = filled ? (1U << LANES) - 1 : 0;
 	size_t i = 0;
@@ -22,7 +22,7 @@ KERNEL(run_length)(const float *x, size_t n, bool filled)
 }
 
 float
-KERNEL(farthest_distance)(const float *x, size_t n)
+Kernel(farthest_distance)(const float *x, size_t n)
 {
 	vf farthest = {0};
 	size_t i = 0;
@@ -35,7 +35,7 @@ KERNEL(farthest_distance)(const float *x, size_t n)
 }
 
 void
-KERNEL(range_over_data)(const float *x, const float *values, size_t n, float range[2])
+Kernel(range_over_data)(const float *x, const float *values, size_t n, float range[2])
 {
 	vf none = vf_set(-INFINITY), least = none, greatest = none;
 
@@ -53,7 +53,7 @@ KERNEL(range_over_data)(const float *x, const float *values, size_t n, float ran
 }
 
 bool
-KERNEL(distances_valid)(const float *x, size_t n)
+Kernel(distances_valid)(const float *x, size_t n)
 {
 	int valid = 1;
 
@@ -71,7 +71,7 @@ whole_units(float distance, float scale)
 }
 
 bool
-KERNEL(distances_quantised)(const float *x, size_t n, float scale)
+Kernel(distances_quantised)(const float *x, size_t n, float scale)
 {
 	int exact = 1;
 
@@ -81,28 +81,28 @@ KERNEL(distances_quantised)(const float *x, size_t n, float scale)
 }
 
 void
-KERNEL(quantise_distances)(float *x, size_t n, float scale)
+Kernel(quantise_distances)(float *x, size_t n, float scale)
 {
 	for (size_t i = 0; i < n; i++)
 		x[i] = (float) whole_units(x[i], scale) / scale;
 }
 
 void
-KERNEL(distances_to_units)(const float *x, size_t n, float scale, uint16_t *out)
+Kernel(distances_to_units)(const float *x, size_t n, float scale, uint16_t *out)
 {
 	for (size_t i = 0; i < n; i++)
 		out[i] = (uint16_t) whole_units(x[i], scale);
 }
 
 void
-KERNEL(units_to_distances)(const uint16_t *x, size_t n, float scale, float *out)
+Kernel(units_to_distances)(const uint16_t *x, size_t n, float scale, float *out)
 {
 	for (size_t i = 0; i < n; i++)
 		out[i] = (float) x[i] / scale;
 }
 
 void
-KERNEL(samples_to_distances)(float *x, size_t n, float scale)
+Kernel(samples_to_distances)(float *x, size_t n, float scale)
 {
 	for (size_t i = 0; i < n; i++)
 	{
@@ -113,7 +113,7 @@ KERNEL(samples_to_distances)(float *x, size_t n, float scale)
 }
 
 size_t
-KERNEL(count_filled)(const float *x, size_t n)
+Kernel(count_filled)(const float *x, size_t n)
 {
 	uint32_t count = 0;
 
@@ -123,7 +123,7 @@ KERNEL(count_filled)(const float *x, size_t n)
 }
 
 size_t
-KERNEL(surface_length)(const float *x, size_t n, float base, float spread)
+Kernel(surface_length)(const float *x, size_t n, float base, float spread)
 {
 	size_t i = 1;
 
@@ -142,7 +142,7 @@ KERNEL(surface_length)(const float *x, size_t n, float base, float spread)
 }
 
 void
-KERNEL(bridge_pixels)(const float *x, size_t n, ptrdiff_t offset, float limit, float *restrict out)
+Kernel(bridge_pixels)(const float *x, size_t n, ptrdiff_t offset, float limit, float *restrict out)
 {
 	for (ptrdiff_t i = 0; i < (ptrdiff_t) n; i++)
 	{
@@ -155,7 +155,7 @@ KERNEL(bridge_pixels)(const float *x, size_t n, ptrdiff_t offset, float limit, f
 }
 
 void
-KERNEL(smooth_pixels)(const float *x, size_t n, ptrdiff_t offset, float limit, float *restrict out)
+Kernel(smooth_pixels)(const float *x, size_t n, ptrdiff_t offset, float limit, float *restrict out)
 {
 	for (ptrdiff_t i = 0; i < (ptrdiff_t) n; i++)
 	{

@@ -178,7 +178,7 @@ read_distances(const Samples *samples, Reading reading, Image *image)
 			samples_row(samples, y, reading.channel, row);
 		for (int x = 0; x < image->width && reading.offset != 0; x++)
 			row[x] += row[x] != 0 ? reading.offset : 0;
-		KERNEL(samples_to_distances)(row, (size_t) image->width, reading.scale);
+		Kernel(samples_to_distances)(row, (size_t) image->width, reading.scale);
 	}
 }
 
@@ -187,12 +187,12 @@ refuse_negative(const Samples *samples, Image *image)
 {
 	size_t area = image_area(image);
 
-	if (KERNEL(run_length)(image->pixels, area, false) < area)
+	if (Kernel(run_length)(image->pixels, area, false) < area)
 		return;
 	read_distances(samples, (Reading){0, 0, -1}, image);
 
 	/* One value alone is a mark for no data. */
-	float farthest = KERNEL(farthest_distance)(image->pixels, area);
+	float farthest = Kernel(farthest_distance)(image->pixels, area);
 
 	for (size_t i = 0; i < area; i++)
 		if (image->pixels[i] > 0 && image->pixels[i] < farthest)

@@ -45,7 +45,7 @@ static Raster
 to_units(const DepthImage *depth, float scale)
 {
 	const Image *image = &depth->distance;
-	float farthest = KERNEL(farthest_distance)(image->pixels, image_area(image));
+	float farthest = Kernel(farthest_distance)(image->pixels, image_area(image));
 	uint16_t *units = scratch_alloc(image_area(image), sizeof(uint16_t));
 
 	if (scale == 0)
@@ -53,7 +53,7 @@ to_units(const DepthImage *depth, float scale)
 	if (farthest * scale >= UINT16_MAX + 0.5F)
 		fail_hint(BAD_ARGUMENT, "Use a smaller scale, or a format with floats.",
 				  "a distance of %g does not fit 16 bits at a scale of %g", farthest, scale);
-	KERNEL(distances_to_units)(image->pixels, image_area(image), scale, units);
+	Kernel(distances_to_units)(image->pixels, image_area(image), scale, units);
 	return (Raster){image->width, image->height, 1, 16, units, make_note(depth, scale)};
 }
 

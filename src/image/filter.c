@@ -13,7 +13,7 @@ gaussian_taps(float sigma, int radius)
 		taps[k] = expf(-0.5F * (float) k * (float) k / (sigma * sigma));
 		sum += 2 * taps[k];
 	}
-	KERNEL(scale)(taps, 1 / sum, radius + 1);
+	Kernel(scale)(taps, 1 / sum, radius + 1);
 	return taps;
 }
 
@@ -35,7 +35,7 @@ image_blur_into(const Image *image, float sigma, Image *out)
 	for (int y = 0; y < image->height; y += BLUR_ROWS)
 	{
 		check_interrupts();
-		KERNEL(blur_rows)(&blur, y, out);
+		Kernel(blur_rows)(&blur, y, out);
 	}
 	scratch_release(mark);
 }
@@ -91,7 +91,7 @@ image_resize(const Image *image, int width, int height)
 	{
 		if (y % 64 == 63)
 			check_interrupts();
-		KERNEL(resize_row)(image, &across, &down, y, line, &out);
+		Kernel(resize_row)(image, &across, &down, y, line, &out);
 	}
 	scratch_release(mark);
 	return out;
@@ -103,7 +103,7 @@ image_gradients(const Image *image, Image *dx, Image *dy)
 	*dx = scratch_image(image->width, image->height);
 	*dy = scratch_image(image->width, image->height);
 	for (int y = 0; y < image->height; y++)
-		KERNEL(gradient_row)(image, y, image_row(dx, y), image_row(dy, y));
+		Kernel(gradient_row)(image, y, image_row(dx, y), image_row(dy, y));
 }
 
 Image

@@ -83,7 +83,7 @@ blur_line(const Blur *blur, const float *line, int width, float *out)
 }
 
 void
-KERNEL(blur_rows)(const Blur *blur, int y, Image *out)
+Kernel(blur_rows)(const Blur *blur, int y, Image *out)
 {
 	const Blur local = *blur;
 	int width = out->width;
@@ -125,7 +125,7 @@ pick(const float *line, const int32_t *indices)
 }
 
 void
-KERNEL(resize_row)(const Image *image, const Resampling *across, const Resampling *down, int y,
+Kernel(resize_row)(const Image *image, const Resampling *across, const Resampling *down, int y,
 				   float *restrict line, Image *out)
 {
 	int width = image->width;
@@ -153,7 +153,7 @@ KERNEL(resize_row)(const Image *image, const Resampling *across, const Resamplin
 }
 
 void
-KERNEL(gradient_row)(const Image *image, int y, float *dx, float *dy)
+Kernel(gradient_row)(const Image *image, int y, float *dx, float *dy)
 {
 	int last = image->width - 1;
 	const float *row = image_row(image, y);

@@ -18,7 +18,7 @@ integral_image(const Image *image, int margin, double largest_box)
 
 		memcpy(pixels, image_row_clamped(image, y - margin), image->width * sizeof(float));
 		repeat_ends(pixels, image->width, margin);
-		KERNEL(integrate_row)(line, units, stride, above, above + stride);
+		Kernel(integrate_row)(line, units, stride, above, above + stride);
 	}
 	scratch_release(mark);
 	return (Integral){sums + (ptrdiff_t) margin * stride + margin, stride, 1 / units};

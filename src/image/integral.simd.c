@@ -24,7 +24,7 @@ running_sum(vi v)
 }
 
 void
-KERNEL(integrate_row)(const float *line, float units, int count, const uint32_t *above,
+Kernel(integrate_row)(const float *line, float units, int count, const uint32_t *above,
 					  uint32_t *out)
 {
 	uint32_t carry = 0;

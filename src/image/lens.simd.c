@@ -3,7 +3,7 @@
 #include "base/simd.h"
 
 void
-KERNEL(project_row)(const Image *image, const Lens *lens, int y, Vec3 axis, float *restrict out)
+Kernel(project_row)(const Image *image, const Lens *lens, int y, Vec3 axis, float *restrict out)
 {
 	const float *row = image_row(image, y);
 	float across = (float) axis.x;

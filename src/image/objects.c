@@ -37,7 +37,7 @@ erase_below(Image *image, const Lens *lens, const Plane *plane, float least, flo
 	{
 		float *row = image_row(image, y);
 
-		KERNEL(project_row)(image, lens, y, plane->normal, heights);
+		Kernel(project_row)(image, lens, y, plane->normal, heights);
 		for (int x = 0, width = image->width; x < width; x++)
 			row[x] = heights[x] > floor + rise * row[x] ? row[x] : 0;
 	}

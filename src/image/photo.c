@@ -63,14 +63,14 @@ photo_plane(const Photo *photo, const float weights[3], int width, int height)
 	check_interrupts();
 	if (width == photo->width && height == photo->height)
 	{
-		KERNEL(mix_channels)(photo->rgb, photo_area(photo), weights, plane.pixels);
+		Kernel(mix_channels)(photo->rgb, photo_area(photo), weights, plane.pixels);
 		return plane;
 	}
 
 	ScratchMark mark = scratch_mark();
 	Image whole = scratch_image(photo->width, photo->height);
 
-	KERNEL(mix_channels)(photo->rgb, photo_area(photo), weights, whole.pixels);
+	Kernel(mix_channels)(photo->rgb, photo_area(photo), weights, whole.pixels);
 	memcpy(plane.pixels, image_resize(&whole, width, height).pixels,
 		   image_area(&plane) * sizeof(float));
 	scratch_release(mark);

@@ -1,7 +1,7 @@
 #include "image/photo.h"
 
 void
-KERNEL(mix_channels)(const uint8_t *restrict rgb, size_t count, const float weights[3],
+Kernel(mix_channels)(const uint8_t *restrict rgb, size_t count, const float weights[3],
 					 float *restrict out)
 {
 	float red = weights[0] / 255, green = weights[1] / 255, blue = weights[2] / 255;

@@ -49,13 +49,13 @@ trace_spans(const Tracer *tracer, Span *spans)
 	{
 		const float *row = image_row(tracer->image, y);
 
-		for (size_t x = 0; (x += KERNEL(run_length)(row + x, width - x, !lens)) < width; count++)
+		for (size_t x = 0; (x += Kernel(run_length)(row + x, width - x, !lens)) < width; count++)
 		{
 			size_t left = x;
 
-			x += lens ? KERNEL(surface_length)(row + x, width - x, tracer->jump * lens->base,
+			x += lens ? Kernel(surface_length)(row + x, width - x, tracer->jump * lens->base,
 											   tracer->jump * lens->spread)
-					  : KERNEL(run_length)(row + x, width - x, false);
+					  : Kernel(run_length)(row + x, width - x, false);
 			if (spans)
 				spans[count] = (Span){(uint16_t) y, (uint16_t) left, (uint16_t) x};
 		}

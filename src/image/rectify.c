@@ -75,7 +75,7 @@ working_copy(const DepthImage *depth, PixelBox box, int factor)
 static size_t
 count_data(const Image *image, PixelBox box)
 {
-	return KERNEL(count_filled)(image_row(image, box.top),
+	return Kernel(count_filled)(image_row(image, box.top),
 								(size_t) (box.bottom - box.top) * (size_t) image->width);
 }
 
@@ -95,7 +95,7 @@ typical_pixel_width(const DepthImage *depth)
 	for (size_t k = 0; k < 8; k++)
 		sum += sums[k];
 	return pixel_width(&lens,
-					   (float) (sum / (double) KERNEL(count_filled)(depth->distance.pixels, area)));
+					   (float) (sum / (double) Kernel(count_filled)(depth->distance.pixels, area)));
 }
 
 /* Repairs the `filled` pixels in the box. */
@@ -171,7 +171,7 @@ depth_rectify(const DepthImage *depth)
 	size_t area = image_area(&depth->distance);
 
 	if (depth->projection == PROJECTION_ORTHOGRAPHIC &&
-		KERNEL(run_length)(depth->distance.pixels, area, false) < area)
+		Kernel(run_length)(depth->distance.pixels, area, false) < area)
 		return *depth;
 
 	PixelBox box = data_box_or_fail(depth);

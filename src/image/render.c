@@ -62,7 +62,7 @@ draw_mesh(const Renderer *renderer, const ZBuffer *buffers, int count)
 	if (renderer->blocks)
 	{
 		for (int i = 0; i < count; i++)
-			KERNEL(rasterise)(renderer->blocks, blocks_needed(mesh->triangle_count), &buffers[i]);
+			Kernel(rasterise)(renderer->blocks, blocks_needed(mesh->triangle_count), &buffers[i]);
 		return;
 	}
 
@@ -78,9 +78,9 @@ draw_mesh(const Renderer *renderer, const ZBuffer *buffers, int count)
 		for (int i = 0; i < count; i++)
 		{
 			size_t left =
-				dense ? KERNEL(cull_triangles)(chunk, blocks, &buffers[i], culled) : blocks;
+				dense ? Kernel(cull_triangles)(chunk, blocks, &buffers[i], culled) : blocks;
 
-			KERNEL(rasterise)(dense ? culled : chunk, left, &buffers[i]);
+			Kernel(rasterise)(dense ? culled : chunk, left, &buffers[i]);
 		}
 	}
 	scratch_release(mark);
@@ -118,7 +118,7 @@ render_batch_in(float *room, const Renderer *renderer, const Viewpoint *viewpoin
 	draw_mesh(renderer, buffers, count);
 	for (int i = 0; i < count; i++)
 	{
-		KERNEL(zbuffer_to_distances)(&buffers[i], radius);
+		Kernel(zbuffer_to_distances)(&buffers[i], radius);
 		out[i] = (DepthImage){.distance = {size, size, buffers[i].nearness},
 							  .projection = PROJECTION_ORTHOGRAPHIC,
 							  .pixel_size = 2 * radius / (float) size};

@@ -72,7 +72,7 @@ static void
 take_samples(const Image *image, const Lens *lens, NoiseSamples *samples)
 {
 	size_t stride =
-		(KERNEL(count_filled)(image->pixels, image_area(image)) / NOISE_SAMPLES + 1) | 1;
+		(Kernel(count_filled)(image->pixels, image_area(image)) / NOISE_SAMPLES + 1) | 1;
 	size_t end = (size_t) MAX(image->width - NOISE_REACH, 0);
 	size_t skip = 0;
 
@@ -82,9 +82,9 @@ take_samples(const Image *image, const Lens *lens, NoiseSamples *samples)
 		const float *row = image_row(image, y);
 
 		for (size_t x = NOISE_REACH;
-			 x < end && (x += KERNEL(run_length)(row + x, end - x, false)) < end;)
+			 x < end && (x += Kernel(run_length)(row + x, end - x, false)) < end;)
 		{
-			size_t length = KERNEL(run_length)(row + x, end - x, true);
+			size_t length = Kernel(run_length)(row + x, end - x, true);
 
 			for (; skip < length; skip += stride)
 			{
@@ -147,7 +147,7 @@ filter_both_ways(Image *image, PixelFilter *filter, int reach, float limit)
 void
 close_cracks(Image *image, float width, float noise)
 {
-	filter_both_ways(image, KERNEL(bridge_pixels), 1, surface_jump(noise) * width);
+	filter_both_ways(image, Kernel(bridge_pixels), 1, surface_jump(noise) * width);
 }
 
 void
@@ -157,7 +157,7 @@ smooth_surfaces(Image *image, float width, float noise)
 
 	for (int reach = 1; reach <= (int) COUNT_OF(noise_for_reach); reach++)
 		if (noise > noise_for_reach[reach - 1])
-			filter_both_ways(image, KERNEL(smooth_pixels), reach, 8 * noise * width);
+			filter_both_ways(image, Kernel(smooth_pixels), reach, 8 * noise * width);
 }
 
 /* An estimate of a missing pixel from the nearest data on two opposite sides. */

@@ -120,8 +120,8 @@ coordinate_along(Vec3 axis, const Image *image, const Lens *lens)
 	float range[2];
 
 	for (int y = 0; y < image->height; y++)
-		KERNEL(project_row)(image, lens, y, axis, image_row(&values, y));
-	KERNEL(range_over_data)(image->pixels, values.pixels, image_area(image), range);
+		Kernel(project_row)(image, lens, y, axis, image_row(&values, y));
+	Kernel(range_over_data)(image->pixels, values.pixels, image_area(image), range);
 	return (Coordinate){values, range[0], range[1]};
 }
 

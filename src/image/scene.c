@@ -65,7 +65,7 @@ depth_is_scene(const DepthImage *depth, PixelBox box, size_t filled)
 
 	double fill = (double) filled / (double) image_area(image);
 
-if (depth->isolated || fill < 0.2)
+	if (depth->isolated || fill < 0.2)
 		return false;
 
 	double corners = corner_fill(image);

@@ -1,7 +1,7 @@
 #include "learn/duels.h"
 
 void
-KERNEL(duel_margins)(const float *restrict leads, int classes, float *restrict out)
+Kernel(duel_margins)(const float *restrict leads, int classes, float *restrict out)
 {
 	size_t stride = classes;
 

@@ -25,7 +25,7 @@ load_one(const void *values, bool half, size_t at)
 }
 
 void
-KERNEL(exemplar_centred)(const Exemplars *exemplars, size_t row, int first, int count, float *out)
+Kernel(exemplar_centred)(const Exemplars *exemplars, size_t row, int first, int count, float *out)
 {
 	const void *values = exemplars->values;
 	const float *centre = exemplars->centre + first;
@@ -113,7 +113,7 @@ distances(const void *values, bool half, size_t first, size_t count, const float
 }
 
 void
-KERNEL(exemplar_distances)(const Exemplars *exemplars, size_t first, size_t count, const float *x,
+Kernel(exemplar_distances)(const Exemplars *exemplars, size_t first, size_t count, const float *x,
 						   float *out)
 {
 	if (exemplars->half)

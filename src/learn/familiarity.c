@@ -77,7 +77,7 @@ nearest(const Familiarity *familiarity, const float *sketch, int label, size_t *
 	*slot = first;
 	for (size_t i = first; i < first + familiarity->counts[label]; i++)
 	{
-		float square = KERNEL(squared_distance)(sketch, prototype(familiarity, i),
+		float square = Kernel(squared_distance)(sketch, prototype(familiarity, i),
 												sketch_length(familiarity->dim));
 
 		if (square < least)
@@ -107,7 +107,7 @@ absorb(Learner *learner, const float *sketch, int label)
 	for (int i = 0; i < length; i++)
 		centre[i] += share * (sketch[i] - centre[i]);
 	learner->lengths[slot] +=
-		share * (sqrtf(KERNEL(dot)(sketch, sketch, length)) - learner->lengths[slot]);
+		share * (sqrtf(Kernel(dot)(sketch, sketch, length)) - learner->lengths[slot]);
 }
 
 /* The mean of scattered vectors is short, and so about as near to a stranger as to any of them. */
@@ -118,8 +118,8 @@ restore_lengths(Learner *learner)
 
 	for (size_t slot = 0; slot < (size_t) learner->set->classes * learner->result.per_class; slot++)
 	{
-		KERNEL(normalise)(learner->prototypes + slot * length, length);
-		KERNEL(scale)(learner->prototypes + slot * length, learner->lengths[slot], length);
+		Kernel(normalise)(learner->prototypes + slot * length, length);
+		Kernel(scale)(learner->prototypes + slot * length, learner->lengths[slot], length);
 	}
 }
 

@@ -32,7 +32,7 @@ gram_create(const Exemplars *exemplars, const uint32_t *rows, size_t size, float
 	Gram gram = {exemplars, size, rows, gamma, scratch_alloc(size, sizeof(float))};
 
 	for (size_t i = 0; i < size; i++)
-		KERNEL(exemplar_distances)(exemplars, rows[i], 1, exemplars->centre, &gram.squares[i]);
+		Kernel(exemplar_distances)(exemplars, rows[i], 1, exemplars->centre, &gram.squares[i]);
 	return gram;
 }
 
@@ -41,8 +41,8 @@ static void
 load_slice(const Gram *gram, const uint32_t *positions, int first, const Matrix *slice)
 {
 	for (size_t i = 0; i < slice->rows; i++)
-		KERNEL(exemplar_centred)
-	(gram->exemplars, gram->rows[positions[i]], first, slice->cols, matrix_row(slice, i));
+		Kernel(exemplar_centred)(gram->exemplars, gram->rows[positions[i]], first, slice->cols,
+								 matrix_row(slice, i));
 }
 
 /* Adds to out the products over one slice of the dimensions. */
@@ -64,12 +64,12 @@ add_products(const Gram *gram, const uint32_t *rows, size_t row_count, const uin
 		check_interrupts();
 		slice.rows = MIN(TILE_ROWS, row_count - top);
 		load_slice(gram, rows + top, first, &slice);
-		KERNEL(panel_apply)(&panel, slice.data, slice.rows, products);
+		Kernel(panel_apply)(&panel, slice.data, slice.rows, products);
 		for (size_t r = 0; r < slice.rows; r++)
 		{
 			float *sums = out + (top + r) * stride;
 
-			KERNEL(add_scaled)(sums, 1, products + r * panel.stride, column_count);
+			Kernel(add_scaled)(sums, 1, products + r * panel.stride, column_count);
 		}
 	}
 	panel_free(&panel);
@@ -109,7 +109,7 @@ compute_block(const Gram *gram, const uint32_t *rows, size_t row_count, const ui
 	{
 		float square = gram->squares[rows[r]];
 
-		KERNEL(gaussian_of_products)(out, column_count, gram->gamma, square, squares);
+		Kernel(gaussian_of_products)(out, column_count, gram->gamma, square, squares);
 		mend_diagonal(rows[r], columns, column_count, out);
 	}
 	scratch_release(mark);

@@ -12,14 +12,14 @@ gaussian(vf distance, float gamma)
 }
 
 void
-KERNEL(gaussian_of_distances)(float *values, size_t count, float gamma)
+Kernel(gaussian_of_distances)(float *values, size_t count, float gamma)
 {
 	for (size_t i = 0; i < count; i += LANES)
 		vf_store(values + i, gaussian(vf_load(values + i), gamma));
 }
 
 void
-KERNEL(gaussian_of_products)(float *values, size_t count, float gamma, float square,
+Kernel(gaussian_of_products)(float *values, size_t count, float gamma, float square,
 							 const float *squares)
 {
 	for (size_t i = 0; i < count; i += LANES)

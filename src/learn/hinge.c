@@ -93,17 +93,17 @@ hinge_memory(const TrainingSet *set, int batch)
 static float
 row_dot(const TrainingSet *set, const void *row, const float *weights)
 {
-	return set->half ? KERNEL(dot_half)(row, weights, set->dim)
-					 : KERNEL(dot)(row, weights, set->dim);
+	return set->half ? Kernel(dot_half)(row, weights, set->dim)
+					 : Kernel(dot)(row, weights, set->dim);
 }
 
 static void
 row_add(const TrainingSet *set, float *weights, float factor, const void *row)
 {
 	if (set->half)
-		KERNEL(add_scaled_half)(weights, factor, row, set->dim);
+		Kernel(add_scaled_half)(weights, factor, row, set->dim);
 	else
-		KERNEL(add_scaled)(weights, factor, row, set->dim);
+		Kernel(add_scaled)(weights, factor, row, set->dim);
 }
 
 float
@@ -124,9 +124,9 @@ find_direction(HingeSolver *solver)
 				training_row_stored(set, i * set->rows / sample, solver->buffer));
 
 	double length =
-		sqrt(KERNEL(dot)(solver->direction, solver->direction, set->dim) + bias * bias) + 1e-20;
+		sqrt(Kernel(dot)(solver->direction, solver->direction, set->dim) + bias * bias) + 1e-20;
 
-	KERNEL(scale)(solver->direction, (float) (1 / length), set->dim);
+	Kernel(scale)(solver->direction, (float) (1 / length), set->dim);
 	solver->direction_bias = bias / length;
 }
 
@@ -182,7 +182,7 @@ measure_row(HingeSolver *solver, RowState *state, const void *row)
 	double along = row_dot(set, row, solver->direction) + bias * solver->direction_bias;
 
 	if (set->half)
-		KERNEL(halves_to_floats)(row, set->dim, solver->floats);
+		Kernel(halves_to_floats)(row, set->dim, solver->floats);
 
 	double square = row_dot(set, row, set->half ? solver->floats : row) + bias * bias;
 
@@ -323,7 +323,7 @@ end_pass(HingeSolver *solver, int m, double epsilon, bool rough)
 	Plane *plane = &solver->planes[m];
 	Dual *dual = &solver->duals[m];
 	double shift = offset(solver, dual);
-	double square = KERNEL(dot)(plane->weights, plane->weights, solver->problem.set->dim) +
+	double square = Kernel(dot)(plane->weights, plane->weights, solver->problem.set->dim) +
 					dual->bias * dual->bias;
 	double gap = dual->gap + shift * shift / 2;
 	double objective = dual->alpha_sum - square / 2 + gap;
@@ -353,8 +353,8 @@ shift_weights(HingeSolver *solver, int sign)
 		const Dual *dual = &solver->duals[m];
 		double shift = sign * offset(solver, dual);
 
-		KERNEL(add_scaled)
-		(solver->planes[m].weights, (float) shift, solver->direction, solver->problem.set->dim);
+		Kernel(add_scaled)(solver->planes[m].weights, (float) shift, solver->direction,
+						   solver->problem.set->dim);
 		solver->planes[m].bias = (float) ((dual->bias + shift * solver->direction_bias) *
 										  solver->problem.bias_multiplier);
 	}

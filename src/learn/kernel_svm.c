@@ -30,9 +30,9 @@ margins(const void *model, const float *x, float *out)
 	size_t rows = svm->vectors.rows;
 	float *kernel = scratch_zero(GRAM_STRIDE(rows), sizeof(float));
 
-	KERNEL(exemplar_distances)(&svm->vectors, 0, rows, x, kernel);
-	KERNEL(gaussian_of_distances)(kernel, rows, svm->gamma);
-	KERNEL(machine_margins)(&svm->machine, kernel, out);
+	Kernel(exemplar_distances)(&svm->vectors, 0, rows, x, kernel);
+	Kernel(gaussian_of_distances)(kernel, rows, svm->gamma);
+	Kernel(machine_margins)(&svm->machine, kernel, out);
 	scratch_release(mark);
 }
 

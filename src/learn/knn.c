@@ -27,7 +27,7 @@ margins(const void *model, const float *x, float *shares)
 {
 	const Knn *knn = model;
 	ScratchMark mark = scratch_mark();
-	Shortlist nearest = KERNEL(nearest_rows)(&knn->index, x, knn->k);
+	Shortlist nearest = Kernel(nearest_rows)(&knn->index, x, knn->k);
 	float vote = 1 / (float) nearest.count;
 
 	memset(shares, 0, knn->classes * sizeof(float));

@@ -116,8 +116,8 @@ write_plane(Writer *model, const Plane *plane, int dim)
 	/* Near the top of a half's range, which leaves the most room for small weights. */
 	float scale = ldexpf(1, ilogbf(largest) - 14);
 
-	KERNEL(scale)(plane->weights, 1 / scale, dim);
-	KERNEL(floats_to_halves)(plane->weights, dim, halves);
+	Kernel(scale)(plane->weights, 1 / scale, dim);
+	Kernel(floats_to_halves)(plane->weights, dim, halves);
 	write_f32(model, plane->objective);
 	write_f32(model, plane->bias);
 	write_f32(model, scale);
@@ -230,7 +230,7 @@ svm_score(const void *model, const float *x, float *probabilities)
 	fill_margins(probabilities, svm->classes);
 	for (const StoredPlane *plane = svm->planes; plane < svm->planes + svm->count; plane++)
 		lower_margins(probabilities, plane->positive, plane->negative,
-					  plane->scale * KERNEL(dot_half)(plane->weights, x, svm->dim) + plane->bias);
+					  plane->scale * Kernel(dot_half)(plane->weights, x, svm->dim) + plane->bias);
 	margins_to_probabilities(svm->sigmoid, probabilities, svm->classes);
 }
 
@@ -262,7 +262,7 @@ linear_svm_plane(const void *model, int index)
 	Plane plane = {stored->positive, stored->negative, mem_zero(svm->dim, sizeof(float)),
 				   stored->bias, stored->objective};
 
-	KERNEL(add_scaled_half)(plane.weights, stored->scale, stored->weights, svm->dim);
+	Kernel(add_scaled_half)(plane.weights, stored->scale, stored->weights, svm->dim);
 	return plane;
 }
 

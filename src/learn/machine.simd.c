@@ -25,7 +25,7 @@ add_run(const float *weights, const float *kernel, size_t rows, size_t classes, 
 }
 
 void
-KERNEL(machine_margins)(const Machine *machine, const float *kernel, float *out)
+Kernel(machine_margins)(const Machine *machine, const float *kernel, float *out)
 {
 	ScratchMark mark = scratch_mark();
 	size_t classes = machine->classes;
@@ -45,6 +45,6 @@ KERNEL(machine_margins)(const Machine *machine, const float *kernel, float *out)
 				sums + (machine->pairwise ? label * classes : 0));
 	}
 	if (machine->pairwise)
-		KERNEL(duel_margins)(sums, machine->classes, out);
+		Kernel(duel_margins)(sums, machine->classes, out);
 	scratch_release(mark);
 }

@@ -79,8 +79,8 @@ add_mesh(Examples *examples, const Corpus *corpus, size_t row, const Encoder *en
 	encoder_each_view(encoder, corpus_input(corpus, row), extremes_add, &extremes);
 	if (extremes.views > 0)
 	{
-		KERNEL(normalise)(extremes.values, examples->dim);
-		KERNEL(floats_to_halves)(extremes.values, examples->dim, halves);
+		Kernel(normalise)(extremes.values, examples->dim);
+		Kernel(floats_to_halves)(extremes.values, examples->dim, halves);
 		example.offset = spill_append(examples->values, halves, examples->dim * sizeof(uint16_t));
 		examples_add(examples, example);
 	}
@@ -143,6 +143,6 @@ mesh_head_decode(Reader *reader, int dim, int classes)
 void
 mesh_head_score(const void *head, Extremes *extremes, float *probabilities)
 {
-	KERNEL(normalise)(extremes->values, 2 * (size_t) extremes->dim);
+	Kernel(normalise)(extremes->values, 2 * (size_t) extremes->dim);
 	linear_svm_method.score(head, extremes->values, probabilities);
 }

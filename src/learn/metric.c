@@ -28,7 +28,7 @@ metric_apply(const Metric *metric, const float *x)
 	for (size_t i = 0; i < dim; i++)
 		centred[i] = x[i] - metric->centre[i];
 	for (size_t i = 0; i < dim; i++)
-		out[i] = KERNEL(dot)(metric->map + i * dim, centred, dim);
+		out[i] = Kernel(dot)(metric->map + i * dim, centred, dim);
 	return out;
 }
 
@@ -53,9 +53,9 @@ add_scatter(const TrainingSet *set, const bool *skip, float unit, Matrix *scatte
 			float count = ++counts[set->labels[row]];
 
 			training_row(set, row, x);
-			KERNEL(add_scaled)(x, -1, mean, dim);
-			KERNEL(add_scaled)(mean, 1 / count, x, dim);
-			KERNEL(scale)(x, sqrtf(1 - 1 / count) / unit, dim);
+			Kernel(add_scaled)(x, -1, mean, dim);
+			Kernel(add_scaled)(mean, 1 / count, x, dim);
+			Kernel(scale)(x, sqrtf(1 - 1 / count) / unit, dim);
 			freedom += count > 1;
 		}
 		if (batch.rows == BATCH || (row + 1 == set->rows && batch.rows > 0))
@@ -90,8 +90,8 @@ learn(const TrainingSet *set, const bool *skip)
 	for (size_t i = 0; i < dim; i++)
 		whitened += variances[i] / (variances[i] + floor);
 	for (size_t i = 0; i < dim; i++)
-		KERNEL(scale)
-	(matrix_row(&axes, i), (float) sqrt(total / whitened / (variances[i] + floor)), dim);
+		Kernel(scale)(matrix_row(&axes, i), (float) sqrt(total / whitened / (variances[i] + floor)),
+					  dim);
 	return (Metric){set->dim, centre, axes.data};
 }
 
@@ -130,7 +130,7 @@ trial(const Metric *metric, const TrainingSet *set, const Probes *probes)
 		mapped_row(metric, set, probes->rows[p], x);
 		for (size_t r = 0; r < rows.rows; r++)
 		{
-			float distance = KERNEL(squared_distance)(matrix_row(&rows, r), x, set->dim);
+			float distance = Kernel(squared_distance)(matrix_row(&rows, r), x, set->dim);
 
 			nearest = distance < least ? r : nearest;
 			least = MIN(distance, least);
@@ -170,7 +170,7 @@ train_mapped(Trainer *train, const Metric *metric, const TrainingSet *set, const
 	for (size_t row = 0; row < set->rows; row++)
 	{
 		mapped_row(metric, set, row, x);
-		KERNEL(floats_to_halves)(x, set->dim, halves);
+		Kernel(floats_to_halves)(x, set->dim, halves);
 		offsets[row] =
 			spill_append(values, set->half ? (void *) halves : x, training_row_bytes(set));
 	}

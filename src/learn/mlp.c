@@ -56,10 +56,10 @@ prepare(const Mlp *mlp, const float *x, float *out)
 	for (int i = 0; i < dim; i++)
 		out[i] = (x[i] - mlp->centre[i]) * mlp->scale;
 
-	float length = sqrtf(KERNEL(dot)(out, out, dim));
+	float length = sqrtf(Kernel(dot)(out, out, dim));
 
 	if (length > MAX_INPUT_LENGTH)
-		KERNEL(scale)(out, MAX_INPUT_LENGTH / length, dim);
+		Kernel(scale)(out, MAX_INPUT_LENGTH / length, dim);
 }
 
 static void
@@ -106,11 +106,11 @@ run_epoch(const Mlp *mlp, const TrainingSet *set, const bool *skip, int epoch, D
 		}
 		loss += (double) batch.rows * network_backpropagate(&mlp->network, &batch, labels,
 															descent->momentum, descent->velocity);
-		KERNEL(add_scaled)(descent->velocity, descent->decay, mlp->network.parameters, size);
-		KERNEL(add_scaled)(mlp->network.parameters, -rate, descent->velocity, size);
+		Kernel(add_scaled)(descent->velocity, descent->decay, mlp->network.parameters, size);
+		Kernel(add_scaled)(mlp->network.parameters, -rate, descent->velocity, size);
 	}
 	scratch_release(mark);
-	if (!(loss < 1e6 * (double) count) || !KERNEL(floats_finite)(mlp->network.parameters, size))
+	if (!(loss < 1e6 * (double) count) || !Kernel(floats_finite)(mlp->network.parameters, size))
 		fail_hint(BAD_ARGUMENT, "Lower learning_rate or momentum.",
 				  "training of the network diverged in epoch %d", epoch + 1);
 	return (float) (loss / (double) count);

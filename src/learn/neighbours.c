@@ -11,7 +11,7 @@ neighbour_index(const Exemplars *exemplars)
 	for (size_t row = 0; row < exemplars->rows; row++)
 	{
 		check_interrupts();
-		KERNEL(sketch_row)(&index, row);
+		Kernel(sketch_row)(&index, row);
 	}
 	for (size_t row = exemplars->rows; row < blocks * SKETCH_BLOCK; row++)
 		index.blocks[blocks - 1].error[row % SKETCH_BLOCK] = INFINITY;

@@ -50,7 +50,7 @@ round_vector(const float *x, int dim, float levels)
 }
 
 void
-KERNEL(sketch_row)(NeighbourIndex *index, size_t row)
+Kernel(sketch_row)(NeighbourIndex *index, size_t row)
 {
 	ScratchMark mark = scratch_mark();
 	int dim = index->exemplars.dim;
@@ -58,7 +58,7 @@ KERNEL(sketch_row)(NeighbourIndex *index, size_t row)
 	size_t block = row / SKETCH_BLOCK, lane = row % SKETCH_BLOCK;
 	int8_t *codes = index->codes + block * index->groups * GROUP_BYTES + 4 * lane;
 
-	KERNEL(exemplar_centred)(&index->exemplars, row, 0, dim, x);
+	Kernel(exemplar_centred)(&index->exemplars, row, 0, dim, x);
 
 	Rounded rounded = round_vector(x, dim, ROW_LEVELS);
 
@@ -156,7 +156,7 @@ kth_lowest(const vf values[BLOCK_VECTORS], int k)
 }
 
 Shortlist
-KERNEL(nearest_rows)(const NeighbourIndex *index, const float *x, int k)
+Kernel(nearest_rows)(const NeighbourIndex *index, const float *x, int k)
 {
 	Shortlist nearest = shortlist_create(k);
 	ScratchMark mark = scratch_mark();
@@ -192,7 +192,7 @@ KERNEL(nearest_rows)(const NeighbourIndex *index, const float *x, int k)
 			if (found.row >= rows || (index->skip && index->skip[found.row]) ||
 				distances[i] > (reach + errors[i]) * (reach + errors[i]))
 				continue;
-			KERNEL(exemplar_distances)(&index->exemplars, found.row, 1, x, &found.key);
+			Kernel(exemplar_distances)(&index->exemplars, found.row, 1, x, &found.key);
 			shortlist_offer(&nearest, found);
 			reach = fminf(reach, sqrtf(shortlist_limit(&nearest)) + query.error);
 		}

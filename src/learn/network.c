@@ -74,7 +74,7 @@ apply_one(const Layer *layer, const float *x, float *out)
 {
 	for (size_t unit = 0; unit < layer->weights.rows; unit++)
 		out[unit] = layer->biases[unit] +
-					KERNEL(dot)(matrix_row(&layer->weights, unit), x, layer->weights.cols);
+					Kernel(dot)(matrix_row(&layer->weights, unit), x, layer->weights.cols);
 }
 
 void
@@ -124,7 +124,7 @@ output_errors(float *outputs, int count, uint32_t label, float share)
 	/* The floor keeps the gradients clear of denormal numbers, which are slow. */
 	for (int c = 0; c < count; c++)
 		sum += outputs[c] = expf(MAX(outputs[c] - top, -30));
-	KERNEL(scale)(outputs, share / sum, count);
+	Kernel(scale)(outputs, share / sum, count);
 	outputs[label] -= share;
 	return logf(sum) - own;
 }
@@ -133,9 +133,9 @@ static void
 accumulate(Layer *gradient, float keep, const Matrix *errors, const Matrix *inputs)
 {
 	matrix_multiply(1, errors, TRANSPOSED, inputs, AS_IS, keep, &gradient->weights);
-	KERNEL(scale)(gradient->biases, keep, errors->cols);
+	Kernel(scale)(gradient->biases, keep, errors->cols);
 	for (size_t r = 0; r < errors->rows; r++)
-		KERNEL(add_scaled)(gradient->biases, 1, matrix_row(errors, r), errors->cols);
+		Kernel(add_scaled)(gradient->biases, 1, matrix_row(errors, r), errors->cols);
 }
 
 double

@@ -116,7 +116,7 @@ step_before(const Matrix *steps, const Matrix *walks)
 		check_interrupts();
 		for (int j = 0; j < count; j++)
 			if (chances[j] > 0)
-				KERNEL(add_scaled)(matrix_row(&longer, i), chances[j], matrix_row(walks, j), count);
+				Kernel(add_scaled)(matrix_row(&longer, i), chances[j], matrix_row(walks, j), count);
 	}
 	return longer;
 }

@@ -62,7 +62,7 @@ update_gradient(const Dual *dual, const Gram *gram, const Dual *changes, float *
 			check_interrupts();
 			gram_block(gram, moved, moves, dual->positions + left, columns, block);
 			for (size_t m = 0; m < moves; m++)
-				KERNEL(add_scaled)(gradient + left, factors[m], block + m * stride, columns);
+				Kernel(add_scaled)(gradient + left, factors[m], block + m * stride, columns);
 		}
 	}
 	scratch_release(mark);
@@ -86,8 +86,8 @@ solve_whole(const Dual *dual, const Gram *gram, float *gradient)
 
 	for (size_t i = 0; i < dual->size; i++)
 		if (dual->weights[i] != 0)
-			KERNEL(add_scaled)(gradient, (float) -dual->weights[i], block + i * stride, stride);
-	KERNEL(smo_steps)(dual, block, gradient, TOLERANCE);
+			Kernel(add_scaled)(gradient, (float) -dual->weights[i], block + i * stride, stride);
+	Kernel(smo_steps)(dual, block, gradient, TOLERANCE);
 }
 
 /*
@@ -197,8 +197,8 @@ run_rounds(const Dual *dual, const Gram *gram, float *gradient, uint32_t rounds,
 		Part part = part_create(dual, gradient, last_round, round);
 		const float *block = own_block(&part.dual, gram);
 
-		KERNEL(smo_steps)
-		(&part.dual, block, part.gradient, MAX(INNER_SHARE * violation, tolerance / 2));
+		Kernel(smo_steps)(&part.dual, block, part.gradient,
+						  MAX(INNER_SHARE * violation, tolerance / 2));
 		part_merge(&part, dual, gram, gradient);
 		scratch_release(mark);
 	}

@@ -72,7 +72,7 @@ move_pair(const Dual *dual, size_t up, size_t down, double step)
 }
 
 void
-KERNEL(smo_steps)(const Dual *dual, const float *block, float *gradient, float tolerance)
+Kernel(smo_steps)(const Dual *dual, const float *block, float *gradient, float tolerance)
 {
 	ScratchMark mark = scratch_mark();
 	size_t size = dual->size, stride = GRAM_STRIDE(size);

@@ -43,7 +43,7 @@ static const Option options[] = {
 static Neighbourhood
 neighbourhood(const SvmKnn *svm, const float *x)
 {
-	Shortlist nearest = KERNEL(nearest_rows)(&svm->index, x, svm->k);
+	Shortlist nearest = Kernel(nearest_rows)(&svm->index, x, svm->k);
 	Shortlist by_class = shortlist_create(nearest.count);
 	Neighbourhood near = {.size = nearest.count,
 						  .rows = scratch_alloc(nearest.count, sizeof(uint32_t)),
@@ -80,8 +80,8 @@ local_margins(const SvmKnn *svm, const Neighbourhood *near, float *out)
 
 	gram_cache(&gram, SIZE_MAX);
 	machine_train(&machine, &gram, svm->c, NULL, NULL);
-	KERNEL(gaussian_of_distances)(near->distances, near->size, gram.gamma);
-	KERNEL(machine_margins)(&machine, near->distances, out);
+	Kernel(gaussian_of_distances)(near->distances, near->size, gram.gamma);
+	Kernel(machine_margins)(&machine, near->distances, out);
 }
 
 static void

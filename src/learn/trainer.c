@@ -93,7 +93,7 @@ stored_numbers(const ShapeVec *vec)
 	float *floats = scratch_alloc(vec->dim, sizeof(float));
 
 	shapevec_floats(vec, floats);
-	if (!(KERNEL(dot)(floats, floats, vec->dim) <= MAX_LENGTH * MAX_LENGTH))
+	if (!(Kernel(dot)(floats, floats, vec->dim) <= MAX_LENGTH * MAX_LENGTH))
 		fail_hint(BAD_DATA, "Scale the vectors to a length of about 1.",
 				  "cannot train on a vector whose length is over %g", MAX_LENGTH);
 	if (vec->encoder == 0)
@@ -101,7 +101,7 @@ stored_numbers(const ShapeVec *vec)
 
 	uint16_t *halves = scratch_alloc(vec->dim, sizeof(uint16_t));
 
-	KERNEL(floats_to_halves)(floats, vec->dim, halves);
+	Kernel(floats_to_halves)(floats, vec->dim, halves);
 	return (Bytes){(const uint8_t *) halves, vec->dim * sizeof(uint16_t)};
 }
 

@@ -21,7 +21,7 @@ training_row(const TrainingSet *set, size_t row, float *out)
 	const void *stored = training_row_stored(set, row, scratch_alloc(training_row_bytes(set), 1));
 
 	if (set->half)
-		KERNEL(halves_to_floats)(stored, set->dim, out);
+		Kernel(halves_to_floats)(stored, set->dim, out);
 	else
 		memcpy(out, stored, training_row_bytes(set));
 	scratch_release(mark);

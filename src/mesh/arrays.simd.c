@@ -4,7 +4,7 @@
 #define RUN 24
 
 uint32_t
-KERNEL(largest_of)(const uint32_t *values, size_t count)
+Kernel(largest_of)(const uint32_t *values, size_t count)
 {
 	uint32_t largest = 0;
 
@@ -14,7 +14,7 @@ KERNEL(largest_of)(const uint32_t *values, size_t count)
 }
 
 bool
-KERNEL(floats_within)(const float *values, size_t count, float limit)
+Kernel(floats_within)(const float *values, size_t count, float limit)
 {
 	int outside = 0;
 
@@ -24,7 +24,7 @@ KERNEL(floats_within)(const float *values, size_t count, float limit)
 }
 
 bool
-KERNEL(doubles_within)(const double *values, size_t count, double limit)
+Kernel(doubles_within)(const double *values, size_t count, double limit)
 {
 	int64_t outside = 0;
 
@@ -34,7 +34,7 @@ KERNEL(doubles_within)(const double *values, size_t count, double limit)
 }
 
 void
-KERNEL(point_bounds)(const double *points, size_t count, double low[3], double high[3])
+Kernel(point_bounds)(const double *points, size_t count, double low[3], double high[3])
 {
 	double lows[RUN], highs[RUN];
 
@@ -56,7 +56,7 @@ KERNEL(point_bounds)(const double *points, size_t count, double low[3], double h
 }
 
 void
-KERNEL(point_offsets)(const double *points, size_t count, const double origin[3], float *offsets)
+Kernel(point_offsets)(const double *points, size_t count, const double origin[3], float *offsets)
 {
 	const double x = origin[0], y = origin[1], z = origin[2];
 

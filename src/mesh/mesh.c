@@ -18,7 +18,7 @@ mesh_check_counts(size_t vertex_count, size_t triangle_count)
 uint32_t
 largest_index(const uint32_t *triangles, size_t triangle_count)
 {
-	return KERNEL(largest_of)(triangles, 3 * triangle_count);
+	return Kernel(largest_of)(triangles, 3 * triangle_count);
 }
 
 /* Returns scratch memory: 1 for each vertex that a triangle names. */
@@ -56,7 +56,7 @@ drop_unused(const double *vertices, size_t *vertex_count, const uint8_t *used, u
 static void
 check_coordinates(const double *coordinates, size_t count)
 {
-	if (KERNEL(doubles_within)(coordinates, count, MAX_COORDINATE / 2))
+	if (Kernel(doubles_within)(coordinates, count, MAX_COORDINATE / 2))
 		return;
 	while (fabs(*coordinates) <= MAX_COORDINATE / 2)
 		coordinates++;
@@ -78,7 +78,7 @@ choose_origin(const double *vertices, size_t count, double origin[3])
 {
 	double low[3], high[3];
 
-	KERNEL(point_bounds)(vertices, count, low, high);
+	Kernel(point_bounds)(vertices, count, low, high);
 
 	double far = 4 * MAX(MAX(high[0] - low[0], high[1] - low[1]), high[2] - low[2]);
 
@@ -110,7 +110,7 @@ mesh_adopting(const double *vertices, size_t vertex_count, uint32_t *triangles,
 
 	check_coordinates(vertices, 3 * vertex_count);
 	choose_origin(vertices, vertex_count, mesh.origin);
-	KERNEL(point_offsets)(vertices, vertex_count, mesh.origin, offsets);
+	Kernel(point_offsets)(vertices, vertex_count, mesh.origin, offsets);
 	scratch_release(mark);
 	return mesh;
 }
@@ -198,7 +198,7 @@ mesh_decode(Bytes bytes)
 	mesh.vertices = read_array(&reader, mesh.vertex_count, 3 * sizeof(float));
 	mesh.triangles = read_array(&reader, mesh.triangle_count, 3 * sizeof(uint32_t));
 	reader_close(&reader);
-	if (!KERNEL(floats_within)(mesh.vertices, 3 * (size_t) mesh.vertex_count,
+	if (!Kernel(floats_within)(mesh.vertices, 3 * (size_t) mesh.vertex_count,
 							   (float) MAX_COORDINATE))
 		reader_reject(&reader, "a coordinate is NaN, infinite or out of range");
 	if (largest_index(mesh.triangles, mesh.triangle_count) >= mesh.vertex_count)

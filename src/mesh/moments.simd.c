@@ -62,7 +62,7 @@ add_triangles(const TriangleBlock *block, int lane, const float axes[3][3], vf s
 }
 
 void
-KERNEL(add_moments)(const TriangleBlock *blocks, size_t count, const float axes[3][3],
+Kernel(add_moments)(const TriangleBlock *blocks, size_t count, const float axes[3][3],
 					double moments[MOMENT_COUNT])
 {
 	vf sums[MOMENT_COUNT] = {0};

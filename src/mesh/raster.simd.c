@@ -263,7 +263,7 @@ locate(const TriangleBlock *block, int lane, const ZBuffer *buffer, Projected *p
 }
 
 size_t
-KERNEL(cull_triangles)(const TriangleBlock *blocks, size_t count, const ZBuffer *buffer,
+Kernel(cull_triangles)(const TriangleBlock *blocks, size_t count, const ZBuffer *buffer,
 					   TriangleBlock out[CHUNK_BLOCKS])
 {
 	ZBuffer view = *buffer;
@@ -294,7 +294,7 @@ KERNEL(cull_triangles)(const TriangleBlock *blocks, size_t count, const ZBuffer 
 }
 
 void
-KERNEL(rasterise)(const TriangleBlock *blocks, size_t count, const ZBuffer *buffer)
+Kernel(rasterise)(const TriangleBlock *blocks, size_t count, const ZBuffer *buffer)
 {
 	ZBuffer view = *buffer;
 	Queue queue;
@@ -323,7 +323,7 @@ KERNEL(rasterise)(const TriangleBlock *blocks, size_t count, const ZBuffer *buff
 }
 
 void
-KERNEL(zbuffer_to_distances)(const ZBuffer *buffer, float unit)
+Kernel(zbuffer_to_distances)(const ZBuffer *buffer, float unit)
 {
 	ptrdiff_t size = buffer->size, width = ROUND_UP(size, TILE_WIDTH);
 	float rows[TILE_HEIGHT][MAX_VIEW_SIZE + LANES];

@@ -247,7 +247,7 @@ read_plain_facets(Scanner *scanner, Batch *batch)
 	if (batch->facets == BATCH_FACETS)
 		add_batch(batch);
 
-	size_t count = KERNEL(parse_facets)(&scanner->at, scanner->end, BATCH_FACETS - batch->facets,
+	size_t count = Kernel(parse_facets)(&scanner->at, scanner->end, BATCH_FACETS - batch->facets,
 										batch->corners + 9 * batch->facets);
 
 	batch->facets += count;

@@ -67,7 +67,7 @@ read_point_rows(Scanner *scanner, MeshBuilder *builder, size_t most)
 	if (!scan_next_line(scanner))
 		return 0;
 
-	size_t count = KERNEL(parse_point_rows)(
+	size_t count = Kernel(parse_point_rows)(
 		&scanner->at, scanner->end, MIN(most, builder->vertex_capacity - builder->vertex_count),
 		builder->vertices + 3 * builder->vertex_count);
 
@@ -82,7 +82,7 @@ read_triangle_rows(Scanner *scanner, MeshBuilder *builder, size_t most)
 	if (most == 0 || !scan_next_line(scanner))
 		return 0;
 
-	size_t count = KERNEL(parse_triangle_rows)(&scanner->at, scanner->end, most,
+	size_t count = Kernel(parse_triangle_rows)(&scanner->at, scanner->end, most,
 											   builder->triangles + 3 * builder->triangle_count);
 
 	builder->triangle_count += count;

@@ -29,7 +29,7 @@ static inline void
 scan_point(Scanner *scanner, double point[3])
 {
 	int size =
-		scanner->end - scanner->at >= TRIPLE_WINDOW ? KERNEL(parse_point)(scanner->at, point) : 0;
+		scanner->end - scanner->at >= TRIPLE_WINDOW ? Kernel(parse_point)(scanner->at, point) : 0;
 
 	scanner->at += size;
 	if (size == 0)
@@ -42,7 +42,7 @@ static inline bool
 scan_triangle(Scanner *scanner, uint32_t corners[3])
 {
 	int size = scanner->end - scanner->at >= TRIPLE_WINDOW
-				   ? KERNEL(parse_triangle)(scanner->at, corners)
+				   ? Kernel(parse_triangle)(scanner->at, corners)
 				   : 0;
 
 	scanner->at += size;

@@ -207,13 +207,13 @@ triangle_at(const uint8_t *at, uint32_t corners[3])
 }
 
 int
-KERNEL(parse_point)(const uint8_t *at, double point[3])
+Kernel(parse_point)(const uint8_t *at, double point[3])
 {
 	return point_at(at, point);
 }
 
 int
-KERNEL(parse_triangle)(const uint8_t *at, uint32_t corners[3])
+Kernel(parse_triangle)(const uint8_t *at, uint32_t corners[3])
 {
 	return triangle_at(at, corners);
 }
@@ -232,7 +232,7 @@ past_line_end(const uint8_t *at)
 }
 
 size_t
-KERNEL(parse_point_rows)(const uint8_t **at, const uint8_t *end, size_t most, double *points)
+Kernel(parse_point_rows)(const uint8_t **at, const uint8_t *end, size_t most, double *points)
 {
 	const uint8_t *row = *at, *next;
 	size_t count = 0;
@@ -249,7 +249,7 @@ KERNEL(parse_point_rows)(const uint8_t **at, const uint8_t *end, size_t most, do
 }
 
 size_t
-KERNEL(parse_triangle_rows)(const uint8_t **at, const uint8_t *end, size_t most, uint32_t *corners)
+Kernel(parse_triangle_rows)(const uint8_t **at, const uint8_t *end, size_t most, uint32_t *corners)
 {
 	const uint8_t *row = *at, *next;
 	size_t count = 0;
@@ -302,7 +302,7 @@ facet_at(const uint8_t *at, uint64_t gaps[7], double *corners)
 }
 
 size_t
-KERNEL(parse_facets)(const uint8_t **at, const uint8_t *end, size_t most, double *points)
+Kernel(parse_facets)(const uint8_t **at, const uint8_t *end, size_t most, double *points)
 {
 	uint64_t gaps[7] = {0};
 	size_t count = 0;
@@ -316,31 +316,31 @@ KERNEL(parse_facets)(const uint8_t **at, const uint8_t *end, size_t most, double
 #else
 
 int
-KERNEL(parse_point)(const uint8_t *at, double point[3])
+Kernel(parse_point)(const uint8_t *at, double point[3])
 {
 	return 0;
 }
 
 int
-KERNEL(parse_triangle)(const uint8_t *at, uint32_t corners[3])
+Kernel(parse_triangle)(const uint8_t *at, uint32_t corners[3])
 {
 	return 0;
 }
 
 size_t
-KERNEL(parse_point_rows)(const uint8_t **at, const uint8_t *end, size_t most, double *points)
+Kernel(parse_point_rows)(const uint8_t **at, const uint8_t *end, size_t most, double *points)
 {
 	return 0;
 }
 
 size_t
-KERNEL(parse_triangle_rows)(const uint8_t **at, const uint8_t *end, size_t most, uint32_t *corners)
+Kernel(parse_triangle_rows)(const uint8_t **at, const uint8_t *end, size_t most, uint32_t *corners)
 {
 	return 0;
 }
 
 size_t
-KERNEL(parse_facets)(const uint8_t **at, const uint8_t *end, size_t most, double *points)
+Kernel(parse_facets)(const uint8_t **at, const uint8_t *end, size_t most, double *points)
 {
 	return 0;
 }

@@ -38,7 +38,7 @@ SQL_FUNCTION(depth_pixels)
 {
 	Image image = ARG_DEPTH(0).distance;
 
-	PG_RETURN_INT32((int32) KERNEL(count_filled)(image.pixels, image_area(&image)));
+	PG_RETURN_INT32((int32) Kernel(count_filled)(image.pixels, image_area(&image)));
 }
 
 SQL_FUNCTION(depth_camera)

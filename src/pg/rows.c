@@ -46,7 +46,7 @@ argument_matrix(FunctionCallInfo fcinfo, int n)
 					 ARR_DIMS(array)[ARR_NDIM(array) - 1], (float *) ARR_DATA_PTR(array)};
 
 	if (ARR_NDIM(array) > 2 || array_contains_nulls(array) ||
-		!KERNEL(floats_finite)(matrix.data, matrix.rows * matrix.cols))
+		!Kernel(floats_finite)(matrix.data, matrix.rows * matrix.cols))
 		fail(BAD_ARGUMENT, "argument %d must have one or two dimensions, and only finite numbers",
 			 n + 1);
 	return matrix;

@@ -73,7 +73,7 @@ SQL_FUNCTION(shapevec_from_array)
 			numbers[i] = (float) ((const double *) vec.values)[i];
 		vec.values = numbers;
 	}
-	if (!KERNEL(floats_finite)(vec.values, vec.dim))
+	if (!Kernel(floats_finite)(vec.values, vec.dim))
 		fail(BAD_DATA, "a shapevec cannot hold NaN, infinity or a number past the range of real");
 	return shapevec_datum(&vec);
 }

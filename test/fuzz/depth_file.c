@@ -37,7 +37,8 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	Failure failure;
 
 	/* TIFF and EXR files go to the importer, whose reply is read as a NumPy file. */
-	if (size > 0 && !memchr("IMv", data[0], 3) && attempt(read_file, &trial, &failure))
+	if (size > 0 && data[0] != 'I' && data[0] != 'M' && data[0] != 'v' &&
+		attempt(read_file, &trial, &failure))
 	{
 		DepthImage stored = depth_decode(depth_encode(&trial.depth));
 		DepthImage again =

@@ -31,9 +31,9 @@ check_view(const Mesh *mesh, Pose pose, const Viewpoint *viewpoint, int size)
 	DepthImage view = render_view(renderer_create(mesh, &pose), viewpoint, size);
 
 	for (size_t i = 0; i < image_area(&view.distance); i++)
-		if (view.distance.pixels[i] != 0 && !KERNEL(distances_valid)(view.distance.pixels + i, 1))
+		if (view.distance.pixels[i] != 0 && !Kernel(distances_valid)(view.distance.pixels + i, 1))
 			abort();
-	if (!KERNEL(distances_valid)(&view.pixel_size, 1) || !isfinite(pose.axes[2][2]))
+	if (!Kernel(distances_valid)(&view.pixel_size, 1) || !isfinite(pose.axes[2][2]))
 		abort();
 }
 

@@ -38,7 +38,7 @@ in_integers(size_t steps)
 }
 
 float
-KERNEL(bare_multiply_adds)(size_t count, bool narrow)
+Kernel(bare_multiply_adds)(size_t count, bool narrow)
 {
 	size_t steps = count / ((size_t) CHAINS * LANES) + 1;
 
@@ -46,7 +46,7 @@ KERNEL(bare_multiply_adds)(size_t count, bool narrow)
 }
 
 int32_t
-KERNEL(bare_read)(const void *data, size_t size)
+Kernel(bare_read)(const void *data, size_t size)
 {
 	vi bits = {0};
 

@@ -44,7 +44,7 @@ clusters_training_set(const Clusters *clusters, bool half)
 	{
 		const float *row = matrix_row(vectors, r);
 
-		KERNEL(floats_to_halves)(row, set.dim, halves);
+		Kernel(floats_to_halves)(row, set.dim, halves);
 		held_out[r] = r / set.classes % 5 == 4;
 		offsets[r] =
 			spill_append(values, half ? (const void *) halves : row, training_row_bytes(&set));

@@ -29,10 +29,10 @@ sums_match_at_every_length(void **state)
 		{
 			double ab = plain_dot(a, b, n);
 
-			KERNEL(floats_to_halves)(a, n, halves);
-			assert_near(KERNEL(dot)(a, b, n), ab, 1e-4);
-			assert_near(KERNEL(dot_half)(halves, b, n), ab, 2e-2);
-			assert_near(KERNEL(squared_distance)(a, b, n),
+			Kernel(floats_to_halves)(a, n, halves);
+			assert_near(Kernel(dot)(a, b, n), ab, 1e-4);
+			assert_near(Kernel(dot_half)(halves, b, n), ab, 2e-2);
+			assert_near(Kernel(squared_distance)(a, b, n),
 						plain_dot(a, a, n) + plain_dot(b, b, n) - 2 * ab, 1e-3);
 		}
 }
@@ -47,8 +47,8 @@ every_half_survives_a_round_trip(void **state)
 		halves[i] = (uint16_t) (i | (i % 3 == 0) << 15);
 	EACH_CPU_LEVEL()
 	{
-		KERNEL(halves_to_floats)(halves, COUNT_OF(halves), floats);
-		KERNEL(floats_to_halves)(floats, COUNT_OF(halves), back);
+		Kernel(halves_to_floats)(halves, COUNT_OF(halves), floats);
+		Kernel(floats_to_halves)(floats, COUNT_OF(halves), back);
 		assert_memory_equal(halves, back, sizeof(halves));
 		assert_true(floats[1] == 0x1p-24F && floats[0x3c00] == -1 && floats[0x7bff] == -HALF_MAX);
 	}
@@ -68,7 +68,7 @@ panel_and_blas_give_the_product(void **state)
 	matrix_multiply(1, &x, AS_IS, &w, TRANSPOSED, 0, &product);
 	EACH_CPU_LEVEL()
 	{
-		KERNEL(panel_apply)(&panel, x.data, x.rows, out);
+		Kernel(panel_apply)(&panel, x.data, x.rows, out);
 		for (size_t r = 0; r < x.rows; r++)
 			for (size_t o = 0; o < w.rows; o++)
 			{

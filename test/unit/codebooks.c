@@ -51,7 +51,7 @@ nearest_by_brute_force(const Codebook *codebook, const float *x, float *distance
 	*distance = INFINITY;
 	for (int k = 0; k < codebook->words; k++)
 	{
-		float d = KERNEL(squared_distance)(x, codebook->means + (size_t) k * codebook->dim,
+		float d = Kernel(squared_distance)(x, codebook->means + (size_t) k * codebook->dim,
 										   codebook->dim);
 
 		best = d < *distance ? k : best;
@@ -83,7 +83,7 @@ assignment_finds_the_nearest_word(void **state)
 
 				nearest_by_brute_force(&codebook, x, &least);
 				assert_near(
-					KERNEL(squared_distance)(x, codebook.means + (size_t) nearest[r] * dim, dim),
+					Kernel(squared_distance)(x, codebook.means + (size_t) nearest[r] * dim, dim),
 					least, 1e-3 * dim);
 			}
 		}
@@ -125,8 +125,8 @@ identical_rows_give_finite_words(void **state)
 	float vector[2 * 16 * 7];
 
 	fisher_encoding.encode(&mixture, &points, vector);
-	assert_true(KERNEL(floats_finite)(vector, COUNT_OF(vector)));
-	assert_true(KERNEL(floats_finite)(mixture.trace, mixture.iterations));
+	assert_true(Kernel(floats_finite)(vector, COUNT_OF(vector)));
+	assert_true(Kernel(floats_finite)(mixture.trace, mixture.iterations));
 }
 
 static void
@@ -206,7 +206,7 @@ assert_finds_planted_axes(int cols)
 	for (int c = 0; c < cols; c++)
 		matrix_row(&truth, c % 5)[c] = (float) rng_normal(&rng);
 	for (int a = 0; a < 5; a++)
-		KERNEL(normalise)(matrix_row(&truth, a), cols);
+		Kernel(normalise)(matrix_row(&truth, a), cols);
 	/* Every choice of signs, so that the sample's covariance is exactly the planted one. */
 	for (int signs = 0; signs < 320; signs++)
 	{

@@ -85,7 +85,7 @@ sift_agrees_with_vlfeat(void **state)
 		const float *row = matrix_row(&ours.rows, i);
 		double agreement = cosine(row, (const float *) theirs.rows + i * SIFT_DIM, SIFT_DIM);
 
-		assert_near(KERNEL(dot)(row, row, SIFT_DIM), 1, 1e-5);
+		assert_near(Kernel(dot)(row, row, SIFT_DIM), 1, 1e-5);
 		assert_between(agreement, 0.93, 1);
 		sum += agreement;
 	}
@@ -149,7 +149,7 @@ nearest_row(const Matrix *rows, const float *row)
 
 	for (size_t i = 0; i < rows->rows; i++)
 	{
-		float distance = KERNEL(squared_distance)(matrix_row(rows, i), row, rows->cols);
+		float distance = Kernel(squared_distance)(matrix_row(rows, i), row, rows->cols);
 
 		if (distance < least)
 		{

@@ -111,7 +111,7 @@ surf_applies_the_box_filters(void **state)
 
 	EACH_CPU_LEVEL()
 	{
-		KERNEL(hessian_row)(&integral, 3, 4, 40, responses);
+		Kernel(hessian_row)(&integral, 3, 4, 40, responses);
 		for (int x = 4; x < 36; x++)
 		{
 			double xx = 0, yy = 0, xy = 0;
@@ -143,7 +143,7 @@ fast_scores_equal_opencvs(void **state)
 	grey.pixels = memcpy(mem_zero(SIZE + 2, SIZE) + SIZE, grey.pixels, image_area(&image));
 	EACH_CPU_LEVEL()
 	{
-		KERNEL(fast_scores)(&grey, &scores);
+		Kernel(fast_scores)(&grey, &scores);
 		for (const PeerPoint *at = corners.points; at < corners.points + corners.count; at++)
 			assert_int_equal(plane_row(&scores, (int) at->y)[(int) at->x], (int) at->response + 1);
 	}

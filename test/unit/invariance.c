@@ -179,7 +179,7 @@ folded_patches_ignore_a_transposition(void **state)
 				equal +=
 					here.points[i].x == there.points[j].y &&
 					here.points[i].y == there.points[j].x &&
-					KERNEL(squared_distance)(matrix_row(&a, i), matrix_row(&b, j), a.cols) < 1e-3F;
+					Kernel(squared_distance)(matrix_row(&a, i), matrix_row(&b, j), a.cols) < 1e-3F;
 		/* A patch with one cell of votes on a diagonal has two equally good folds. */
 		assert_between((double) equal / (double) a.rows, 0.9, 1.05);
 	}

@@ -42,9 +42,9 @@ our_margins(const Trained *trained, const float *x, float *out)
 	size_t rows = trained->exemplars.rows;
 	float *kernel = mem_zero(GRAM_STRIDE(rows), sizeof(float));
 
-	KERNEL(exemplar_distances)(&trained->exemplars, 0, rows, x, kernel);
-	KERNEL(gaussian_of_distances)(kernel, rows, machine_gamma(SIGMA, 0));
-	KERNEL(machine_margins)(&trained->machine, kernel, out);
+	Kernel(exemplar_distances)(&trained->exemplars, 0, rows, x, kernel);
+	Kernel(gaussian_of_distances)(kernel, rows, machine_gamma(SIGMA, 0));
+	Kernel(machine_margins)(&trained->machine, kernel, out);
 }
 
 static void

@@ -27,7 +27,7 @@ static void
 check_query(const NeighbourIndex *index, const Matrix *rows, const float *x, int k)
 {
 	double *all = mem_alloc(rows->rows, sizeof(double));
-	Shortlist found = KERNEL(nearest_rows)(index, x, k);
+	Shortlist found = Kernel(nearest_rows)(index, x, k);
 
 	for (size_t r = 0; r < rows->rows; r++)
 		all[r] = plain_distance(matrix_row(rows, r), x, rows->cols);

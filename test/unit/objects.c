@@ -106,7 +106,7 @@ coverage(const DepthImage *ideal, const DepthImage *bare, const SceneObject *obj
 
 	for (size_t i = 0; i < image_area(&ideal->distance); i++)
 		shown += ideal->distance.pixels[i] != bare->distance.pixels[i];
-	return (double) KERNEL(count_filled)(crop.distance.pixels, image_area(&crop.distance)) / shown;
+	return (double) Kernel(count_filled)(crop.distance.pixels, image_area(&crop.distance)) / shown;
 }
 
 static void

@@ -192,7 +192,7 @@ the_simulator_keeps_the_shape(void **state)
 	for (uint64_t seed = 0; seed < 20; seed++)
 	{
 		DepthImage seen = depth_simulate_sensor(&view, &(Rng){seed});
-		size_t filled = KERNEL(count_filled)(seen.distance.pixels, image_area(&seen.distance));
+		size_t filled = Kernel(count_filled)(seen.distance.pixels, image_area(&seen.distance));
 
 		assert_near(depth_object_size(&seen) / depth_object_size(&view), 1, 0.12);
 		changes += filled != last;
@@ -207,13 +207,13 @@ a_cut_leaves_part_of_the_view(void **state)
 	DepthImage frame = ball_at(vec3(0, 0, 2));
 	DepthImage view = depth_rectify(&frame);
 	size_t area = image_area(&view.distance);
-	double whole = (double) KERNEL(count_filled)(view.distance.pixels, area);
+	double whole = (double) Kernel(count_filled)(view.distance.pixels, area);
 	double sum = 0;
 
 	for (uint64_t seed = 0; seed < 100; seed++)
 	{
 		const float *part = depth_cut(&view, &(Rng){seed}).distance.pixels;
-		double share = (double) KERNEL(count_filled)(part, area) / whole;
+		double share = (double) Kernel(count_filled)(part, area) / whole;
 
 		assert_between(share, 0.3, 1);
 		for (size_t i = 0; i < area; i++)

@@ -53,7 +53,7 @@ points_are_those_of_strtod(void **state)
 		EACH_CPU_LEVEL()
 		{
 			double point[3];
-			int size = KERNEL(parse_point)(text.data, point);
+			int size = Kernel(parse_point)(text.data, point);
 			char *at = (char *) text.data;
 
 			for (int axis = 0; axis < 3 && size > 0; axis++)
