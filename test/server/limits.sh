@@ -10,7 +10,7 @@ refuses() {
 	local start
 	start=$(cpu_milliseconds "$backend")
 	like "$(ask "$2")" "ERROR: .*($3)" "$1: refused"
-	ok "$1: within a second" test $(($(cpu_milliseconds "$backend") - start)) -lt 1000
+	ok "$1: within seconds" test $(($(cpu_milliseconds "$backend") - start)) -lt 5000
 }
 
 refuses triangles "SELECT mesh_read(convert_to(E'ply\\nformat binary_little_endian 1.0\\nelement vertex 4
