@@ -29,6 +29,7 @@ typedef struct Job
 	char sql[300];
 	double objective; /* ours */
 	double least_variance;
+	VlKMeansAlgorithm algorithm;
 } Job;
 
 static Matrix
@@ -96,14 +97,13 @@ run_faiss(void *arg)
 				 (float[MOST_ITERATIONS]){0});
 }
 
-/* Elkan's algorithm is VLFeat's fastest exact one, and takes the same steps as Lloyd's. */
 static void
 run_vl_kmeans(void *arg)
 {
 	const Job *job = arg;
 	VlKMeans *kmeans = vl_kmeans_new(VL_TYPE_FLOAT, VlDistanceL2);
 
-	vl_kmeans_set_algorithm(kmeans, VlKMeansElkan);
+	vl_kmeans_set_algorithm(kmeans, job->algorithm);
 	vl_kmeans_set_max_num_iterations(kmeans, job->iterations);
 	vl_kmeans_cluster(kmeans, job->rows.data, DIM, job->rows.rows, job->words);
 	vl_kmeans_delete(kmeans);
@@ -120,7 +120,12 @@ race_kmeans(Matrix rows, int words)
 		if (errors[job.iterations] <= job.objective * (1 + SLACK))
 			break;
 	race(&job, "k-means", "Faiss", run_faiss, 2);
-	race(&job, "k-means", "VLFeat", run_vl_kmeans, 10);
+
+	/* Both take the same steps. Lloyd's is VLFeat's default and the thesis's; Elkan's is faster. */
+	job.algorithm = VlKMeansLloyd;
+	race(&job, "k-means", "VLFeat Lloyd", run_vl_kmeans, 10);
+	job.algorithm = VlKMeansElkan;
+	race(&job, "k-means", "VLFeat Elkan", run_vl_kmeans, 10);
 }
 
 /* The thesis's bound. */

@@ -121,12 +121,13 @@ Kernel(largest_output)(const float *outputs, int count)
 
 	float top = vf_largest(vf_max(vf_max(tops[0], tops[1]), vf_max(tops[2], tops[3])));
 
-	for (int i = 0; i < count; i += PANEL_BLOCK)
-	{
-		uint64_t found = vf_block_at_least(outputs + i, top);
+	/* Without an early exit, whose branch could not be predicted. */
+	vi first = vi_set(INT32_MAX);
 
-		if (found)
-			return i + __builtin_ctzll(found);
-	}
-	return 0;
+	for (int i = count - LANES; i >= 0; i -= LANES)
+		first = vi_select(vf_load(outputs + i) >= top, vi_iota() + i, first);
+
+	float least = -vf_largest(-vf_from_int(first));
+
+	return least < (float) count ? (int) least : 0;
 }

@@ -127,8 +127,16 @@ learn_projection(Channel *channel, const Sample *descriptors, Rng *rng)
 }
 
 static Sample
-project_sample(const Channel *channel, const Collector *collector, size_t memory)
+project_sample(const Channel *channel, Collector *collector, size_t memory)
 {
+	if (channel->axes.rows == 0 && collector->positions.cols == 0)
+	{
+		Sample unchanged = collector->descriptors;
+
+		collector->descriptors = sample_create(unchanged.cols, 0);
+		return unchanged;
+	}
+
 	Sample projected = sample_create(channel_dim(channel), memory);
 	ScratchMark outer = scratch_mark();
 

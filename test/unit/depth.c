@@ -38,6 +38,8 @@ static DepthImage
 read_depth(Request request)
 {
 	serve(&request);
+	if (!request.depth.distance.pixels)
+		fail(BAD_DATA, "the reader gave no pixels");
 	return request.depth;
 }
 
