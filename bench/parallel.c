@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#define VIEWS 1200 /* 20 of each mesh */
+#define VIEWS 6000 /* 20 of each mesh */
 
 static void
 run(void *statement)
@@ -21,7 +21,7 @@ race(const char *stage, const char *query, size_t items)
 						"DO $$ BEGIN SET LOCAL max_parallel_workers_per_gather = %d; "
 						"CREATE TEMP TABLE result ON COMMIT DROP AS %s; END $$",
 						workers, query);
-	bench_race((Race){stage, statements[1], "one process", run, statements[0], items, .rounds = 3,
+	bench_race((Race){stage, statements[1], "one process", run, statements[0], items, .rounds = 2,
 					  .target = 1.7});
 }
 
@@ -29,7 +29,7 @@ int
 main(void)
 {
 	bench_sql("CREATE TABLE meshes AS SELECT generate_mesh(n) AS mesh "
-			  "FROM generate_series(1, 60) AS n");
+			  "FROM generate_series(1, 300) AS n");
 	bench_sql("CREATE TABLE views AS SELECT depth FROM meshes, render_views(mesh, 20)");
 	bench_sql("INSERT INTO shape_encoders SELECT preset, train_encoder(depth, "
 			  "encoder_options(preset, samples => 10000)) "

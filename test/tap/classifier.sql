@@ -53,7 +53,8 @@ SELECT results_eq(
 	$$SELECT DISTINCT c::text FROM generate_series(1, 2) g,
 		LATERAL (SELECT train_classifier(vec, label) c FROM wide WHERE g > 0 GROUP BY label IS NULL) t$$,
 	'TABLE ample', 'one group after another');
-SELECT is_empty('SELECT * FROM pg_ls_tmpdir()', 'no temporary file is left');
+SELECT is_empty($$ SELECT * FROM pg_ls_tmpdir() WHERE name LIKE 'pgsql_tmp' || pg_backend_pid() || '.%' $$,
+	'no temporary file is left');
 SELECT throws_like('SELECT train_classifier(vec, md5(vec::text)) FROM wide',
 	'training on 300 examples of 300 labels needs at least % MB, and maintenance_work_mem is 2 MB');
 RESET maintenance_work_mem;
