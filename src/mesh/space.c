@@ -10,14 +10,6 @@ mat3_product(const Mat3 *a, const Mat3 *b)
 }
 
 Mat3
-mat3_transpose(const Mat3 *m)
-{
-	const Vec3 *r = m->row;
-
-	return (Mat3){{{r[0].x, r[1].x, r[2].x}, {r[0].y, r[1].y, r[2].y}, {r[0].z, r[1].z, r[2].z}}};
-}
-
-Mat3
 mat3_reverse_rows(const Mat3 *m, int signs)
 {
 	Mat3 result;

@@ -138,7 +138,6 @@ mat3_add_square(Mat3 *m, Vec3 v, double weight)
 
 /* The map that applies b, then a. */
 Mat3 mat3_product(const Mat3 *a, const Mat3 *b);
-Mat3 mat3_transpose(const Mat3 *m);
 
 /* Reverses row i where bit i of `signs` is set. */
 Mat3 mat3_reverse_rows(const Mat3 *m, int signs);

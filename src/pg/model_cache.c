@@ -94,19 +94,16 @@ evict_for(size_t used)
 	}
 }
 
-/* Takes `value` if there are no bytes. Until it succeeds, the memory belongs to the caller. */
+/* Until it succeeds, the memory belongs to the caller. */
 static CachedModel *
-load(Datum value, Bytes bytes, const ModelType *type)
+load(Datum value, const ModelType *type)
 {
 	MemoryContext context =
 		AllocSetContextCreate(CurrentMemoryContext, "pgshape model", ALLOCSET_SMALL_SIZES);
 	MemoryContext caller = MemoryContextSwitchTo(context);
 	CachedModel *entry = palloc(sizeof(CachedModel));
+	Bytes bytes = datum_bytes(datum_copy(value));
 
-	if (bytes.data)
-		bytes.data = mem_copy(bytes.data, bytes.size, 1);
-	else
-		bytes = datum_bytes(datum_copy(value));
 	*entry = (CachedModel){.context = context, .type = type, .model = {bytes, type->decode(bytes)}};
 	entry->digest = model_digest(bytes);
 	MemoryContextSwitchTo(caller);
@@ -137,15 +134,7 @@ model_cache_datum(Datum value, const ModelType *type)
 {
 	CachedModel *entry = find(datum_digest(value), type);
 
-	return entry ? entry : load(value, (Bytes){0}, type);
-}
-
-CachedModel *
-model_cache_bytes(Bytes bytes, const ModelType *type)
-{
-	CachedModel *entry = find(model_digest(bytes), type);
-
-	return entry ? entry : load(0, bytes, type);
+	return entry ? entry : load(value, type);
 }
 
 void

@@ -10,9 +10,8 @@ typedef struct CachedModel CachedModel;
 
 void model_cache_init(void);
 
-/* Finds or decodes a model, from a datum or from bare bytes. Reads only the header on a hit. */
+/* Finds or decodes a model. Reads only the header on a hit. */
 CachedModel *model_cache_datum(Datum value, const ModelType *type);
-CachedModel *model_cache_bytes(Bytes bytes, const ModelType *type);
 Digest datum_digest(Datum value);
 
 /*

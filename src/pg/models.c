@@ -141,12 +141,6 @@ model_argument(FunctionCallInfo fcinfo, int n, const ModelType *type)
 	return model;
 }
 
-Model
-model_from_bytes(Bytes bytes, const ModelType *type)
-{
-	return model_hold(model_cache_bytes(bytes, type));
-}
-
 bool
 model_with_id(FunctionCallInfo fcinfo, uint64_t id, const ModelType *type, Model *out)
 {

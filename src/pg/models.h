@@ -30,9 +30,6 @@ typedef struct Model
 Model model_argument(FunctionCallInfo fcinfo, int n, const ModelType *type);
 Model model_named(FunctionCallInfo fcinfo, const char *name, const ModelType *type);
 
-/* The bytes hold a valid model. */
-Model model_from_bytes(Bytes bytes, const ModelType *type);
-
 /* Looks in the table for a model with this low half of a digest. */
 bool model_with_id(FunctionCallInfo fcinfo, uint64_t id, const ModelType *type, Model *out);
 

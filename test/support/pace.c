@@ -2,8 +2,7 @@
 
 #include <vl/gmm.h>
 
-#include "image/render.h"
-#include "mesh/generate.h"
+#include "support/shapes.h"
 
 #define SIDE 256
 #define WORDS 128
@@ -13,14 +12,7 @@
 static Image
 grey_view(uint64_t seed)
 {
-	Mesh mesh = generate_mesh(seed, NULL);
-	Pose pose = pose_from_bounds(&mesh);
-	ViewPlan plan = view_plan(1, "icosahedron", "upright", "y", seed);
-	Viewpoint viewpoint;
-
-	plan_viewpoints(&plan, &viewpoint);
-
-	DepthImage depth = render_view(renderer_create(&mesh, &pose), &viewpoint, SIDE);
+	DepthImage depth = generated_view(seed, SIDE);
 
 	return vlfeat_grey(&depth);
 }
