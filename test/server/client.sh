@@ -60,6 +60,9 @@ is "$(sql "SELECT mesh IS NOT NULL, error IS NOT NULL FROM meshes WHERE path = '
 	'a mesh that cannot be embedded is kept, with the error'
 like "$(client load lib --encoder small)" ' 0 failed, 0 embedded' 'vectors are made once'
 like "$(client load lib --encoder absent)" 'absent.*status 1' 'an unknown encoder stops the load'
+mkdir one && cp lib/point.obj one/box.obj
+pgshape load one --table built_in --vectors --quiet
+is "$(sql 'SELECT vec::text = embed(mesh)::text FROM built_in')" t '--vectors uses the built-in encoder'
 
 save scans/a/1.png "depth_write(depth_from_array('{{1,2},{3,4}}'), 'png')"
 echo junk >scans/2.png
