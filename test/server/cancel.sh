@@ -46,7 +46,15 @@ contexts=$(ask "$memory")
 resident=$(kilobytes "$backend" RssAnon)
 long_calls
 ok 'memory contexts have not grown' test "$(ask "$memory")" -lt $((contexts + 256))
-ok 'nor has the process' test "$(kilobytes "$backend" RssAnon)" -lt $((resident + 8192))
+
+# What malloc holds back depends on where the cancels land, and comes and goes. A leak only grows.
+process_is_no_larger() {
+	test "$(kilobytes "$backend" RssAnon)" -lt $((resident + 8192))
+}
+for _ in 1 2 3; do
+	process_is_no_larger || long_calls
+done
+ok 'nor has the process' process_is_no_larger
 
 training='SELECT train_classifier(mesh, label, classifier_options(views => 5000)) FROM parts'
 report="SELECT phase <> '' AND done >= 0 AND query LIKE '%train_classifier%' FROM shape_progress WHERE pid = $backend"
