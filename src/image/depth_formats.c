@@ -1,6 +1,7 @@
 #include "image/depth_formats.h"
 
 #include "base/importer.h"
+#include "image/jpeg.h"
 #include "image/limits.h"
 #include "image/npy.h"
 #include "image/pcd.h"
@@ -51,7 +52,7 @@ read_png(Bytes file)
 static Samples
 read_pnm(Bytes file)
 {
-	Raster raster = pnm_read(file, &(int){0});
+	Raster raster = pnm_read(file);
 
 	return raster_samples(&raster);
 }
@@ -128,7 +129,7 @@ read_z16(Bytes file, FormatChoice choice)
 static __attribute__((noreturn)) void
 refuse(Bytes file)
 {
-	if (starts_with(file, "\xff\xd8\xff", 3))
+	if (jpeg_recognise(file))
 		fail_hint(UNSUPPORTED, "Save the depth as a 16-bit PNG, or read a photo with photo_read().",
 				  "file is a JPEG image, whose 8-bit colours are not distances");
 	if (starts_with(file, "PK\3\4", 4))

@@ -126,7 +126,8 @@ grey_levels(const Samples *samples, const Settings *settings)
 {
 	float black = number_or(settings, "black", 0);
 	float white = number_or(settings, "white", 0);
-	float top = samples->type.kind == 'f' ? 1 : ldexpf(1, 8 * samples->type.size) - 1;
+	float full = samples->type.kind == 'f' ? 1 : ldexpf(1, 8 * samples->type.size) - 1;
+	float top = samples->white > 0 ? (float) samples->white : full;
 
 	if (!has(settings, "black") || !has(settings, "white") || black == white)
 		fail(BAD_ARGUMENT, "black and white must be given together, and must differ");
@@ -233,15 +234,42 @@ depth_from_samples(const Samples *samples, const Settings *given)
 		refuse_negative(samples, &depth.distance);
 	if (floats && depth.projection == PROJECTION_PERSPECTIVE && !has(&settings, "scale"))
 		refuse_implausible(&depth.distance);
-	depth.scale = floats && reading.scale == 1 ? MILLIMETRES : fabsf(reading.scale);
+	depth.scale = floats && fabsf(reading.scale) == 1 ? MILLIMETRES : fabsf(reading.scale);
 	depth.isolated = number_or(&settings, "isolated", 0) != 0;
 	return depth;
+}
+
+typedef struct MaskFile
+{
+	Bytes file;
+	Samples samples;
+} MaskFile;
+
+static void
+try_mask(void *arg)
+{
+	MaskFile *mask = arg;
+
+	mask->samples = read_samples(mask->file, (FormatChoice){0});
+}
+
+/* The readers' own messages would seem to be about the depth file. */
+static Samples
+read_mask(Bytes file)
+{
+	MaskFile mask = {file};
+	Failure failure;
+
+	if (!attempt(try_mask, &mask, &failure))
+		fail_hint(failure.kind, "Save the mask without loss, as a PNG file for instance.",
+				  "cannot read the mask: %s", failure.message);
+	return mask.samples;
 }
 
 static void
 apply_mask(Image *image, Bytes file, const Settings *settings)
 {
-	Samples mask = read_samples(file, (FormatChoice){0});
+	Samples mask = read_mask(file);
 	bool labelled = has(settings, "mask_label");
 	float label = number_or(settings, "mask_label", 0);
 	Image rows = scratch_image(image->width, 3);

@@ -1,6 +1,7 @@
-/* The check that every reader of images makes before it takes memory. */
+/* The checks that every reader of images makes before it takes memory. */
 #pragma once
 
+#include "base/bytes.h"
 #include "image/image.h"
 
 /* Fails on an image with no pixels, or past the limits. `what` names it: "PNG image". */
@@ -13,4 +14,12 @@ image_check_size(const char *what, int64_t width, int64_t height)
 	if (width > MAX_IMAGE_SIDE || height > MAX_IMAGE_SIDE || width * height > MAX_IMAGE_PIXELS)
 		fail(PAST_LIMIT, "%s is %lld x %lld pixels, past the limit of %d a side and %d in all",
 			 what, (long long) width, (long long) height, MAX_IMAGE_SIDE, MAX_IMAGE_PIXELS);
+}
+
+static inline void
+image_check_bytes(const char *what, size_t decompressed)
+{
+	if (decompressed > MAX_VALUE_BYTES)
+		fail(PAST_LIMIT, "%s holds %zu MB once decompressed, past the limit of %zu MB", what,
+			 decompressed >> 20, MAX_VALUE_BYTES >> 20);
 }

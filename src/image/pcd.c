@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <liblzf/lzf.h>
 
-#include "base/bytes.h"
 #include "image/limits.h"
 #include "mesh/scanner.h"
 
@@ -174,9 +173,7 @@ decompress(Bytes data, size_t size)
 	memcpy(sizes, data.data, sizeof(sizes));
 	if (sizes[0] > data.size - sizeof(sizes))
 		fail(BAD_DATA, "PCD file is truncated");
-	if (size > MAX_VALUE_BYTES)
-		fail(PAST_LIMIT, "PCD file holds %zu MB once decompressed, past the limit of %zu MB",
-			 size >> 20, MAX_VALUE_BYTES >> 20);
+	image_check_bytes("PCD file", size);
 	if (sizes[1] != size || size > (size_t) sizes[0] * MAX_LZF_RATIO)
 		fail(BAD_DATA, "invalid PCD file: its compressed data has the wrong size for its points");
 

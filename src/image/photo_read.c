@@ -40,15 +40,14 @@ from_png(Bytes file, uint8_t background)
 static Photo
 from_pnm(Bytes file)
 {
-	int white;
-	Raster raster = pnm_read(file, &white);
+	Raster raster = pnm_read(file);
 	Photo photo = {raster.width, raster.height, raster.samples};
 
-	if (raster.channels == 3 && white == 255)
+	if (raster.channels == 3 && raster.white == 255)
 		return photo;
 
 	uint8_t *rgb = scratch_alloc(photo_area(&photo), 3);
-	float step = 255 / (float) white;
+	float step = 255 / (float) raster.white;
 
 	for (size_t i = 0; i < 3 * photo_area(&photo); i++)
 	{
@@ -56,7 +55,7 @@ from_pnm(Bytes file)
 		int sample = raster.bits == 8 ? ((const uint8_t *) raster.samples)[at]
 									  : ((const uint16_t *) raster.samples)[at];
 
-		rgb[i] = (uint8_t) ((float) MIN(sample, white) * step + 0.5F);
+		rgb[i] = (uint8_t) ((float) sample * step + 0.5F);
 	}
 	photo.rgb = rgb;
 	return photo;

@@ -2,7 +2,6 @@
 
 #include <spng.h>
 
-#include "base/bytes.h"
 #include "image/limits.h"
 
 /* Bounds on metadata, which may be compressed. */
@@ -68,17 +67,21 @@ find_note(spng_ctx *context)
 
 /* Sets the raster's shape, and returns the format that gives it. */
 static int
-choose_format(const struct spng_ihdr *header, PngLayout layout, Raster *raster)
+choose_format(spng_ctx *context, const struct spng_ihdr *header, PngLayout layout, Raster *raster)
 {
-	*raster = (Raster){(int) header->width, (int) header->height, layout == PNG_RGBA8 ? 4 : 3, 8};
-	if (layout == PNG_RGBA8)
-		return SPNG_FMT_RGBA8;
-	if (layout == PNG_RGB8 || header->color_type == SPNG_COLOR_TYPE_INDEXED ||
+	int status = spng_get_trns(context, &(struct spng_trns){0});
+
+	if (status != SPNG_ECHUNKAVAIL)
+		check(status);
+	*raster = (Raster){(int) header->width, (int) header->height, 4, 8};
+	if (layout == PNG_RGBA8 || header->color_type == SPNG_COLOR_TYPE_INDEXED ||
 		header->bit_depth < 8)
-		return SPNG_FMT_RGB8;
+		return SPNG_FMT_RGBA8;
+	raster->bits = header->bit_depth;
+	if (status == 0)
+		return raster->bits == 8 ? SPNG_FMT_RGBA8 : SPNG_FMT_RGBA16;
 	raster->channels = 1 + (header->color_type & SPNG_COLOR_TYPE_TRUECOLOR) +
 					   (header->color_type & SPNG_COLOR_TYPE_GRAYSCALE_ALPHA ? 1 : 0);
-	raster->bits = header->bit_depth;
 	return SPNG_FMT_PNG;
 }
 
@@ -94,15 +97,18 @@ decode(void *arg)
 	check(spng_get_ihdr(context, &header));
 	image_check_size("PNG image", header.width, header.height);
 
-	int format = choose_format(&header, codec->layout, &codec->raster);
+	int format = choose_format(context, &header, codec->layout, &codec->raster);
 	size_t stride = row_bytes(&codec->raster);
+
+	image_check_bytes("PNG image", header.height * stride);
+
 	uint8_t *samples = scratch_alloc(header.height, stride);
 	struct spng_row_info row;
 	int status;
 
 	check(spng_decode_image(context, NULL, 0, format,
 							SPNG_DECODE_PROGRESSIVE |
-								(format == SPNG_FMT_RGBA8 ? SPNG_DECODE_TRNS : 0)));
+								(format == SPNG_FMT_PNG ? 0 : SPNG_DECODE_TRNS)));
 	while ((status = spng_get_row_info(context, &row)) == 0 &&
 		   (status = spng_decode_row(context, samples + row.row_num * stride, stride)) == 0)
 		check_interrupts();

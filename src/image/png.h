@@ -3,11 +3,11 @@
 
 #include "image/raster.h"
 
+/* In both, a transparent colour or palette entry becomes alpha. */
 typedef enum PngLayout
 {
-	PNG_RGB8,
-	PNG_RGBA8,    /* with a transparent colour or palette entry turned into alpha */
-	PNG_AS_SAVED, /* the file's own layout; but palettes, and under 8 bits, become PNG_RGB8 */
+	PNG_RGBA8,
+	PNG_AS_SAVED, /* but RGBA if it has a palette, a transparent colour or under 8 bits */
 } PngLayout;
 
 bool png_recognise(Bytes file);

@@ -190,7 +190,7 @@ read_bitmap(Cursor *cursor, size_t width, size_t height, bool plain)
 }
 
 Raster
-pnm_read(Bytes file, int *white)
+pnm_read(Bytes file)
 {
 	static const char *const names[] = {"PBM", "PGM", "PPM"};
 	Cursor cursor;
@@ -205,10 +205,10 @@ pnm_read(Bytes file, int *white)
 
 	cursor.format = names[variant % 3];
 	read_size(&cursor, &raster.width, &raster.height);
-	*white = bitmap ? 1 : read_number(&cursor, "its maximum", UINT16_MAX);
-	if (*white == 0)
+	raster.white = bitmap ? 1 : read_number(&cursor, "its maximum", UINT16_MAX);
+	if (raster.white == 0)
 		fail(BAD_DATA, "invalid %s file: its maximum is 0", cursor.format);
-	raster.bits = *white > UINT8_MAX ? 16 : 8;
+	raster.bits = raster.white > UINT8_MAX ? 16 : 8;
 	raster.note = find_header_note((Bytes){file.data, (size_t) (cursor.at - file.data)});
 
 	size_t count = (size_t) raster.width * (size_t) raster.height * (size_t) raster.channels;
@@ -216,7 +216,7 @@ pnm_read(Bytes file, int *white)
 	if (bitmap)
 		raster.samples = read_bitmap(&cursor, (size_t) raster.width, (size_t) raster.height, plain);
 	else
-		raster.samples = (plain ? read_plain : read_raw_samples)(&cursor, count, *white);
+		raster.samples = (plain ? read_plain : read_raw_samples)(&cursor, count, raster.white);
 	return raster;
 }
 

@@ -11,6 +11,7 @@ typedef struct Raster
 	int bits;     /* 8 or 16 */
 	const void *samples;
 	const char *note; /* the text that the file keeps under NOTE_KEYWORD, or NULL */
+	int white;        /* the largest sample, if the file states one; or else 0 */
 } Raster;
 
 #define NOTE_KEYWORD "pgshape"

@@ -1,7 +1,7 @@
 #include "image/samples.h"
 
-#include "base/bytes.h"
 #include "base/half.h"
+#include "image/limits.h"
 
 bool
 sample_type_supported(SampleType type)
@@ -29,6 +29,7 @@ raster_samples(const Raster *raster)
 									raster->channels, (SampleType){'u', raster->bits / 8});
 
 	samples.note = raster->note;
+	samples.white = raster->white;
 	return samples;
 }
 
@@ -37,9 +38,7 @@ allocate_samples(Samples *samples)
 {
 	size_t size = (size_t) (samples->y_step * samples->height);
 
-	if (size > MAX_VALUE_BYTES)
-		fail(PAST_LIMIT, "image holds %zu MB once decompressed, past the limit of %zu MB",
-			 size >> 20, MAX_VALUE_BYTES >> 20);
+	image_check_bytes("image", size);
 	samples->first = mem_alloc(size, 1);
 }
 

@@ -20,6 +20,7 @@ typedef struct Samples
 	ptrdiff_t x_step, y_step; /* in bytes */
 	ptrdiff_t channel_offset[MAX_CHANNELS]; /* likewise */
 	const char *note;                       /* as in a Raster */
+	int white;                              /* likewise */
 } Samples;
 
 bool sample_type_supported(SampleType type);

@@ -16,6 +16,10 @@ SELECT is(depth_to_array(depth_read(depth_write(depth, 'raw', 4), 'frame.raw', w
 	'{{0.006, 0}, {0, 0}, {0, 0.001}}'::real[], 'a raw frame takes its size') FROM small;
 SELECT is(depth_pixels(depth_read(depth_write(depth, 'png'), 'misnamed.tiff', NULL, NULL, NULL, NULL,
 	NULL, 'P2 3 2 1  1 1 1  0 0 0')), 1, 'the mask is the eighth argument') FROM small;
+SELECT is(depth_to_array(depth_read('P2 3 1 9999  1000 2000 3000', mask => decode(
+	'89504e470d0a1a0a0000000d49484452000000030000000108030000002c3ee48600000006504c5445ffffffff0000eb'
+	'5ae7930000000174524e530040e6d8660000000c4944415478da63606064000000060002a6284a3e0000000049454e44ae426082', 'hex'))),
+	'{{0, 2, 0}}'::real[], 'a mask whose palette has a transparent white');
 SELECT ok(depth_read(NULL) IS NULL, 'no file, no image');
 SELECT is_empty('SELECT object FROM depth_objects(NULL)', 'no image, no objects');
 

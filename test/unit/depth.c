@@ -245,6 +245,9 @@ options_apply(void **state)
 	assert_near(depth.distance.pixels[1], 1.8, 1e-6);
 	assert_near(depth.distance.pixels[2], 1, 1e-6);
 
+	depth = read_depth((Request){TEXT("P2 2 1 1000 500 1000"), "black=2 white=1"});
+	assert_memory_equal(depth.distance.pixels, ((float[]){1.5F, 1}), 2 * sizeof(float));
+
 	depth = read_depth((Request){wide, .mask = grey});
 	assert_memory_equal(depth.distance.pixels, ((float[]){0, 10, 20}), 3 * sizeof(float));
 	assert_true(depth.fx == 9 && depth.fy == 9 && depth.cx == 1 && depth.cy == 4);
@@ -279,6 +282,7 @@ bad_files_name_the_cause(void **state)
 	assert_refused("take 6", TEXT("abcd"), "width=3 height=1");
 	assert_refused("need fx", png, "cx=3");
 	assert_refused("mask is 1 x 1", png, .mask = TEXT("P1 1 1 0"));
+	assert_refused("the mask: file is a JPEG", png, .mask = TEXT("\xff\xd8\xff\xe0"));
 	assert_refused("past the limit", TEXT("P5 16000 16000 65535\n"));
 	assert_refused("more samples", TEXT("P2 1 1 999 1 2"));
 	assert_refused("not organised", TEXT("FIELDS x y z\nWIDTH 1\nHEIGHT 1\nDATA ascii\n0 0 1\n"));
