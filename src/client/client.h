@@ -51,8 +51,7 @@ void *allocated(void *pointer);
 /* From malloc(). */
 char *text_of(const char *format, ...) PRINTF_LIKE(1);
 
-/* From malloc(), with \xNN for control characters, and for bytes that are not UTF-8 or not ASCII.
- */
+/* From malloc(), with \xNN for control characters and for bytes that are not UTF-8, or ASCII. */
 char *printable(const char *text, bool ascii_only);
 
 /* A bar on standard error, if that is a terminal. Any thread may advance it. */

@@ -84,8 +84,7 @@ claim_stem(Export *export, char *stem)
 	return name->stem;
 }
 
-/* Makes and opens the folders on the path without following links, and moves on to its last part.
- */
+/* Makes and opens the folders on the path, following no link, and moves on to its last part. */
 static int
 enter_folders(int root, char **path)
 {
@@ -113,6 +112,9 @@ write_file(int folder, const char *name, Bytes content)
 	char temporary[32];
 
 	(void) snprintf(temporary, sizeof(temporary), ".pgshape-%d", getpid());
+
+	/* A program that was killed may have left it, and in a container each has the same pid. */
+	(void) unlinkat(folder, temporary, 0);
 
 	int descriptor = openat(folder, temporary, O_WRONLY | O_CREAT | O_EXCL, 0666);
 	FILE *stream = descriptor >= 0 ? fdopen(descriptor, "wb") : NULL;
@@ -207,10 +209,6 @@ export_command(const Arguments *arguments)
 	const char *format = arguments->thumbnail_size ? "png"
 						 : arguments->format       ? arguments->format
 												   : arguments->kind->format;
-
-	if (format[strcspn(format, SEPARATORS ".")])
-		die("--format takes a name such as \"%s\"", arguments->kind->format);
-
 	PGconn *connection = connect_to(arguments);
 	size_t total = start_query(connection, arguments, format);
 	Export export = {arguments, make_folder(arguments->directory),

@@ -39,9 +39,12 @@ create_table(PGconn *connection, const char *table, const char *schema, const Ki
 				NULL));
 }
 
-/* The user's NAME=VALUE options as named arguments, each after a comma. */
+/*
+ * The user's NAME=VALUE options as named arguments, each after a comma. They are tried on no file,
+ * so that a slip in one is not blamed on every file, whose values it would replace.
+ */
 static char *
-reader_arguments(PGconn *connection, const Arguments *arguments)
+reader_arguments(PGconn *connection, const char *schema, const Arguments *arguments)
 {
 	char *list = "";
 
@@ -53,6 +56,9 @@ reader_arguments(PGconn *connection, const Arguments *arguments)
 							   "SELECT format('%s, %I => %L', $1::text, $2::text, $3::text)", list,
 							   text_of("%.*s", (int) (value - 1 - name), name), value, NULL));
 	}
+	PQclear(run(connection,
+				text_of("SELECT %s.%s(NULL::bytea%s)", schema, arguments->kind->reader, list),
+				NULL));
 	return list;
 }
 
@@ -226,7 +232,7 @@ load_command(const Arguments *arguments)
 	bool ascii_only = strcmp(encoding, "UTF8") != 0 && strcmp(encoding, "SQL_ASCII") != 0;
 	const char *schema = extension_schema(connection);
 	const char *table = quoted_name(connection, arguments->table);
-	const char *options = reader_arguments(connection, arguments);
+	const char *options = reader_arguments(connection, schema, arguments);
 	Upload upload = {arguments,
 					 printable(arguments->folder ? arguments->folder : folder, ascii_only),
 					 arguments->encoder ? arguments->encoder : BUILT_IN_ENCODER,

@@ -159,7 +159,9 @@ take_load_option(Arguments *arguments, int option)
 static bool
 take_export_option(Arguments *arguments, int option)
 {
-	if (option == FORMAT)
+	if (option == FORMAT && strpbrk(optarg, "/\\."))
+		misused("--format takes a name such as \"stl\" or \"png\"");
+	else if (option == FORMAT)
 		arguments->format = optarg;
 	else if (option == THUMBNAILS)
 		arguments->thumbnail_size = arguments->thumbnail_size ? arguments->thumbnail_size : 256;
@@ -230,6 +232,9 @@ main(int argc, char **argv)
 	if (loading ? for_export : for_load)
 		misused(loading ? "an option for export was given to load"
 						: "an option for load was given to export");
+	if (arguments.thumbnail_size &&
+		(arguments.format || strcmp(arguments.kind->name, "photo") == 0))
+		misused("thumbnails are PNG images of meshes or depth images, and take no --format");
 	arguments.directory = argv[optind + 1];
 	arguments.table = arguments.table ? arguments.table : arguments.kind->table;
 	arguments.vectors |= arguments.encoder != NULL;

@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
-#include <wchar.h>
 
 #define BAR_WIDTH 30
 #define SECONDS_BETWEEN_DRAWS 0.1
@@ -113,47 +112,4 @@ die(const char *format, ...)
 	print_line(format, args);
 	va_end(args);
 	_exit(EXIT_FAILURE);
-}
-
-void *
-allocated(void *pointer)
-{
-	if (!pointer)
-		die("out of memory");
-	return pointer;
-}
-
-char *
-text_of(const char *format, ...)
-{
-	va_list args;
-	char *text;
-
-	va_start(args, format);
-	if (vasprintf(&text, format, args) < 0)
-		text = NULL;
-	va_end(args);
-	return allocated(text);
-}
-
-char *
-printable(const char *text, bool ascii_only)
-{
-	char *result = allocated(malloc(4 * strlen(text) + 1)), *out = result;
-
-	while (*text)
-	{
-		wchar_t c;
-		size_t size = mbrtowc(&c, text, strnlen(text, 4), &(mbstate_t){0});
-
-		if (size <= 4 && c >= ' ' && (c < 0x7f || (!ascii_only && c >= 0xa0 && c <= 0x10ffff)))
-		{
-			out = mempcpy(out, text, size);
-			text += size;
-		}
-		else
-			out += sprintf(out, "\\x%02x", (uint8_t) *text++);
-	}
-	*out = '\0';
-	return result;
 }

@@ -48,7 +48,9 @@ like "$(client load lib --force)" '^13 loaded, 0 unchanged, 1 failed' '--force'
 
 cp "$project"/test/meshes/obj_mixed.obj lib/point.obj
 pgshape load lib --quiet
-sql "UPDATE meshes SET mesh = mesh_from_arrays('{{0,0,0}}', '{{1,1,1}}') WHERE path = 'point.obj'"
+# Only a forged value has no area.
+sql "UPDATE meshes SET mesh = replace(mesh_from_arrays('{{0,0,0},{1,0,0},{0,1,0}}', '{{1,2,3}}')::text,
+	'0000803f', '00000000')::mesh WHERE path = 'point.obj'"
 sql "INSERT INTO shape_encoders (name, encoder)
 	SELECT 'small', train_encoder(generate_mesh(n), encoder_options(words => 4, views => 4))
 	FROM generate_series(1, 8) n"
@@ -68,6 +70,8 @@ save scans/a/1.png "depth_write(depth_from_array('{{1,2},{3,4}}'), 'png')"
 echo junk >scans/2.png
 like "$(client load scans --kind depth --option scale=500)" '^1 loaded, 0 unchanged, 1 failed' 'depth images'
 is "$(sql 'SELECT depth_to_array(depth) FROM depth_images WHERE error IS NULL')" '{{2,4},{6,8}}' '--option'
+like "$(client load scans --kind depth -o scale=5OO)" 'invalid input syntax.*status 1' 'a mistyped option stops the load'
+is "$(sql 'SELECT count(depth) FROM depth_images')" 1 'and costs no value'
 like "$(client load scans --kind depth)" '^1 loaded' 'other options count as a change'
 like "$(client load scans --kind depth -o "x\"=');--")" 'does not exist.*status 1' 'options stay text'
 like "$(client load scans -k photo -t 'public."My Photos"')" '^1 loaded, 0 unchanged, 1 failed' 'photos'
@@ -97,6 +101,11 @@ like "$(client load out/new -t again)" '^2 loaded' 'exported files load'
 like "$(client export out/new --format obj --where "path ~ 'inch'")" '^0 written, 1 already' 'no overwriting'
 like "$(client export out/pictures --thumbnails --size 32 --name id --where "path ~ 'inch'")" '^1 written' 'thumbnails'
 is "$(head -c 4 out/pictures/*.png | tail -c 3)" PNG 'they are PNG files'
+like "$(client export out/pictures --thumbnails --format obj)" 'no --format.*status 2' 'thumbnails have one format'
+like "$(client export out/pictures --thumbnails --kind photo)" 'status 2' 'photos have no thumbnails'
+mkdir out/killed
+like "$(sh -c 'touch out/killed/.pgshape-$$ && exec pgshape export out/killed -t again --name id')" '^2 written' \
+	'what a killed export left is not in the way'
 
 mkdir -p yard/in yard/outside
 ln -s ../outside yard/in/link
