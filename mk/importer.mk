@@ -34,6 +34,7 @@ $(BUILD)/bench/mesh_read: PEER_LIBS = -lassimp
 IMPORT_FUZZERS = import_3mf import_collada import_gltf import_zip
 $(IMPORT_FUZZERS:%=$(BUILD)/%): PEER_LIBS = -lexpat -ljansson -lresolv -lzip
 $(IMPORT_FUZZERS:%=$(BUILD)/%): $(BUILD)/test/importer/no_assimp.o $(BUILD)/test/importer/zip_of.o \
-	$(patsubst %,$(BUILD)/src/importer/%.o,3mf archive collada directory gltf gltf_data scene xml)
+	$(patsubst %,$(BUILD)/src/importer/%.o,3mf archive collada directory gltf gltf_data scene xml \
+	xml_tree)
 $(foreach target,$(IMPORT_FUZZERS) mesh_formats mesh_obj mesh_off mesh_ply mesh_stl, \
 	$(eval FUZZ_SEEDS_$(target) = test/meshes))

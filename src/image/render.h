@@ -2,6 +2,7 @@
 #pragma once
 
 #include "image/depth.h"
+#include "mesh/pose.h"
 #include "mesh/views.h"
 
 typedef struct Renderer Renderer;

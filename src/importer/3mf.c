@@ -1,6 +1,6 @@
-/* 3MF, with the Production extension's objects in other parts. The mesh is what its build places.
- */
+/* 3MF: what its build places, including the Production extension's objects in other parts. */
 #include "importer/archive.h"
+#include "importer/directory.h"
 #include "importer/jobs.h"
 #include "importer/scene.h"
 
@@ -46,7 +46,7 @@ part_named(Package *package, const char *name)
 
 	if (!*part)
 	{
-		*part = mem_copy(&(Part){mem_copy(name, strlen(name) + 1, 1), 1e-3}, 1, sizeof(Part));
+		*part = mem_copy(&(Part){copy_text(name), 1e-3}, 1, sizeof(Part));
 		*(package->last_part ? &package->last_part->next : &package->first_part) = *part;
 		package->last_part = *part;
 	}
@@ -63,8 +63,7 @@ object_named(Package *package, Part *part, const char *id)
 
 	if (!*object)
 		*object = package->all_objects = mem_copy(
-			&(Object){.id = mem_copy(id, strlen(id) + 1, 1), part, false, package->all_objects}, 1,
-			sizeof(Object));
+			&(Object){.id = copy_text(id), part, false, package->all_objects}, 1, sizeof(Object));
 	return *object;
 }
 

@@ -86,36 +86,45 @@ unpack(Archive *archive, const char *name)
 	return (Bytes){data, size};
 }
 
-const char *
-archive_find_ending(Archive *archive, const char *ending)
+/* Counts the members with this ending, and names one of them. */
+static size_t
+find_ending(Archive *archive, const char *ending, const char **found)
 {
+	size_t count = 0;
+
 	for (zip_int64_t i = 0; i < zip_get_num_entries(archive->zip, 0); i++)
 	{
 		const char *name = zip_get_name(archive->zip, (zip_uint64_t) i, 0);
 
 		if (name && strlen(name) >= strlen(ending) && strncmp(name, "__MACOSX/", 9) != 0 &&
 			strcasecmp(name + strlen(name) - strlen(ending), ending) == 0)
-			return name;
+		{
+			*found = name;
+			count++;
+		}
 	}
-	return NULL;
+	return count;
 }
 
 static void
 read_model(void *arg)
 {
+	static const char hint[] = "Unpack it, and read each file.";
 	Archive *archive = arg;
-	const char *collada = archive_find_ending(archive, ".dae");
-	const char *amf = archive_find_ending(archive, ".amf");
+	const char *name = "";
+	size_t collada = find_ending(archive, ".dae", &name), amf = find_ending(archive, ".amf", &name);
 
-	if (archive_find_ending(archive, ".model"))
+	if (find_ending(archive, ".model", &name) > 0)
 		archive->result = read_3mf(archive);
-	else if (collada)
-		archive->result = import_collada(unpack(archive, collada));
-	else if (amf)
-		archive->result = import_with_assimp(unpack(archive, amf), "amf");
-	else
-		fail_hint(UNSUPPORTED, "Unpack it, and read each file.",
+	else if (collada + amf == 0)
+		fail_hint(UNSUPPORTED, hint,
 				  "file is a ZIP archive, but holds no 3MF, COLLADA or AMF model");
+	else if (collada + amf > 1)
+		fail_hint(UNSUPPORTED, hint, "file is a ZIP archive of %zu models", collada + amf);
+	else if (collada > 0)
+		archive->result = import_collada(unpack(archive, name));
+	else
+		archive->result = import_with_assimp(unpack(archive, name), "amf");
 }
 
 static void

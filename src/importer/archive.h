@@ -21,6 +21,3 @@ typedef struct Archive
 /* Names may be in any letter case, and may start with a slash. */
 bool archive_has(Archive *archive, const char *name);
 void archive_stream_xml(Archive *archive, const char *name, const XmlHandlers *handlers);
-
-/* The name of the first member with this ending, or NULL. */
-const char *archive_find_ending(Archive *archive, const char *ending);

@@ -1,7 +1,7 @@
 /* COLLADA, in doubles and in the file's own unit and axes. A skinned mesh is in its bind pose. */
 #include "importer/jobs.h"
 #include "importer/scene.h"
-#include "importer/xml.h"
+#include "importer/xml_tree.h"
 
 #define FORMAT "COLLADA"
 

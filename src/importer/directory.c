@@ -40,8 +40,8 @@ directory_item(Directory *directory, const char *group, const char *name)
 
 	if (!entry->name)
 	{
-		entry->group = mem_copy(group, strlen(group) + 1, 1);
-		entry->name = mem_copy(name, strlen(name) + 1, 1);
+		entry->group = copy_text(group);
+		entry->name = copy_text(name);
 		directory->count++;
 	}
 	return &entry->item;

@@ -20,6 +20,9 @@ typedef struct Import
 	Gltf gltf;
 	Node **nodes, **meshes; /* each is read when it is first needed */
 	size_t triangles;       /* in all meshes so far */
+	uint32_t vertices;      /* the same */
+	uint32_t *taken; /* for each row of positions, what `vertices` became when last it was used */
+	size_t taken_capacity;
 	Bytes result;
 } Import;
 
@@ -39,14 +42,24 @@ extension_of(const json_t *object, const char *name)
 	return json_object_get(json_object_get(object, "extensions"), name);
 }
 
-/* Many primitives may share one large accessor, so each takes only the vertices that it uses. */
+/*
+ * Many primitives may share one large accessor, so each takes only the vertices that it uses, and
+ * in time that does not depend on the others.
+ */
 static void
-read_corners(const Accessor *positions, const Accessor *indices, size_t mode, MeshBuilder *builder)
+read_corners(Import *import, const Accessor *positions, const Accessor *indices, size_t mode,
+			 MeshBuilder *builder)
 {
-	uint32_t *taken = scratch_zero(positions->count, sizeof(uint32_t));
+	uint32_t before = import->vertices, first = (uint32_t) builder->vertex_count;
 	size_t count = indices ? indices->count : positions->count;
 	Face face = {0};
 
+	if (positions->count > import->taken_capacity)
+	{
+		mem_free(import->taken);
+		import->taken_capacity = MAX(positions->count, 2 * import->taken_capacity);
+		import->taken = mem_zero(import->taken_capacity, sizeof(uint32_t));
+	}
 	for (size_t i = 0; i < count; i++)
 	{
 		double index = indices ? accessor_value(indices, i, 0) : (double) i;
@@ -56,24 +69,26 @@ read_corners(const Accessor *positions, const Accessor *indices, size_t mode, Me
 				 "invalid " FORMAT " file: vertex index %.0f is out of range, with %zu vertices",
 				 index, positions->count);
 
-		uint32_t *vertex = &taken[(size_t) index];
+		uint32_t *taken = &import->taken[(size_t) index];
 
-		if (*vertex == 0)
+		if (*taken <= before)
 		{
 			accessor_row(positions, (size_t) index, 3, builder_vertex(builder));
-			*vertex = (uint32_t) builder->vertex_count;
+			*taken = ++import->vertices;
 		}
 		if (mode == MODE_TRIANGLES && face.corners == 3)
 			face = (Face){0};
-		(mode == MODE_STRIP ? builder_strip : builder_corner)(builder, &face, *vertex - 1);
+		(mode == MODE_STRIP ? builder_strip : builder_corner)(builder, &face,
+															  first + *taken - before - 1);
 	}
 	if (mode == MODE_TRIANGLES && count % 3 != 0)
 		fail(BAD_DATA, "invalid " FORMAT " file: a list of triangles has %zu corners", count);
 }
 
 static void
-read_primitive(Gltf *gltf, const json_t *primitive, MeshBuilder *builder)
+read_primitive(Import *import, const json_t *primitive, MeshBuilder *builder)
 {
+	Gltf *gltf = &import->gltf;
 	const json_t *position = json_object_get(json_object_get(primitive, "attributes"), "POSITION");
 	const json_t *index = json_object_get(primitive, "indices");
 	size_t mode = gltf_count(primitive, "mode", MODE_TRIANGLES);
@@ -89,7 +104,7 @@ read_primitive(Gltf *gltf, const json_t *primitive, MeshBuilder *builder)
 	Accessor indices = index ? gltf_accessor(gltf, index, 1) : (Accessor){0};
 
 	mesh_check_counts(0, builder->triangle_count + (index ? indices : positions).count / 3);
-	read_corners(&positions, index ? &indices : NULL, mode, builder);
+	read_corners(import, &positions, index ? &indices : NULL, mode, builder);
 	scratch_release(mark);
 }
 
@@ -104,9 +119,9 @@ mesh_node(Import *import, const json_t *index)
 		return *node;
 	*node = new_node();
 	for (size_t i = 0; i < json_array_size(primitives); i++)
-		read_primitive(&import->gltf, json_array_get(primitives, i), &(*node)->geometry);
+		read_primitive(import, json_array_get(primitives, i), &(*node)->geometry);
 	import->triangles += (*node)->geometry.triangle_count;
-	mesh_check_counts(0, import->triangles);
+	mesh_check_counts(import->vertices, import->triangles);
 	return *node;
 }
 

@@ -1,7 +1,5 @@
 #include "importer/scene.h"
 
-#include "mesh/space.h"
-
 #include <stdio.h>
 #include <strings.h>
 
@@ -120,27 +118,4 @@ encode_scene(Node *root, const char *format, double metres_per_unit)
 
 	mesh.unit = unit_name(metres_per_unit, text);
 	return mesh_encode(&mesh);
-}
-
-Affine
-affine_scaling(double x, double y, double z)
-{
-	return (Affine){{{x, 0, 0, 0}, {0, y, 0, 0}, {0, 0, z, 0}}};
-}
-
-Affine
-affine_from_parts(const double move[3], const double turn[4], const double scale[3])
-{
-	Vec3 axis = vec3(turn[0], turn[1], turn[2]);
-	Mat3 rotation = vec3_dot(axis, axis) == 0 ? MAT3_IDENTITY : mat3_from_quaternion(turn[3], axis);
-	Affine map;
-
-	for (int i = 0; i < 3; i++)
-	{
-		Vec3 row = rotation.row[i];
-
-		memcpy(map.m[i], (double[]){row.x * scale[0], row.y * scale[1], row.z * scale[2], move[i]},
-			   sizeof(map.m[i]));
-	}
-	return map;
 }

@@ -1,7 +1,7 @@
 /* A scene: nodes that hold geometry and instances of other nodes. */
 #pragma once
 
-#include "mesh/measure.h"
+#include "mesh/affine.h"
 
 #define MAX_NESTING 1000 /* of nodes, and of XML elements */
 
@@ -42,8 +42,3 @@ Bytes encode_scene(Node *root, const char *format, double metres_per_unit);
 
 /* The length of a unit that 3MF or AMF names. Fails if it is unknown. */
 double unit_in_metres(const char *name, const char *format);
-
-Affine affine_scaling(double x, double y, double z);
-
-/* Scales, turns by the quaternion (x, y, z, w), and then moves. */
-Affine affine_from_parts(const double move[3], const double turn[4], const double scale[3]);

@@ -180,59 +180,6 @@ xml_numbers(const char *text, const char *format, double *numbers, int count)
 		scanner_expected(&scanner, "the end of a list of numbers");
 }
 
-typedef struct Tree
-{
-	Element *open;
-	Directory *by_id;
-} Tree;
-
-static char *
-copy_text(const char *text)
-{
-	return mem_copy(text, strlen(text) + 1, 1);
-}
-
-static void
-open_element(void *arg, const char *name, const char **attributes)
-{
-	Tree *tree = arg;
-	Element *element = mem_zero(1, sizeof(Element)), *parent = tree->open;
-	const char *id = xml_attribute(attributes, "id");
-	size_t count = 0;
-
-	while (attributes[count])
-		count++;
-	element->name = copy_text(name);
-	element->attributes = mem_zero(count + 1, sizeof(char *));
-	for (size_t i = 0; i < count; i++)
-		element->attributes[i] = copy_text(attributes[i]);
-	element->parent = parent;
-	*(parent->last_child ? &parent->last_child->next : &parent->first_child) = element;
-	parent->last_child = tree->open = element;
-	if (id)
-		*directory_item(tree->by_id, name, id) = element;
-}
-
-static void
-close_element(void *arg, const char *name)
-{
-	Tree *tree = arg;
-
-	tree->open = tree->open->parent;
-}
-
-static void
-append_text(void *arg, Bytes text)
-{
-	Element *element = ((Tree *) arg)->open;
-
-	element->text =
-		mem_grow(element->text, &element->text_capacity, element->text_size + text.size + 1, 1);
-	memcpy(element->text + element->text_size, text.data, text.size);
-	element->text_size += text.size;
-	element->text[element->text_size] = '\0';
-}
-
 static size_t
 read_memory(void *source, uint8_t *buffer, size_t room)
 {
@@ -251,24 +198,4 @@ xml_stream_bytes(Bytes document, const XmlHandlers *handlers)
 	for (; document.size > 0 && document.data[0] <= ' '; document.size--)
 		document.data++;
 	xml_stream(read_memory, &document, handlers);
-}
-
-Element *
-xml_tree(Bytes document, const char *format, Directory *by_id)
-{
-	Tree tree = {mem_zero(1, sizeof(Element)), by_id};
-
-	xml_stream_bytes(document, &(XmlHandlers){format, ANY_BYTES, open_element, close_element,
-											  append_text, &tree});
-	return tree.open->first_child;
-}
-
-Element *
-xml_child(const Element *parent, const char *name)
-{
-	Element *child = parent ? parent->first_child : NULL;
-
-	while (child && !element_is(child, name))
-		child = child->next;
-	return child;
 }

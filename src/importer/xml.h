@@ -1,7 +1,6 @@
-/* XML through Expat, as a stream or as a tree. Names lose their namespace prefixes. */
+/* XML through Expat, as a stream of events. Names lose their namespace prefixes. */
 #pragma once
 
-#include "importer/directory.h"
 #include "mesh/scanner.h"
 
 /* Fills the buffer with the next part of a document, and returns its size: 0 at the end. */
@@ -33,25 +32,3 @@ Scanner xml_scanner(const char *text, const char *format);
 
 /* Reads exactly this many numbers. */
 void xml_numbers(const char *text, const char *format, double *numbers, int count);
-
-typedef struct Element
-{
-	const char *name;
-	const char **attributes;
-	char *text;
-	size_t text_size, text_capacity;
-	struct Element *parent, *first_child, *last_child, *next;
-	void *made; /* for the reader's own use */
-} Element;
-
-/* Returns the root, and lists the elements that have an "id" under their name and that id. */
-Element *xml_tree(Bytes document, const char *format, Directory *by_id);
-
-/* The first child of this name, or NULL. The parent may be NULL too. */
-Element *xml_child(const Element *parent, const char *name);
-
-static inline bool
-element_is(const Element *element, const char *name)
-{
-	return strcmp(element->name, name) == 0;
-}

@@ -1,12 +1,18 @@
 #include "mesh/builder.h"
 
+#include "mesh/measure.h"
 #include "mesh/polygon.h"
 #include "mesh/volume.h"
 
+/* Doubling keeps the cost of growth in proportion to the size. */
 static void *
-resized(void *items, size_t count, size_t capacity, size_t size)
+with_room(void *items, size_t count, size_t *capacity, size_t more, size_t limit, size_t size)
 {
-	void *larger = mem_alloc(capacity, size);
+	if (MIN(count + more, limit) <= *capacity)
+		return items;
+	*capacity = MIN(count + MAX(more, count), limit);
+
+	void *larger = mem_alloc(*capacity, size);
 
 	if (count > 0)
 		memcpy(larger, items, count * size);
@@ -17,35 +23,19 @@ resized(void *items, size_t count, size_t capacity, size_t size)
 void
 builder_reserve(MeshBuilder *builder, size_t vertices, size_t triangles)
 {
-	vertices = MIN(builder->vertex_count + vertices, (size_t) MAX_VERTICES);
-	triangles = MIN(builder->triangle_count + triangles, MAX_TRIANGLES);
-	if (vertices > builder->vertex_capacity)
-	{
-		builder->vertices =
-			resized(builder->vertices, builder->vertex_count, vertices, 3 * sizeof(double));
-		builder->vertex_capacity = vertices;
-	}
-	if (triangles > builder->triangle_capacity)
-	{
-		builder->triangles =
-			resized(builder->triangles, builder->triangle_count, triangles, 3 * sizeof(uint32_t));
-		builder->triangle_capacity = triangles;
-	}
-}
-
-/* Doubling keeps the cost of growth in proportion to the size. */
-static size_t
-room_to_add(size_t count, size_t capacity, size_t wanted)
-{
-	return count + wanted <= capacity ? 0 : MAX(wanted, count + 64);
+	builder->vertices =
+		with_room(builder->vertices, builder->vertex_count, &builder->vertex_capacity, vertices,
+				  (size_t) MAX_VERTICES, 3 * sizeof(double));
+	builder->triangles =
+		with_room(builder->triangles, builder->triangle_count, &builder->triangle_capacity,
+				  triangles, MAX_TRIANGLES, 3 * sizeof(uint32_t));
 }
 
 void
 builder_grow(MeshBuilder *builder, size_t vertices, size_t triangles)
 {
 	mesh_check_counts(builder->vertex_count + vertices, builder->triangle_count + triangles);
-	builder_reserve(builder, room_to_add(builder->vertex_count, builder->vertex_capacity, vertices),
-					room_to_add(builder->triangle_count, builder->triangle_capacity, triangles));
+	builder_reserve(builder, vertices, triangles);
 }
 
 void
@@ -99,6 +89,9 @@ builder_finish(MeshBuilder *builder, const char *format)
 
 	mem_free(builder->vertices);
 	mem_free(builder->fans);
+
+	/* What cannot be viewed is refused now, so that it cannot stop a bulk embed later. */
+	(void) first_visible_triangle(&mesh);
 	return mesh;
 }
 

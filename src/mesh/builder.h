@@ -3,8 +3,6 @@
 
 #include "mesh/mesh.h"
 
-#define NO_FACES_HINT "Points and lines are not a surface. Mesh them first."
-
 /* A face of more than three corners, held as a fan until all vertices are known. */
 typedef struct Fan
 {
@@ -33,8 +31,10 @@ typedef struct Face
 /* Makes room for this many more, or as many as the limits allow. It is never required. */
 void builder_reserve(MeshBuilder *builder, size_t vertices, size_t triangles);
 
-/* These make room for exactly this many more, and fail past the limits. */
+/* The same, but fails past the limits. */
 void builder_grow(MeshBuilder *builder, size_t vertices, size_t triangles);
+
+/* Notes that the last triangles are one face. */
 void builder_keep_fan(MeshBuilder *builder, uint32_t corners);
 
 /* Returns the new vertex's x, y and z, to be filled in. */
@@ -85,7 +85,8 @@ void builder_strip(MeshBuilder *builder, Face *strip, uint32_t vertex);
 /* Fails unless every face names vertices that are there, and then cuts up concave faces. */
 void builder_triangulate(MeshBuilder *builder, const char *format);
 
-/* Uses up the builder. `format` names the file's format in messages. */
+/* Uses up the builder, and fails if the mesh has no area. `format` names the file's format in
+ * messages. */
 Mesh builder_finish(MeshBuilder *builder, const char *format);
 
 typedef struct Counts

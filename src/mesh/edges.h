@@ -34,5 +34,5 @@ typedef struct Patches
 	bool *bordered;  /* of each patch: it meets others at crowded edges, so is no shell by itself */
 } Patches;
 
-/* Returns scratch memory. Only the first two fields are set unless the surface is closed. */
+/* Returns scratch memory. */
 Patches find_patches(const Surface *surface);

@@ -12,8 +12,7 @@ Mesh mesh_read(Bytes file, const char *name);
 /* Whether the file name has the extension of a mesh or CAD format, even one that we must refuse. */
 bool is_mesh_file_name(const char *name);
 
-/* Writes "stl" or "ply" (binary), "stl-ascii", "ply-ascii", "obj" or "off"; or as a file name asks.
- */
+/* `format` is stl or ply (binary), stl-ascii, ply-ascii, obj, off, or a file name. */
 Bytes mesh_write(const Mesh *mesh, const char *format);
 
 /* What follows the last dot of a file name, or all of a format's name. */

@@ -3,7 +3,6 @@
 
 #include "base/importer.h"
 #include "mesh/readers.h"
-#include "mesh/views.h"
 
 #define HEAD_BYTES 4096 /* where a format's mark is looked for */
 
@@ -31,8 +30,8 @@ static bool is_iges(Bytes file);
 
 /* Surer signs come first. Of several entries with one extension, the first is its reader. */
 static const Format formats[] = {
-	{"STL", " stl stla stlb ", .matches = is_whole_binary_stl, .read = read_stl},
-	{"PLY", " ply ", .matches = is_ply, .read = read_ply},
+	{"STL", " stl stla stlb stl-ascii ", .matches = is_whole_binary_stl, .read = read_stl},
+	{"PLY", " ply ply-ascii ", .matches = is_ply, .read = read_ply},
 	{"OFF", " off coff noff ", .matches = is_off, .read = read_off},
 	{"STL", "", .matches = is_text_stl, .read = read_stl},
 	{"glTF", " gltf glb vrm ", .magic = "glTF", .matches = is_json, .job = "gltf"},
@@ -222,10 +221,5 @@ mesh_read(Bytes file, const char *name)
 
 	if (!is_readable(format))
 		fail_hint(UNSUPPORTED, format->hint, "%s files cannot be read as meshes", format->name);
-
-	Mesh mesh = format->read ? format->read(file) : mesh_decode(run_importer(format->job, file));
-
-	/* What cannot be viewed is refused now, so that it cannot stop a bulk embed later. */
-	(void) pose_from_bounds(&mesh);
-	return mesh;
+	return format->read ? format->read(file) : mesh_decode(run_importer(format->job, file));
 }

@@ -41,12 +41,6 @@ typedef enum Axis
 	Z_AXIS
 } Axis;
 
-/* A place on a profile or an outline. */
-typedef struct Point2
-{
-	double x, y;
-} Point2;
-
 /* A place on a tube, with the section's half width (towards x, at first) and half height. */
 typedef struct Knot
 {

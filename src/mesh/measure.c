@@ -1,13 +1,36 @@
 #include "mesh/measure.h"
 
-#include "mesh/blocks.h"
+#define SMALLEST_EDGE 1e-29
 
-Vec3
-triangle_cross(const Mesh *mesh, size_t triangle)
+size_t
+first_visible_triangle(const Mesh *mesh)
 {
-	Mat3 corners = mesh_corners(mesh, triangle);
+	bool has_area = false;
 
-	return triangle_normal(&corners);
+	for (size_t t = 0; t < mesh->triangle_count; t++)
+	{
+		Mat3 corners = mesh_corners(mesh, t);
+
+		if (t % 65536 == 0)
+			check_interrupts();
+		if (!triangle_has_area(&corners))
+			continue;
+		has_area = true;
+		if (vec3_length(vec3_sub(corners.row[1], corners.row[0])) >= SMALLEST_EDGE)
+			return t;
+	}
+	if (has_area)
+		fail_hint(PAST_LIMIT, "Use a smaller unit of length.",
+				  "mesh is too small: each triangle has an edge below the limit of %g",
+				  SMALLEST_EDGE);
+	fail_no_area();
+}
+
+void
+fail_no_area(void)
+{
+	fail_hint(BAD_DATA, NO_FACES_HINT,
+			  "mesh has no area: the corners of each triangle lie on one line");
 }
 
 double
@@ -17,9 +40,11 @@ mesh_area(const Mesh *mesh)
 
 	for (size_t t = 0; t < mesh->triangle_count; t++)
 	{
+		Mat3 corners = mesh_corners(mesh, t);
+
 		if (t % 65536 == 0)
 			check_interrupts();
-		sum += vec3_length(triangle_cross(mesh, t));
+		sum += vec3_length(triangle_normal(&corners));
 	}
 	return sum / 2;
 }
@@ -40,91 +65,4 @@ mesh_bounds(const Mesh *mesh, double bounds[6])
 		bounds[axis] = mesh->origin[axis] + low[axis];
 		bounds[3 + axis] = mesh->origin[axis] + high[axis];
 	}
-}
-
-Affine
-affine_product(const Affine *outer, const Affine *inner)
-{
-	Affine product;
-
-	for (int row = 0; row < 3; row++)
-		for (int col = 0; col < 4; col++)
-		{
-			product.m[row][col] = col == 3 ? outer->m[row][3] : 0;
-			for (int k = 0; k < 3; k++)
-				product.m[row][col] += outer->m[row][k] * inner->m[k][col];
-		}
-	return product;
-}
-
-static Mat3
-linear_part(const Affine *map)
-{
-	Mat3 linear;
-
-	for (int row = 0; row < 3; row++)
-		linear.row[row] = vec3(map->m[row][0], map->m[row][1], map->m[row][2]);
-	return linear;
-}
-
-static void
-place_vertex(MeshBuilder *builder, const Affine *map, const double p[3])
-{
-	double *vertex = builder_vertex(builder);
-
-	for (int row = 0; row < 3; row++)
-		vertex[row] =
-			map->m[row][0] * p[0] + map->m[row][1] * p[1] + map->m[row][2] * p[2] + map->m[row][3];
-}
-
-/* Comes before the vertices are placed. */
-static void
-place_triangles(MeshBuilder *builder, const Affine *map, const uint32_t *triangles, size_t count)
-{
-	uint32_t first = (uint32_t) builder->vertex_count;
-	Mat3 linear = linear_part(map);
-	int mirrored = mat3_determinant(&linear) < 0;
-
-	for (const uint32_t *t = triangles; count-- > 0; t += 3)
-		builder_triangle(builder, first + t[0], first + t[1 + mirrored], first + t[2 - mirrored]);
-	check_interrupts();
-}
-
-void
-builder_place(MeshBuilder *builder, const MeshBuilder *part, const Affine *map)
-{
-	builder_grow(builder, part->vertex_count, part->triangle_count);
-	place_triangles(builder, map, part->triangles, part->triangle_count);
-	for (size_t v = 0; v < part->vertex_count; v++)
-		place_vertex(builder, map, part->vertices + 3 * v);
-}
-
-static bool
-keeps_lengths(const Affine *map)
-{
-	Mat3 linear = linear_part(map);
-
-	for (int i = 0; i < 3; i++)
-		for (int j = 0; j <= i; j++)
-			if (fabs(vec3_dot(linear.row[i], linear.row[j]) - (i == j)) > 1e-3)
-				return false;
-	return true;
-}
-
-Mesh
-mesh_transform(const Mesh *mesh, const Affine *map)
-{
-	MeshBuilder builder = {0};
-
-	builder_reserve(&builder, mesh->vertex_count, mesh->triangle_count);
-	place_triangles(&builder, map, mesh->triangles, mesh->triangle_count);
-	for (size_t v = 0; v < mesh->vertex_count; v++)
-		place_vertex(&builder, map,
-					 (double[]){mesh_coordinate(mesh, v, 0), mesh_coordinate(mesh, v, 1),
-								mesh_coordinate(mesh, v, 2)});
-
-	Mesh moved = builder_finish(&builder, "mesh");
-
-	moved.unit = keeps_lengths(map) ? mesh->unit : "";
-	return moved;
 }

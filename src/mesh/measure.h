@@ -1,33 +1,46 @@
-/* Sizes and affine maps of a mesh, in its own units and axes. */
+/* Sizes of a mesh and of its triangles, in its own units and axes. */
 #pragma once
 
-#include "mesh/builder.h"
+#include "mesh/affine.h"
+#include "mesh/mesh.h"
 #include "mesh/space.h"
 
-/* (b - a) x (c - a): the triangle's normal, at twice its area. */
-Vec3 triangle_cross(const Mesh *mesh, size_t triangle);
+/* The corners of a triangle, one in each row. */
+static inline Mat3
+mesh_corners(const Mesh *mesh, size_t triangle)
+{
+	const uint32_t *index = mesh->triangles + 3 * triangle;
+
+	return (Mat3){{vec3_load(mesh->vertices + 3 * (size_t) index[0]),
+				   vec3_load(mesh->vertices + 3 * (size_t) index[1]),
+				   vec3_load(mesh->vertices + 3 * (size_t) index[2])}};
+}
+
+/* Along the normal, and as long as twice the area. */
+static inline Vec3
+triangle_normal(const Mat3 *corners)
+{
+	return vec3_cross(vec3_sub(corners->row[1], corners->row[0]),
+					  vec3_sub(corners->row[2], corners->row[0]));
+}
+
+static inline bool
+triangle_has_area(const Mat3 *corners)
+{
+	Vec3 normal = triangle_normal(corners);
+
+	return vec3_dot(normal, normal) > 0;
+}
+
+/*
+ * The number of the first triangle that has an area and is large enough to be drawn in floats.
+ * Fails if there is none: such a mesh cannot be viewed.
+ */
+size_t first_visible_triangle(const Mesh *mesh);
+
+__attribute__((noreturn)) void fail_no_area(void);
 
 double mesh_area(const Mesh *mesh);
 
 /* The least x, y and z, and then the greatest. */
 void mesh_bounds(const Mesh *mesh, double bounds[6]);
-
-/* Maps the column vector p to the first three columns times p, plus the fourth. */
-typedef struct Affine
-{
-	double m[3][4];
-} Affine;
-
-#define IDENTITY_AFFINE ((Affine){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}})
-
-/* The map that applies `inner` and then `outer`. */
-Affine affine_product(const Affine *outer, const Affine *inner);
-
-/*
- * Adds a mapped copy of a part, which has been triangulated. A mirroring map reverses the winding,
- * so that what faced outwards still does.
- */
-void builder_place(MeshBuilder *builder, const MeshBuilder *part, const Affine *map);
-
-/* The unit stays only if the map keeps lengths: scaling may well be a change of unit. */
-Mesh mesh_transform(const Mesh *mesh, const Affine *map);

@@ -12,6 +12,8 @@
 #define MAX_COORDINATE 1e18 /* so that a squared distance fits in a float */
 #define MAX_UNIT_TEXT 32
 
+#define NO_FACES_HINT "Points and lines are not a surface. Mesh them first."
+
 /*
  * There is at least one triangle, every vertex is used, and no coordinate of the origin or of a
  * vertex is past MAX_COORDINATE. Triangles may have no area, and may be wound either way.

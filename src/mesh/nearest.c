@@ -1,5 +1,8 @@
 #include "mesh/nearest.h"
 
+#include "mesh/measure.h"
+
+#define PAUSE_EVERY 4096
 #define LEAF_TRIANGLES 4
 #define NODES_AT_ONCE 1024
 
@@ -167,7 +170,7 @@ surface_tree_create(const Mesh *mesh, const Pose *pose)
 	{
 		Mat3 corners = mesh_corners(mesh, t);
 
-		if (t % CHUNK_TRIANGLES == 0)
+		if (t % PAUSE_EVERY == 0)
 			check_interrupts();
 		if (!triangle_has_area(&corners))
 			continue;
@@ -249,7 +252,7 @@ search_node(SurfaceTree *tree, Node *node, int depth, const float query[3], Near
 	}
 	if (!node->children)
 		split(tree, node, depth);
-	if (node->count > CHUNK_TRIANGLES)
+	if (node->count > PAUSE_EVERY)
 		check_interrupts();
 
 	float gaps[2] = {squared_distance_to_box(&node->children[0], query),

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "mesh/blocks.h"
+#include "mesh/pose.h"
 
 typedef struct SurfaceTree SurfaceTree;
 

@@ -1,12 +1,7 @@
 /* Finds which of many points in the plane lie in a triangle: boxes over the points in Z-order. */
 #pragma once
 
-#include "base/base.h"
-
-typedef struct Point2
-{
-	double x, y;
-} Point2;
+#include "mesh/space.h"
 
 /* Twice the area of the triangle, positive if it turns left. */
 static inline double

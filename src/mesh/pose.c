@@ -3,7 +3,10 @@
  * are equally long. Both are settled by maximising a score made of the surface's higher moments. A
  * score ties only between frames that a symmetry of the shape exchanges, and those look the same.
  */
+#include "mesh/pose.h"
+
 #include "mesh/moments.h"
+#include "mesh/spread.h"
 
 /* Variances that differ by less than this share do not fix their axes firmly. */
 #define TIE 0.04
@@ -14,14 +17,6 @@
 #define REACH_WEIGHT 0.05
 #define CIRCLE_STARTS 36
 #define SPHERE_STARTS 400
-#define SMALLEST_RADIUS 1e-30
-
-typedef struct Spread
-{
-	Vec3 centroid;
-	Mat3 axes;
-	double variances[3];
-} Spread;
 
 /* The k-th moment along a unit vector u is the sum of terms[m] u^m over monomials of degree k. */
 typedef struct Moments
@@ -32,39 +27,15 @@ typedef struct Moments
 	Pose pose;
 } Moments;
 
-void
-fail_no_area(void)
-{
-	fail_hint(BAD_DATA, "Points and lines cannot be seen: export the model with its faces.",
-			  "mesh has no area: the corners of each triangle lie on one line");
-}
-
 static Pose
 make_pose(Vec3 centre, double radius, const Mat3 *axes)
 {
 	Pose pose = {.radius = (float) radius};
 
-	if (radius < SMALLEST_RADIUS)
-		fail_hint(PAST_LIMIT, "Rescale it with mesh_transform().",
-				  "mesh has a radius of %g, and views need at least %g", radius, SMALLEST_RADIUS);
 	vec3_store(pose.centre, centre);
 	for (int i = 0; i < 3; i++)
 		vec3_store(pose.axes[i], axes->row[i]);
 	return pose;
-}
-
-/* The first corner of the first triangle that has an area. */
-static Vec3
-point_on_surface(const Mesh *mesh)
-{
-	for (size_t t = 0; t < mesh->triangle_count; t++)
-	{
-		Mat3 corners = mesh_corners(mesh, t);
-
-		if (triangle_has_area(&corners))
-			return corners.row[0];
-	}
-	fail_no_area();
 }
 
 Pose
@@ -72,7 +43,7 @@ pose_from_bounds(const Mesh *mesh)
 {
 	float low[3], high[3];
 
-	vec3_store(low, point_on_surface(mesh));
+	vec3_store(low, mesh_corners(mesh, first_visible_triangle(mesh)).row[0]);
 	memcpy(high, low, sizeof(high));
 	for (size_t v = 0; v < mesh->vertex_count; v++)
 		for (int axis = 0; axis < 3; axis++)
@@ -82,71 +53,6 @@ pose_from_bounds(const Mesh *mesh)
 		}
 	return make_pose(vec3_mix(vec3_load(low), 0.5, vec3_load(high), 0.5),
 					 vec3_length(vec3_sub(vec3_load(high), vec3_load(low))) / 2, &MAT3_IDENTITY);
-}
-
-/* Over a triangle, the mean of p p' is (a a' + b b' + c c' + s s') / 12, with s = a + b + c. */
-static Spread
-surface_spread(const Mesh *mesh)
-{
-	Vec3 origin = point_on_surface(mesh), mean = {0};
-	Mat3 squares = {0};
-	double total = 0;
-
-	for (size_t t = 0; t < mesh->triangle_count; t++)
-	{
-		Mat3 corners = mesh_corners(mesh, t);
-		double weight = vec3_length(triangle_normal(&corners));
-		Vec3 sum = {0};
-
-		if (t % CHUNK_TRIANGLES == 0)
-			check_interrupts();
-		for (int c = 0; c < 3; c++)
-		{
-			Vec3 corner = vec3_sub(corners.row[c], origin);
-
-			sum = vec3_add(sum, corner);
-			mat3_add_square(&squares, corner, weight);
-		}
-		mat3_add_square(&squares, sum, weight);
-		mean = vec3_step(mean, sum, weight);
-		total += weight;
-	}
-	mean = vec3_scale(mean, 1 / (3 * total));
-	for (int i = 0; i < 3; i++)
-		squares.row[i] = vec3_scale(squares.row[i], 1 / (12 * total));
-	mat3_add_square(&squares, mean, -1);
-
-	Spread spread = {.centroid = vec3_add(origin, mean)};
-
-	spread.axes = mat3_eigenvectors(&squares, spread.variances);
-	return spread;
-}
-
-/* The longest offset to the surface, less its part along `axis`, a unit vector or zero. */
-static Vec3
-farthest_offset(const Mesh *mesh, Vec3 centre, Vec3 axis)
-{
-	Vec3 farthest = {0};
-	double longest = 0;
-
-	for (size_t t = 0; t < mesh->triangle_count; t++)
-	{
-		Mat3 corners = mesh_corners(mesh, t);
-
-		if (t % CHUNK_TRIANGLES == 0)
-			check_interrupts();
-		for (int c = 0; c < 3; c++)
-		{
-			Vec3 offset = vec3_reject(vec3_sub(corners.row[c], centre), axis);
-
-			if (vec3_dot(offset, offset) > longest && triangle_has_area(&corners))
-			{
-				farthest = offset;
-				longest = vec3_dot(offset, offset);
-			}
-		}
-	}
-	return farthest;
 }
 
 /* In the pose's frame, where thin directions keep their precision. */

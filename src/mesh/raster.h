@@ -8,6 +8,7 @@
 
 #include "base/cpu.h"
 #include "mesh/blocks.h"
+#include "mesh/views.h"
 
 #define MAX_VIEW_SIZE 4096
 

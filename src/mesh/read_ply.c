@@ -226,6 +226,8 @@ read_plain_vertices(Ply *ply, const PlyElement *element, bool faces_follow)
 	{
 		double *vertex = builder_vertex(&ply->builder);
 
+		if (i % ROWS_BETWEEN_PAUSES == 0)
+			check_interrupts();
 		for (int axis = 0; axis < 3; axis++)
 			vertex[axis] = binary_value(row + offsets[axis], types[axis], ply->header.big_endian);
 	}

@@ -86,7 +86,11 @@ line_number(const Scanner *scanner)
 	size_t line = 1;
 
 	for (const uint8_t *at = scanner->start; at < scanner->at; at++)
+	{
+		if ((at - scanner->start) % BYTES_BETWEEN_PAUSES == 0)
+			check_interrupts();
 		line += *at == '\n' || (*at == '\r' && scan_peek(scanner, at + 1) != '\n');
+	}
 	return line;
 }
 
@@ -133,7 +137,7 @@ join_lines(Scanner *scanner)
 bool
 scan_more_slowly(Scanner *scanner)
 {
-	for (;;)
+	for (;; scan_pause_if_due(scanner))
 	{
 		uint8_t c = scan_peek(scanner, scanner->at);
 
@@ -172,11 +176,12 @@ scan_word(Scanner *scanner)
 	bool present = scan_more(scanner);
 	const uint8_t *word = scanner->at;
 
-	check_interrupts();
 	if (present)
 		for (scanner->at++; scan_peek(scanner, scanner->at) > ' ' &&
-							!starts_with(scanner->at, scanner->end, NO_BREAK_SPACE);)
-			scanner->at++;
+							!starts_with(scanner->at, scanner->end, NO_BREAK_SPACE);
+			 scanner->at++)
+			scan_pause_if_due(scanner);
+	scan_pause_if_due(scanner);
 	return (Bytes){word, (size_t) (scanner->at - word)};
 }
 

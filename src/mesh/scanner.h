@@ -78,11 +78,17 @@ scan_until_below(const Scanner *scanner, const uint8_t *at, uint8_t bound)
 }
 
 static inline void
+scan_pause_if_due(Scanner *scanner)
+{
+	if (scanner->at > scanner->pause)
+		scanner_pause(scanner);
+}
+
+static inline void
 scan_skip_word(Scanner *scanner)
 {
 	scanner->at = scan_until_below(scanner, scanner->at + 1, ' ' + 1);
-	if (scanner->at > scanner->pause)
-		scanner_pause(scanner);
+	scan_pause_if_due(scanner);
 }
 
 /* Moves to the end of the line. */
@@ -90,7 +96,10 @@ static inline void
 scan_skip_line(Scanner *scanner)
 {
 	for (uint8_t c; (c = scan_peek(scanner, scanner->at)) != '\n' && c != '\r';)
+	{
 		scanner->at = scan_until_below(scanner, scanner->at + 1, '\r' + 1);
+		scan_pause_if_due(scanner);
+	}
 }
 
 static inline bool

@@ -1,7 +1,12 @@
-/* Points, directions and linear maps in three dimensions. */
+/* Points, directions and linear maps in two and three dimensions. */
 #pragma once
 
 #include "base/random.h"
+
+typedef struct Point2
+{
+	double x, y;
+} Point2;
 
 typedef struct Vec3
 {

@@ -1,7 +1,7 @@
-/* Where cameras stand around a mesh, and how the mesh is placed before them. */
+/* Where cameras stand around a mesh. */
 #pragma once
 
-#include "mesh/mesh.h"
+#include "base/base.h"
 
 /* A right-handed frame: the image's right and up, and the direction from object to camera. */
 typedef struct Viewpoint
@@ -37,25 +37,3 @@ ViewPlan view_plan(int count, const char *layout, const char *roll, const char *
  * with seed 0 it is unchanged by reversing any axis.
  */
 void plan_viewpoints(const ViewPlan *plan, Viewpoint *out);
-
-/* The sphere that the image just contains, in the coordinates of mesh->vertices. */
-typedef struct Pose
-{
-	float centre[3];
-	float radius;
-	float axes[3][3]; /* viewpoints are given in this frame; one axis in each row */
-} Pose;
-
-/*
- * The thesis's: centre and half diagonal of the bounding box, in the mesh's own axes. Both poses
- * fail on a mesh with no area.
- */
-Pose pose_from_bounds(const Mesh *mesh);
-
-/*
- * Follows the shape, whatever its placement, tessellation and winding: the surface's centroid, the
- * farthest vertex, and the principal axes, longest first, pointed by their skewness. Higher moments
- * decide where axes are equally long or not skewed. The frame follows a reflection too, so it may
- * be left-handed: a mesh and its mirror image give the same views.
- */
-Pose pose_from_surface(const Mesh *mesh);

@@ -204,9 +204,10 @@ write_text_stl(Output *out, const Mesh *mesh)
 	put_text(out, "solid mesh\n");
 	for (size_t t = 0; t < mesh->triangle_count; t++)
 	{
+		Mat3 corners = mesh_corners(mesh, t);
 		float normal[3];
 
-		vec3_store(normal, vec3_unit(triangle_cross(mesh, t)));
+		vec3_store(normal, vec3_unit(triangle_normal(&corners)));
 		put_point(out, "facet normal ", (const double[3]){0}, normal);
 		put_text(out, " outer loop\n");
 		for (size_t k = 0; k < 3; k++)
@@ -233,9 +234,10 @@ write_stl(Output *out, const Mesh *mesh)
 	put(out, &mesh->triangle_count, sizeof(uint32_t));
 	for (size_t t = 0; t < mesh->triangle_count; t++)
 	{
+		Mat3 corners = mesh_corners(mesh, t);
 		float normal[3];
 
-		vec3_store(normal, vec3_unit(triangle_cross(mesh, t)));
+		vec3_store(normal, vec3_unit(triangle_normal(&corners)));
 		put(out, normal, sizeof(normal));
 		for (size_t k = 0; k < 3; k++)
 			put_floats(out, mesh, mesh->triangles[3 * t + k]);

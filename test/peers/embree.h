@@ -2,6 +2,7 @@
 #pragma once
 
 #include "image/image.h"
+#include "mesh/pose.h"
 #include "mesh/views.h"
 
 /* Builds the scene and traces each view into the same image. The pose keeps the mesh's axes. */

@@ -1,6 +1,7 @@
 #include "support/copies.h"
 
-#include "mesh/blocks.h"
+#include "mesh/measure.h"
+#include "mesh/pose.h"
 
 Mesh
 moved_copy(const Mesh *mesh, double scale, Rng *rng)

@@ -19,7 +19,7 @@ SELECT is(mesh_area(mesh_from_arrays('{{0,0,0},{1,1,0},{2,0,0},{1,3,0}}', '{{1,2
 	2::float8, 'a concave face');
 SELECT is(mesh::text::mesh::text, mesh::text, 'text I/O') FROM pyramid;
 
-SELECT is(mesh_volume(mesh_read(mesh_write(mesh, format))), 48::float8, 'through ' || format)
+SELECT is(mesh_volume(mesh_read(mesh_write(mesh, format), format)), 48::float8, 'through ' || format)
 FROM pyramid, unnest('{stl,PLY,obj,off,stl-ascii,ply-ascii,a/b.c.Stl}'::text[]) AS format;
 SELECT is(convert_from(mesh_write(mesh_from_arrays('{{0,0,0},{0.1,0,0},{0,-25,1e-3}}', '{{1,2,3}}'),
 	'obj'), 'UTF8'), E'v 0 0 0\nv 0.1 0 0\nv 0 -25 0.001\nf 1 2 3\n', 'numbers are written short');
@@ -64,6 +64,9 @@ FROM (VALUES
 	($$mesh_from_arrays('{0,0,0}', '{{1,1,1}}')$$, '3 columns'),
 	($$mesh_from_arrays('{{0,0,0}}', '{{0,1,1}}')$$, 'face 1 names vertex 0'),
 	($$mesh_from_arrays('{{0,NaN,0}}', '{{1,1,1}}')$$, 'NaN'),
+	($$mesh_from_arrays('{{0,0,0},{1,1,1},{2,2,2}}', '{{1,2,3}}')$$, 'no area'),
+	($$mesh_transform(mesh, '{1,0,0,0,0,0,0,0,0}')$$, 'no area'),
+	($$mesh_transform(mesh, '{1e-33,0,0,0,1e-33,0,0,0,1e-33}')$$, 'too small'),
 	($$left(mesh::text, -8)::mesh$$, 'truncated'),
 	($$(left(mesh::text, -8) || '09000000')::mesh$$, 'a vertex that is not there'),
 	($$overlay(mesh::text PLACING '0000c07f' FROM 89)::mesh$$, 'NaN')

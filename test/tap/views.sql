@@ -2,7 +2,8 @@ BEGIN;
 SELECT no_plan();
 
 CREATE TABLE shapes AS SELECT generate_mesh(1, 'chair') AS chair, generate_mesh(1, 'sphere') AS ball,
-	mesh_from_arrays('{{0,0,0},{1,1,1},{2,2,2}}', '{{1,2,3}}') AS line;
+	-- Only a forged value has no area.
+	replace(mesh_from_arrays('{{0,0,0},{2,0,0},{0,1,0}}', '{{1,2,3}}')::text, '0000803f', '00000000')::mesh AS line;
 
 SELECT results_eq('SELECT view FROM shapes, render_views(chair)', 'SELECT generate_series(1, 20)',
 	'twenty views by default, numbered from 1');

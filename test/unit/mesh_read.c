@@ -2,6 +2,7 @@
 #include "support/mesh_checks.h"
 
 #include "base/digest.h"
+#include "mesh/affine.h"
 #include "mesh/measure.h"
 #include "mesh/scanner.h"
 
@@ -341,6 +342,8 @@ other_files_are_named(void **state)
 	assert_refused(TEXT_BYTES("OFF 1 0 0\n0 0 0\n"), NULL, "no faces");
 	assert_refused(TEXT_BYTES("solid\nendsolid"), NULL, "no faces");
 	assert_refused(TEXT_BYTES("v 0 0 0\nv 1 1 1\nv 2 2 2\nf 1 2 3"), NULL, "no area");
+	assert_refused(TEXT_BYTES("v 0 0 0\nv 1e-35 0 0\nv 0 1e-35 0\nv 1 1 1\nf 1 2 3\nf 4 4 4"), NULL,
+				   "too small");
 	assert_refused(TEXT_BYTES("v 0 0 0\nf 1 1 2"), NULL, "out of range");
 	assert_refused(TEXT_BYTES("v 0 0 0\nf 1 1 -2"), NULL, "line 2 has \"-2\"");
 }
@@ -354,6 +357,43 @@ too_many_triangles_are_refused(void **state)
 	for (size_t i = 0; i < size; i++)
 		face[i] = i == 0 ? 'f' : i % 2 ? ' ' : '1';
 	assert_refused((Bytes){face, size}, "obj", "limit of 20000000 triangles");
+}
+
+/* A PLY file reserves room once for each of its elements, of which it may have thousands. */
+static void
+reserving_little_by_little_copies_little(void **state)
+{
+	MeshBuilder builder = {0};
+	size_t copied = 0;
+
+	for (size_t i = 0; i < 10000; i++)
+	{
+		size_t capacity = builder.vertex_capacity;
+
+		builder_reserve(&builder, 1, 0);
+		copied += builder.vertex_capacity != capacity ? i : 0;
+		memset(builder_vertex(&builder), 0, 3 * sizeof(double));
+	}
+	assert_between(copied, 0, 20000);
+}
+
+/* A scanner moves its pause on whenever it checks for a cancel. */
+static void
+long_lines_can_be_cancelled(void **state)
+{
+	size_t size = 4 << 20;
+	uint8_t *text = mem_alloc(size, 1);
+
+	for (int kind = 0; kind < 3; kind++)
+	{
+		Scanner scanner = scanner_open((Bytes){memset(text, "a\t\1"[kind], size), size}, "test");
+
+		if (kind < 2)
+			(void) scan_word(&scanner);
+		else
+			scan_skip_line(&scanner);
+		assert_between(scanner.pause - text, size - (1 << 20), size);
+	}
 }
 
 int
@@ -372,6 +412,8 @@ main(void)
 		cmocka_unit_test(writers_lose_nothing_near_or_far),
 		cmocka_unit_test(other_files_are_named),
 		cmocka_unit_test(too_many_triangles_are_refused),
+		cmocka_unit_test(reserving_little_by_little_copies_little),
+		cmocka_unit_test(long_lines_can_be_cancelled),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

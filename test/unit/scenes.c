@@ -2,13 +2,14 @@
 #include "support/mesh_checks.h"
 
 #include "importer/zip_of.h"
-#include "mesh/measure.h"
+#include "mesh/builder.h"
 
 #include <assimp/cexport.h>
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #define MODELS "/usr/share/assimp/models/"
@@ -116,6 +117,10 @@ collada_as_it_is_saved(void **state)
 						  " 5400000.2 1.5 0 5400000.2 0 2.5 5400000.2 1.5 2.5 5400000.2 "),
 				 12, 35.5, (double[]){0, 0, 5400000.2, 1.5, 2.5, 5400003.7}, "inch");
 	assert_refused(replaced(file, "url=\"#g\"", "url=\"b.dae#g\""), NULL, "outside file");
+	assert_reads(zip_of(2, (const char *[]){"a.DAE", "__MACOSX/a.dae"}, (Bytes[]){file, file}), 12,
+				 35.5, bounds, "inch");
+	assert_refused(zip_of(2, (const char *[]){"a.dae", "b.dae"}, (Bytes[]){file, file}), NULL,
+				   "archive of 2 models");
 	assert_refused((Bytes){file.data, file.size / 2}, NULL, "truncated");
 }
 
@@ -232,6 +237,40 @@ repeated(const char *start, const char *text, size_t times)
 	return writer_bytes(&writer);
 }
 
+static double
+child_seconds(void)
+{
+	struct rusage usage;
+
+	assert_int_equal(getrusage(RUSAGE_CHILDREN, &usage), 0);
+	return (double) usage.ru_utime.tv_sec + 1e-6 * (double) usage.ru_utime.tv_usec;
+}
+
+/* Time in proportion to the positions for each primitive would be 240 GB of memory to clear. */
+static void
+primitives_may_share_many_positions(void **state)
+{
+	Writer text = {0};
+
+	append_text(&text, "{'asset':{},'meshes':[{'primitives':[{}");
+	for (int i = 0; i < 20000; i++)
+		append_text(&text, ",{'attributes':{'POSITION':0},'indices':1}");
+	append_text(&text, "]}],'accessors':[{'bufferView':0,'byteOffset':3,'componentType':5121,'"
+					   "count':3000000,'type':'VEC3'},"
+					   "{'bufferView':0,'componentType':5121,'count':3,'type':'SCALAR'}],"
+					   "'bufferViews':[{'buffer':0,'byteLength':9000003}],'buffers':[{'uri':'data:;"
+					   "base64,AAECAAAAAgAAAAEA");
+	for (int i = 0; i < 3000000; i++)
+		write_raw(&text, "AAAA", 4);
+	append_text(&text, "'}]}");
+
+	Bytes file = replaced(writer_bytes(&text), "'", "\"");
+	double before = child_seconds();
+
+	assert_reads(file, 20000, 20000, (double[]){0, 0, 0, 2, 1, 0}, "meter");
+	assert_between(child_seconds() - before, 0, 2);
+}
+
 static void
 bombs_are_refused(void **state)
 {
@@ -259,6 +298,7 @@ main(void)
 		cmocka_unit_test(our_scene_readers_agree_with_assimp),
 		cmocka_unit_test(files_keep_their_own_axes),
 		cmocka_unit_test(rounding_to_floats_is_not_silent),
+		cmocka_unit_test(primitives_may_share_many_positions),
 		cmocka_unit_test(bombs_are_refused),
 	};
 

@@ -1,0 +1,33 @@
+/* How a mesh is placed before the cameras. */
+#pragma once
+
+#include "mesh/mesh.h"
+#include "mesh/space.h"
+
+/* The sphere that the image just contains, in the coordinates of mesh->vertices. */
+typedef struct Pose
+{
+	float centre[3];
+	float radius;
+	float axes[3][3]; /* viewpoints are given in this frame; one axis in each row */
+} Pose;
+
+/*
+ * The thesis's: centre and half diagonal of the bounding box, in the mesh's own axes. Both poses
+ * fail on a mesh with no area.
+ */
+Pose pose_from_bounds(const Mesh *mesh);
+
+/*
+ * Follows the shape, whatever its placement, tessellation and winding: the surface's centroid, the
+ * farthest vertex, and the principal axes, longest first, pointed by their skewness. Higher moments
+ * decide where axes are equally long or not skewed. The frame follows a reflection too, so it may
+ * be left-handed: a mesh and its mirror image give the same views.
+ */
+Pose pose_from_surface(const Mesh *mesh);
+
+static inline Mat3
+pose_axes(const Pose *pose)
+{
+	return (Mat3){{vec3_load(pose->axes[0]), vec3_load(pose->axes[1]), vec3_load(pose->axes[2])}};
+}
