@@ -10,6 +10,9 @@
 /* Outputs are computed in blocks of this many. */
 #define PANEL_BLOCK 64
 
+/* Rows are fastest in multiples of this. */
+#define PANEL_TILE_ROWS 6
+
 typedef enum Precision
 {
 	PANEL_FLOAT,

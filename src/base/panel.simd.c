@@ -4,7 +4,7 @@
 #include "base/vector.h"
 
 /* A tile of sums that fills the registers: 24 of AVX-512's 32, otherwise 12 of 16. */
-#define TILE_ROWS 6
+#define TILE_ROWS PANEL_TILE_ROWS
 #define TILE_VECTORS (LANES == 16 ? 4 : 2)
 #define UNROLLED _Pragma("GCC unroll 8")
 

@@ -9,9 +9,9 @@
  */
 #pragma once
 
-#include "learn/method.h"
+#include "learn/screen.h"
 
-#define MAX_BATCH 64
+#define MAX_BATCH SCREEN_PLANES
 
 /* In place of a negative class: all the others. */
 #define THE_REST (-1)
@@ -32,6 +32,7 @@ typedef struct Plane
 typedef struct HingeProblem
 {
 	const TrainingSet *set;
+	int planes; /* in all batches */
 	double c;
 	double bias_multiplier;
 	int max_passes;
@@ -40,11 +41,15 @@ typedef struct HingeProblem
 
 typedef struct HingeSolver HingeSolver;
 
-/* The bytes that a solver needs for batches of this many planes. */
-size_t hinge_memory(const TrainingSet *set, int batch);
+/* The fewest bytes that a solver needs. Of the problem, only the sizes are read. */
+size_t hinge_least_memory(const HingeProblem *problem);
 
-/* The solver is in scratch memory. */
-HingeSolver *hinge_create(const HingeProblem *problem, int batch);
+/* More memory makes for larger batches. The solver is in scratch memory, and must also be freed. */
+HingeSolver *hinge_create(const HingeProblem *problem, size_t spare_memory);
+void hinge_free(HingeSolver *solver);
+
+/* The most planes that a batch can have. */
+int hinge_batch(const HingeSolver *solver);
 
 /* Starts a batch from zero. The weights of these planes last until the next one starts. */
 void hinge_begin(HingeSolver *solver, Plane *planes, int count);
@@ -56,13 +61,3 @@ void hinge_begin(HingeSolver *solver, Plane *planes, int count);
  */
 void hinge_solve(HingeSolver *solver, const bool *left_out, double epsilon, float *trace,
 				 const char *phase);
-
-/* The margin of a row as it is stored. */
-float plane_margin(const Plane *plane, const TrainingSet *set, const void *row);
-
-static inline bool
-plane_sees(const Plane *plane, uint32_t label)
-{
-	return plane->negative == THE_REST || (int) label == plane->positive ||
-		   (int) label == plane->negative;
-}

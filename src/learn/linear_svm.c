@@ -98,7 +98,7 @@ measure_probes(const TrainingSet *set, const Probes *probes, const Plane *planes
 		check_interrupts();
 		for (const Plane *plane = planes; plane < planes + count; plane++)
 			lower_margins(margins + i * set->classes, plane->positive, plane->negative,
-						  plane_margin(plane, set, row));
+						  training_row_dot(set, row, plane->weights) + plane->bias);
 	}
 	scratch_release(mark);
 }
@@ -134,36 +134,29 @@ plane_bytes(int dim)
 static size_t
 svm_least_memory(const TrainingSet *set, const Settings *settings, size_t *model_bytes)
 {
+	HingeProblem problem = {set, count_planes(settings, set->classes)};
 	size_t trace = (setting_int(settings, "max_passes") + 4) * sizeof(float);
 
-	*model_bytes = count_planes(settings, set->classes) * plane_bytes(set->dim) + trace;
-	return hinge_memory(set, 1) + trace + training_row_bytes(set) +
+	*model_bytes = problem.planes * plane_bytes(set->dim) + trace;
+	return hinge_least_memory(&problem) + trace + training_row_bytes(set) +
 		   MIN(set->rows, MOST_PROBES) * (set->classes + 1) * (sizeof(float) + 1);
-}
-
-/* Batches of even size, as large as the memory allows. */
-static int
-batch_size(const TrainingSet *set, int planes, size_t spare)
-{
-	size_t each = hinge_memory(set, 2) - hinge_memory(set, 1);
-	int most = (int) MIN(1 + spare / each, MAX_BATCH);
-	int batches = (planes + most - 1) / most;
-
-	return (planes + batches - 1) / batches;
 }
 
 static void
 svm_train(const TrainingSet *set, const Settings *settings, size_t memory, Writer *model)
 {
 	ScratchMark mark = scratch_mark();
-	HingeProblem problem = {set, setting_number(settings, "c"),
+	int total = count_planes(settings, set->classes), passes = 0;
+	HingeProblem problem = {set,
+							total,
+							setting_number(settings, "c"),
 							setting_number(settings, "bias_multiplier"),
-							setting_int(settings, "max_passes"), setting_int(settings, "seed")};
+							setting_int(settings, "max_passes"),
+							setting_int(settings, "seed")};
 	double epsilon = setting_number(settings, "epsilon");
 	size_t model_bytes, least = svm_least_memory(set, settings, &model_bytes);
-	int total = count_planes(settings, set->classes), passes = 0;
-	int batch = batch_size(set, total, memory - MIN(memory, least));
-	HingeSolver *solver = hinge_create(&problem, batch);
+	HingeSolver *solver = hinge_create(&problem, memory - MIN(memory, least));
+	int batch = hinge_batch(solver);
 	Probes probes = probes_choose(set);
 	float *margins = scratch_alloc(probes.count * set->classes, sizeof(float));
 	float *trace = scratch_zero(problem.max_passes, sizeof(float));
@@ -194,6 +187,7 @@ svm_train(const TrainingSet *set, const Settings *settings, size_t memory, Write
 			passes = MAX(passes, planes[i].passes);
 		}
 	}
+	hinge_free(solver);
 	write_sigmoid(model, sigmoid_calibrate(set, probes.rows, probes.count, margins));
 	write_u32(model, passes);
 	write_array(model, trace, passes, sizeof(float));

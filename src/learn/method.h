@@ -31,8 +31,20 @@ size_t training_row_bytes(const TrainingSet *set);
 /* A row as it is stored: where it lies in memory, or else copied to the buffer. */
 const void *training_row_stored(const TrainingSet *set, size_t row, void *buffer);
 
-/* Writes set->dim floats. */
+/*
+ * The same for the rows from `first` that have a bit in `wanted`; the others are NULL. The buffer
+ * has room for all `count`, at most 64.
+ */
+void training_rows_stored(const TrainingSet *set, size_t first, size_t count, uint64_t wanted,
+						  char *buffer, const void **rows);
+
+/* Both write set->dim floats. */
 void training_row(const TrainingSet *set, size_t row, float *out);
+void training_row_floats(const TrainingSet *set, const void *stored, float *out);
+
+/* stored.weights, and weights += factor * stored */
+float training_row_dot(const TrainingSet *set, const void *stored, const float *weights);
+void training_row_add(const TrainingSet *set, float *weights, float factor, const void *stored);
 
 /* Takes `count` numbers, or one that stands alone if count is SINGLE_FACT. */
 typedef void FactSink(const char *name, const float *values, int count, void *arg);

@@ -2,6 +2,9 @@
 
 #include "base/vector.h"
 
+/* A system call costs as much as copying this many bytes. */
+#define READ_COST 8192
+
 size_t
 training_row_bytes(const TrainingSet *set)
 {
@@ -14,15 +17,58 @@ training_row_stored(const TrainingSet *set, size_t row, void *buffer)
 	return spill_read(set->values, set->offsets[row], training_row_bytes(set), buffer);
 }
 
+/* One read serves for many rows that lie end to end. */
+void
+training_rows_stored(const TrainingSet *set, size_t first, size_t count, uint64_t wanted,
+					 char *buffer, const void **rows)
+{
+	size_t size = training_row_bytes(set);
+	bool at_once = __builtin_popcountll(wanted) * (size + READ_COST) > count * size;
+
+	for (size_t i = 1; i < count && at_once; i++)
+		at_once = set->offsets[first + i] == set->offsets[first] + i * size;
+
+	const char *all =
+		at_once ? spill_read(set->values, set->offsets[first], count * size, buffer) : NULL;
+
+	for (size_t i = 0; i < count; i++)
+		if (!(wanted >> i & 1))
+			rows[i] = NULL;
+		else
+			rows[i] = all ? all + i * size : training_row_stored(set, first + i, buffer + i * size);
+}
+
 void
 training_row(const TrainingSet *set, size_t row, float *out)
 {
 	ScratchMark mark = scratch_mark();
-	const void *stored = training_row_stored(set, row, scratch_alloc(training_row_bytes(set), 1));
 
+	training_row_floats(
+		set, training_row_stored(set, row, scratch_alloc(training_row_bytes(set), 1)), out);
+	scratch_release(mark);
+}
+
+void
+training_row_floats(const TrainingSet *set, const void *stored, float *out)
+{
 	if (set->half)
 		Kernel(halves_to_floats)(stored, set->dim, out);
 	else
 		memcpy(out, stored, training_row_bytes(set));
-	scratch_release(mark);
+}
+
+float
+training_row_dot(const TrainingSet *set, const void *stored, const float *weights)
+{
+	return set->half ? Kernel(dot_half)(stored, weights, set->dim)
+					 : Kernel(dot)(stored, weights, set->dim);
+}
+
+void
+training_row_add(const TrainingSet *set, float *weights, float factor, const void *stored)
+{
+	if (set->half)
+		Kernel(add_scaled_half)(weights, factor, stored, set->dim);
+	else
+		Kernel(add_scaled)(weights, factor, stored, set->dim);
 }

@@ -71,6 +71,7 @@ reaches_liblinears_objective(void **state)
 	} cases[] = {
 		{600, 300, 5, 8, 1, "c=1"},  {600, 300, 5, 8, 10, "c=10"}, {2000, 10, 3, 2, 1, "c=1"},
 		{500, 33, 2, 4, 10, "c=10"}, {12, 100, 12, 5, 1, "c=1"},   {700, 64, 70, 12, 0.1, "c=0.1"},
+		{1600, 50, 40, 8, 3, "c=3"}, {1600, 7, 33, 8, 1, "c=1"},
 	};
 
 	for (size_t i = 0; i < COUNT_OF(cases); i++)
@@ -106,20 +107,29 @@ solves_two_points_exactly(void **state)
 	assert_true(linear_svm_plane(train_svm(&set, "bias_multiplier=0", AMPLE).model, 0).bias == 0);
 }
 
+/* The last case is screened, and its middle budgets send some dual variables to the file. */
 static void
 memory_does_not_change_the_model(void **state)
 {
-	Clusters data = encodings(300, 40, 13, 6, 1);
-	TrainingSet set = clusters_training_set(&data, true);
-
-	for (int pairwise = 0; pairwise < 2; pairwise++)
+	static const struct
 	{
-		const char *options = pairwise ? "multiclass=ovo" : "";
-		Bytes ample = train_svm(&set, options, AMPLE).bytes;
-		Bytes least = train_svm(&set, options, 0).bytes;
+		int rows, dim, classes;
+		const char *options;
+	} cases[] = {{300, 40, 13, ""}, {300, 40, 13, "multiclass=ovo"}, {1601, 300, 67, ""}};
 
-		assert_int_equal(ample.size, least.size);
-		assert_memory_equal(ample.data, least.data, ample.size);
+	for (size_t i = 0; i < COUNT_OF(cases); i++)
+	{
+		Clusters data = encodings(cases[i].rows, cases[i].dim, cases[i].classes, 6, 1);
+		TrainingSet set = clusters_training_set(&data, true);
+		Bytes ample = train_svm(&set, cases[i].options, AMPLE).bytes;
+
+		for (size_t memory = 0; memory < 600000; memory += 190000)
+		{
+			Bytes less = train_svm(&set, cases[i].options, memory).bytes;
+
+			assert_int_equal(ample.size, less.size);
+			assert_memory_equal(ample.data, less.data, ample.size);
+		}
 	}
 }
 
