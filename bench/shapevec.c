@@ -30,7 +30,8 @@ run_sql(void *sql)
 	(void) bench_sql(sql);
 }
 
-/* Ours are halves, as an encoder makes them. */
+/* Ours are bytes, as an encoder with "dims" makes them. pgvector gets them as docs/search.md says.
+ */
 static void
 create_tables(Size size)
 {
@@ -38,14 +39,12 @@ create_tables(Size size)
 
 	(void) snprintf(
 		sql, sizeof(sql),
-		"DO $$ BEGIN CREATE TABLE vectors AS SELECT id, (pool[id %% 9973 + 1:id %% 9973 + "
-		"%d])::vector vec "
-		"FROM generate_series(1, %d) id, CAST(ARRAY(SELECT round(random()::numeric - 0.5, 4) "
-		"FROM generate_series(1, 30000)) AS real[]) pool; "
-		"CREATE TABLE halfvecs AS SELECT id, vec::halfvec FROM vectors; "
-		"CREATE TABLE shapevecs AS SELECT id, ('mesh:0000000000000001:half' || "
-		"vec::text)::shapevec vec "
-		"FROM vectors; END $$",
+		"DO $$ BEGIN CREATE TABLE shapevecs AS SELECT id, ('mesh:0000000000000001:byte[' || "
+		"array_to_string(pool[id %% 9973 + 1:id %% 9973 + %d], ',') || ']')::shapevec vec "
+		"FROM generate_series(1, %d) id, CAST(ARRAY(SELECT 250 * random() - 125 "
+		"FROM generate_series(1, 30000)) AS int[]) pool; "
+		"CREATE TABLE vectors AS SELECT id, vec::real[]::vector vec FROM shapevecs; "
+		"CREATE TABLE halfvecs AS SELECT id, vec::halfvec FROM vectors; END $$",
 		size.dim, size.rows);
 	run_sql(sql);
 	for (int t = 0; t < 3; t++)

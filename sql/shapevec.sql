@@ -4,7 +4,8 @@
 -- Printed forms
 SELECT ' [ 1, 2.5 ,-3e-8,-0 ] '::shapevec, ARRAY[1, 2]::shapevec, ARRAY[0.5]::shapevec;
 SELECT vec, shapevec_dims(vec), shapevec_subject(vec), shapevec_encoder(vec), vec::real[]
-FROM unnest('{"[3,4]", "mesh:00c1a81dd73fa3ae:half[0.1,65504]", "view:0000000000000001:real[0.1]"}'::shapevec[]) vec;
+FROM unnest('{"[3,4]", "mesh:00c1a81dd73fa3ae:half[0.1,65504]", "view:0000000000000001:real[0.1]",
+              "mesh:0000000000000001:byte[-3,4]"}'::shapevec[]) vec;
 
 -- No distance is NaN or infinite
 SELECT a <=> b, (a <-> b)::numeric::text::float8
@@ -25,6 +26,8 @@ SELECT '[1e39]'::text::shapevec;
 SELECT 'view:12:half[1]'::text::shapevec;
 SELECT 'view:0000000000000001:int[1]'::text::shapevec;
 SELECT 'view:0000000000000001:half[1e5]'::text::shapevec;
+SELECT 'view:0000000000000001:byte[128]'::text::shapevec;
+SELECT 'view:0000000000000001:byte[0.5]'::text::shapevec;
 SELECT '{}'::real[]::shapevec;
 SELECT '{1,NULL}'::real[]::shapevec;
 SELECT '{{1},{2}}'::real[]::shapevec;

@@ -1,4 +1,4 @@
-/* Kernels on arrays of floats and of half-precision numbers. */
+/* Kernels on arrays of floats, of half-precision numbers and of bytes. */
 #pragma once
 
 #include "base/cpu.h"
@@ -27,6 +27,10 @@ DECLARE_KERNEL(void, halves_to_floats, (const uint16_t *x, size_t n, float *out)
 
 /* Magnitudes past HALF_MAX saturate. */
 DECLARE_KERNEL(void, floats_to_halves, (const float *x, size_t n, uint16_t *out));
+
+/* A direction as whole numbers, of which the largest is +-127, and back. Zeros stay zeros. */
+DECLARE_KERNEL(void, floats_to_bytes, (const float *x, size_t n, int8_t *out));
+DECLARE_KERNEL(void, bytes_to_unit_floats, (const int8_t *x, size_t n, float *out));
 
 DECLARE_KERNEL(bool, floats_finite, (const float *x, size_t n));
 DECLARE_KERNEL(bool, halves_finite, (const uint16_t *x, size_t n));

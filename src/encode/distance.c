@@ -1,14 +1,5 @@
 #include "encode/distance.h"
 
-#include "base/half.h"
-
-static double
-number(const ShapeVec *vec, int i)
-{
-	return vec->half ? half_to_float(((const uint16_t *) vec->values)[i])
-					 : ((const float *) vec->values)[i];
-}
-
 /* Outside this range, a sum of squares in single precision may have overflowed or underflowed. */
 static bool
 trustworthy(double squares)
@@ -16,32 +7,39 @@ trustworthy(double squares)
 	return squares > 1e-24 && squares < 1e37;
 }
 
+/* In double precision, for any kinds. With `gap`, ab is the sum of squared differences. */
 static Products
-products(const ShapeVec *a, const ShapeVec *b)
+careful_products(const ShapeVec *a, const ShapeVec *b, bool gap)
 {
-	Products sums = a->half == b->half ? Kernel(vector_products)(a, b) : (Products){0};
+	ScratchMark mark = scratch_mark();
+	float *left = scratch_alloc(2 * (size_t) a->dim, sizeof(float)), *right = left + a->dim;
+	Products sums = {0};
 
-	if (trustworthy(sums.aa) && trustworthy(sums.bb))
-		return sums;
-	sums = (Products){0};
+	shapevec_floats(a, left);
+	shapevec_floats(b, right);
 	for (int i = 0; i < a->dim; i++)
 	{
-		double x = number(a, i), y = number(b, i);
+		double x = left[i], y = right[i];
 
-		sums.ab += x * y;
+		sums.ab += gap ? (x - y) * (x - y) : x * y;
 		sums.aa += x * x;
 		sums.bb += y * y;
 	}
+	scratch_release(mark);
 	return sums;
 }
 
-double
-shapevec_cosine(const ShapeVec *a, const ShapeVec *b)
+static Products
+products(const ShapeVec *a, const ShapeVec *b)
 {
-	shapevec_check_alike(a, b, "compare");
+	Products sums = a->kind == b->kind ? Kernel(vector_products)(a, b) : (Products){0};
 
-	Products sums = products(a, b);
+	return trustworthy(sums.aa) && trustworthy(sums.bb) ? sums : careful_products(a, b, false);
+}
 
+static double
+cosine_distance(Products sums)
+{
 	if (sums.aa == 0 || sums.bb == 0)
 		return 1;
 
@@ -51,22 +49,31 @@ shapevec_cosine(const ShapeVec *a, const ShapeVec *b)
 }
 
 double
+shapevec_cosine(const ShapeVec *a, const ShapeVec *b)
+{
+	shapevec_check_alike(a, b, "compare");
+	return cosine_distance(products(a, b));
+}
+
+double
 shapevec_euclidean(const ShapeVec *a, const ShapeVec *b)
 {
 	shapevec_check_alike(a, b, "compare");
+	if (a->kind == BYTE_NUMBERS && b->kind == BYTE_NUMBERS)
+	{
+		Products sums = products(a, b);
 
-	double sum = a->half == b->half ? Kernel(vector_squared_gap)(a, b) : 0;
+		/* Each has a length of 1 or 0. */
+		return sqrt(((sums.aa > 0) + (sums.bb > 0)) * cosine_distance(sums));
+	}
 
-	if (trustworthy(sum))
-		return sqrt(sum);
-	sum = 0;
-	for (int i = 0; i < a->dim; i++)
-		sum += (number(a, i) - number(b, i)) * (number(a, i) - number(b, i));
-	return sqrt(sum);
+	double sum = a->kind == b->kind ? Kernel(vector_squared_gap)(a, b) : 0;
+
+	return sqrt(trustworthy(sum) ? sum : careful_products(a, b, true).ab);
 }
 
 double
 shapevec_norm(const ShapeVec *vec)
 {
-	return sqrt(products(vec, vec).aa);
+	return vec->kind == BYTE_NUMBERS ? !shapevec_is_blank(vec) : sqrt(products(vec, vec).aa);
 }

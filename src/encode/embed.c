@@ -73,7 +73,7 @@ static ShapeVec
 finish(const Encoder *encoder, float *vector, bool found, Subject subject)
 {
 	int dim = encoder_dim(encoder);
-	uint16_t *halves = scratch_alloc(dim, sizeof(uint16_t));
+	ShapeVec vec = {encoder->id, subject, dim, HALF_NUMBERS};
 
 	if (encoder->whitening.dims > 0)
 	{
@@ -83,11 +83,12 @@ finish(const Encoder *encoder, float *vector, bool found, Subject subject)
 		if (found)
 			whiten(&encoder->whitening, vector, whitened);
 		vector = whitened;
+		vec.kind = BYTE_NUMBERS; /* enough, now that all numbers have about one spread */
 	}
 	if (!Kernel(floats_finite)(vector, dim))
 		fail(BAD_DATA, "the encoder's numbers are too large or too small to compute with");
-	Kernel(floats_to_halves)(vector, dim, halves);
-	return (ShapeVec){encoder->id, subject, dim, true, halves};
+	shapevec_set_floats(&vec, vector);
+	return vec;
 }
 
 ShapeVec

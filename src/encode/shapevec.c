@@ -5,6 +5,7 @@
 #include "base/vector.h"
 
 #define FORMAT_VERSION 1
+#define BYTE_BIT (1U << 29)
 #define HALF_BIT (1U << 30)
 #define MESH_BIT (1U << 31)
 
@@ -15,16 +16,26 @@ typedef struct Header
 	uint64_t encoder;
 } Header;
 
+static const struct
+{
+	uint32_t bit;
+	int width, most;
+} kinds[] = {
+	[FLOAT_NUMBERS] = {0, sizeof(float), MAX_DIMENSIONS},
+	[HALF_NUMBERS] = {HALF_BIT, sizeof(uint16_t), MAX_DIMENSIONS},
+	[BYTE_NUMBERS] = {BYTE_BIT, sizeof(int8_t), MAX_BYTE_DIMENSIONS},
+};
+
 size_t
 shapevec_size(const ShapeVec *vec)
 {
-	return sizeof(Header) + (size_t) vec->dim * (vec->half ? sizeof(uint16_t) : sizeof(float));
+	return sizeof(Header) + (size_t) vec->dim * kinds[vec->kind].width;
 }
 
 void
 shapevec_write(const ShapeVec *vec, uint8_t *out)
 {
-	uint32_t flags = (vec->half ? HALF_BIT : 0) | (vec->subject == SUBJECT_MESH ? MESH_BIT : 0);
+	uint32_t flags = kinds[vec->kind].bit | (vec->subject == SUBJECT_MESH ? MESH_BIT : 0);
 	Header header = {FORMAT_VERSION, (uint32_t) vec->dim | flags, vec->encoder};
 
 	memcpy(out, &header, sizeof(header));
@@ -58,13 +69,16 @@ shapevec_open(Bytes bytes)
 		reject(bytes, "it is cut short");
 	memcpy(&header, bytes.data, sizeof(header));
 
+	NumberKind kind = header.shape & BYTE_BIT   ? BYTE_NUMBERS
+					  : header.shape & HALF_BIT ? HALF_NUMBERS
+												: FLOAT_NUMBERS;
 	ShapeVec vec = {.encoder = header.encoder,
 					.subject = header.shape & MESH_BIT ? SUBJECT_MESH : SUBJECT_VIEW,
-					.dim = (int) (header.shape & ~(HALF_BIT | MESH_BIT)),
-					.half = header.shape & HALF_BIT,
+					.dim = (int) (header.shape & ~(kinds[kind].bit | MESH_BIT)),
+					.kind = kind,
 					.values = bytes.data + sizeof(header)};
 
-	if (header.version != FORMAT_VERSION || vec.dim < 1 || vec.dim > MAX_DIMENSIONS ||
+	if (header.version != FORMAT_VERSION || vec.dim < 1 || vec.dim > kinds[kind].most ||
 		shapevec_size(&vec) != bytes.size)
 		reject(bytes, "its size does not fit its count of numbers");
 	return vec;
@@ -75,8 +89,8 @@ shapevec_decode(Bytes bytes)
 {
 	ShapeVec vec = shapevec_open(bytes);
 
-	if (!(vec.half ? Kernel(halves_finite)(vec.values, vec.dim)
-				   : Kernel(floats_finite)(vec.values, vec.dim)))
+	if ((vec.kind == HALF_NUMBERS && !Kernel(halves_finite)(vec.values, vec.dim)) ||
+		(vec.kind == FLOAT_NUMBERS && !Kernel(floats_finite)(vec.values, vec.dim)))
 		reject(bytes, "a number is NaN or infinite");
 	return vec;
 }
@@ -84,7 +98,9 @@ shapevec_decode(Bytes bytes)
 void
 shapevec_floats(const ShapeVec *vec, float *out)
 {
-	if (vec->half)
+	if (vec->kind == BYTE_NUMBERS)
+		Kernel(bytes_to_unit_floats)(vec->values, vec->dim, out);
+	else if (vec->kind == HALF_NUMBERS)
 		Kernel(halves_to_floats)(vec->values, vec->dim, out);
 	else
 		memcpy(out, vec->values, vec->dim * sizeof(float));
@@ -93,23 +109,35 @@ shapevec_floats(const ShapeVec *vec, float *out)
 void
 shapevec_set_floats(ShapeVec *vec, const float *numbers)
 {
-	vec->values = numbers;
-	if (vec->half)
-	{
-		uint16_t *halves = scratch_alloc(vec->dim, sizeof(uint16_t));
+	void *narrow =
+		vec->kind == FLOAT_NUMBERS ? NULL : scratch_alloc(vec->dim, kinds[vec->kind].width);
 
-		Kernel(floats_to_halves)(numbers, vec->dim, halves);
-		vec->values = halves;
-	}
+	if (vec->kind == BYTE_NUMBERS)
+		Kernel(floats_to_bytes)(numbers, vec->dim, narrow);
+	else if (vec->kind == HALF_NUMBERS)
+		Kernel(floats_to_halves)(numbers, vec->dim, narrow);
+	vec->values = narrow ? narrow : numbers;
+}
+
+bool
+shapevec_is_blank(const ShapeVec *vec)
+{
+	for (int i = 0; i < vec->dim; i++)
+		if (vec->kind == BYTE_NUMBERS   ? ((const int8_t *) vec->values)[i] != 0
+			: vec->kind == HALF_NUMBERS ? ((const uint16_t *) vec->values)[i] & 0x7fff
+										: ((const float *) vec->values)[i] != 0)
+			return false;
+	return true;
 }
 
 void
-shapevec_check_dim(size_t dim)
+shapevec_check_dim(size_t dim, NumberKind kind)
 {
 	if (dim == 0)
 		fail(BAD_DATA, "a shapevec needs at least one number");
-	if (dim > MAX_DIMENSIONS)
-		fail(PAST_LIMIT, "a shapevec can have at most %d numbers", MAX_DIMENSIONS);
+	if (dim > (size_t) kinds[kind].most)
+		fail(PAST_LIMIT, "a shapevec can have at most %d numbers%s", kinds[kind].most,
+			 kind == BYTE_NUMBERS ? " of one byte" : "");
 }
 
 void

@@ -1,8 +1,8 @@
 /*
  * An encoding: numbers, and what they can be compared with.
  *
- * Stored as the format version; a word that holds the count of numbers, with bit 30 set for halves
- * and bit 31 for a whole mesh; the encoder's 64 bits; and the numbers.
+ * Stored as the format version; a word that holds the count of numbers, with bit 29 set for bytes,
+ * bit 30 for halves and bit 31 for a whole mesh; the encoder's 64 bits; and the numbers.
  */
 #pragma once
 
@@ -10,11 +10,22 @@
 
 #define MAX_DIMENSIONS (1 << 20)
 
+/* Sums of products of so many bytes fit in 32 bits. */
+#define MAX_BYTE_DIMENSIONS (1 << 16)
+
 typedef enum Subject
 {
 	SUBJECT_VIEW, /* one depth image or photo, or numbers from an array */
 	SUBJECT_MESH, /* all sides of a shape */
 } Subject;
+
+/* From the widest to the narrowest. */
+typedef enum NumberKind
+{
+	FLOAT_NUMBERS,
+	HALF_NUMBERS,
+	BYTE_NUMBERS, /* int8_t: only a direction, which stands for the vector of unit length */
+} NumberKind;
 
 /* All zeros stands for a view in which the detector found nothing. */
 typedef struct ShapeVec
@@ -22,7 +33,7 @@ typedef struct ShapeVec
 	uint64_t encoder; /* the low half of its encoder's digest; 0 for numbers from an array */
 	Subject subject;
 	int dim;
-	bool half; /* values are uint16_t halves, as encoders make them, and not floats */
+	NumberKind kind;
 	const void *values;
 } ShapeVec;
 
@@ -41,11 +52,13 @@ ShapeVec shapevec_open(Bytes bytes);
 /* Writes vec->dim floats. */
 void shapevec_floats(const ShapeVec *vec, float *out);
 
-/* Points vec->values at these vec->dim floats or, for halves, at a copy in scratch memory. */
+/* Points vec->values at these vec->dim floats or, for a narrower kind, at a scratch copy. */
 void shapevec_set_floats(ShapeVec *vec, const float *numbers);
 
+bool shapevec_is_blank(const ShapeVec *vec);
+
 /* Fails unless a vector can have this many numbers. */
-void shapevec_check_dim(size_t dim);
+void shapevec_check_dim(size_t dim, NumberKind kind);
 
 /* Fails unless the two agree in encoder, length and subject. The verb is for the message. */
 void shapevec_check_alike(const ShapeVec *a, const ShapeVec *b, const char *verb);

@@ -9,7 +9,8 @@
 #define ENCODER_DIGITS 16
 
 static const char *const subjects[] = {[SUBJECT_VIEW] = "view:", [SUBJECT_MESH] = "mesh:"};
-static const char *const number_kinds[] = {[false] = ":real", [true] = ":half"};
+static const char *const number_kinds[] = {
+	[FLOAT_NUMBERS] = ":real", [HALF_NUMBERS] = ":half", [BYTE_NUMBERS] = ":byte"};
 
 __attribute__((noreturn)) static void
 reject(const char *expected, const char *at)
@@ -26,11 +27,11 @@ skip_space(const char *at)
 	return at;
 }
 
-/* Which of two words comes next. */
+/* Which of the words comes next. */
 static int
-parse_choice(const char **at, const char *const words[2], const char *expected)
+parse_choice(const char **at, const char *const *words, int count, const char *expected)
 {
-	for (int i = 0; i < 2; i++)
+	for (int i = 0; i < count; i++)
 		if (strncmp(*at, words[i], strlen(words[i])) == 0)
 		{
 			*at += strlen(words[i]);
@@ -42,12 +43,13 @@ parse_choice(const char **at, const char *const words[2], const char *expected)
 static const char *
 parse_prefix(const char *at, ShapeVec *vec)
 {
-	vec->subject = (Subject) parse_choice(&at, subjects, "\"[\"");
+	vec->subject = (Subject) parse_choice(&at, subjects, COUNT_OF(subjects), "\"[\"");
 	if (strspn(at, "0123456789abcdef") != ENCODER_DIGITS)
 		reject("an encoder's 16 hexadecimal digits", at);
 	vec->encoder = strtoull(at, NULL, 16);
 	at += ENCODER_DIGITS;
-	vec->half = parse_choice(&at, number_kinds, "\":half\" or \":real\"");
+	vec->kind = (NumberKind) parse_choice(&at, number_kinds, COUNT_OF(number_kinds),
+										  "\":real\", \":half\" or \":byte\"");
 	return at;
 }
 
@@ -86,7 +88,7 @@ parse_float(const char *text, const char **end)
 }
 
 static const char *
-parse_number(const char *at, bool half, float *out)
+parse_number(const char *at, NumberKind kind, float *out)
 {
 	const char *end;
 
@@ -95,8 +97,11 @@ parse_number(const char *at, bool half, float *out)
 		reject("a number", at);
 	if (!isfinite(*out))
 		reject("a finite number", at);
-	if (half && fabsf(*out) > HALF_MAX)
+	if (kind == HALF_NUMBERS && fabsf(*out) > HALF_MAX)
 		reject("a number within the range of half precision", at);
+	if (kind == BYTE_NUMBERS &&
+		!(*out >= INT8_MIN && *out <= INT8_MAX && *out == (float) (int) *out))
+		reject("a whole number from -128 to 127", at);
 	return end;
 }
 
@@ -110,6 +115,16 @@ count_commas(const char *text)
 	return count;
 }
 
+static const int8_t *
+whole_numbers(const float *numbers, size_t count)
+{
+	int8_t *bytes = scratch_alloc(count, sizeof(int8_t));
+
+	for (size_t i = 0; i < count; i++)
+		bytes[i] = (int8_t) numbers[i];
+	return bytes;
+}
+
 ShapeVec
 shapevec_parse(const char *text)
 {
@@ -117,10 +132,10 @@ shapevec_parse(const char *text)
 	const char *at = skip_space(text);
 	size_t dim = count_commas(at) + 1;
 
-	shapevec_check_dim(dim);
-	vec.dim = (int) dim;
 	if (*at != '[')
 		at = parse_prefix(at, &vec);
+	shapevec_check_dim(dim, vec.kind);
+	vec.dim = (int) dim;
 	if (*at++ != '[')
 		reject("\"[\"", at - 1);
 
@@ -128,13 +143,16 @@ shapevec_parse(const char *text)
 
 	for (size_t i = 0; i < dim; i++, at++)
 	{
-		at = skip_space(parse_number(skip_space(at), vec.half, &numbers[i]));
+		at = skip_space(parse_number(skip_space(at), vec.kind, &numbers[i]));
 		if (*at != (i + 1 < dim ? ',' : ']'))
 			reject("a comma or the closing \"]\"", at);
 	}
 	if (*skip_space(at) != '\0')
 		reject("nothing more", at);
-	shapevec_set_floats(&vec, numbers);
+	if (vec.kind == BYTE_NUMBERS)
+		vec.values = whole_numbers(numbers, dim);
+	else
+		shapevec_set_floats(&vec, numbers);
 	return vec;
 }
 
@@ -155,6 +173,16 @@ shorten(uint16_t half)
 	return float_to_half(brief) == half ? brief : (float) (rint(value * scale * 10) / (scale * 10));
 }
 
+static float
+printed_number(const ShapeVec *vec, int i)
+{
+	if (vec->kind == BYTE_NUMBERS)
+		return ((const int8_t *) vec->values)[i];
+	if (vec->kind == HALF_NUMBERS)
+		return shorten(((const uint16_t *) vec->values)[i]);
+	return ((const float *) vec->values)[i];
+}
+
 size_t
 shapevec_text_size(const ShapeVec *vec)
 {
@@ -164,15 +192,13 @@ shapevec_text_size(const ShapeVec *vec)
 void
 shapevec_print(const ShapeVec *vec, FloatPrinter *print_float, char *out)
 {
-	if (vec->encoder != 0 || vec->subject != SUBJECT_VIEW || vec->half)
+	if (vec->encoder != 0 || vec->subject != SUBJECT_VIEW || vec->kind != FLOAT_NUMBERS)
 		out += snprintf(out, shapevec_text_size(vec), "%s%016" PRIx64 "%s", subjects[vec->subject],
-						vec->encoder, number_kinds[vec->half]);
+						vec->encoder, number_kinds[vec->kind]);
 	for (int i = 0; i < vec->dim; i++)
 	{
 		*out++ = i == 0 ? '[' : ',';
-		out += print_float(vec->half ? shorten(((const uint16_t *) vec->values)[i])
-									 : ((const float *) vec->values)[i],
-						   out);
+		out += print_float(printed_number(vec, i), out);
 	}
 	memcpy(out, "]", sizeof("]"));
 }

@@ -6,16 +6,6 @@
 #define HELD_OUT_ONE_IN 5
 #define SHORT_ROW_BYTES 4096
 
-bool
-vector_is_blank(const ShapeVec *vec)
-{
-	for (int i = 0; i < vec->dim; i++)
-		if (vec->half ? ((const uint16_t *) vec->values)[i] & 0x7fff
-					  : ((const float *) vec->values)[i] != 0)
-			return false;
-	return true;
-}
-
 Example
 example_of(const CorpusRow *row)
 {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "encode/corpus.h"
-#include "encode/shapevec.h"
 #include "learn/method.h"
 
 typedef struct Example
@@ -25,9 +24,6 @@ typedef struct Examples
 
 /* The most bytes that an example takes, apart from its values, on its way into a training set. */
 #define EXAMPLE_BYTES (2 * sizeof(Example))
-
-/* All its numbers are zero: the detector found nothing, and it is no example. */
-bool vector_is_blank(const ShapeVec *vec);
 
 /* A row with no group is a shape of its own. */
 Example example_of(const CorpusRow *row);

@@ -16,7 +16,7 @@ extremes_create(int dim)
 void
 extremes_add(const ShapeVec *vec, void *arg)
 {
-	if (vector_is_blank(vec))
+	if (shapevec_is_blank(vec))
 		return;
 
 	Extremes *extremes = arg;

@@ -1,6 +1,5 @@
 #include "learn/predict.h"
 
-#include "learn/examples.h"
 #include "learn/mesh_head.h"
 #include "learn/pooling.h"
 
@@ -39,7 +38,7 @@ static Scores
 vector_scores(const Classifier *classifier, const ShapeVec *vec, Detail detail)
 {
 	require_same_vectors(classifier, vec);
-	if (vector_is_blank(vec))
+	if (shapevec_is_blank(vec))
 		return scores_blank(&classifier->labels);
 
 	ScratchMark mark = scratch_mark();

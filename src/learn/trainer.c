@@ -87,7 +87,7 @@ index_bytes(const Trainer *trainer)
 static Bytes
 stored_numbers(const ShapeVec *vec)
 {
-	if (vec->half && vec->encoder != 0)
+	if (vec->kind == HALF_NUMBERS && vec->encoder != 0)
 		return (Bytes){vec->values, vec->dim * sizeof(uint16_t)};
 
 	float *floats = scratch_alloc(vec->dim, sizeof(float));
@@ -118,7 +118,7 @@ trainer_add(Trainer *trainer, Bytes value, const char *label, const char *shape_
 		if (trainer->vectors.dim == 0)
 			trainer->vectors = (ShapeVec){vec.encoder, vec.subject, vec.dim};
 		shapevec_check_alike(&trainer->vectors, &vec, "train on");
-		if (vector_is_blank(&vec))
+		if (shapevec_is_blank(&vec))
 			return;
 		value = stored_numbers(&vec);
 	}
@@ -258,7 +258,7 @@ add_example(const ShapeVec *vec, void *arg)
 {
 	Job *job = arg;
 
-	if (vector_is_blank(vec))
+	if (shapevec_is_blank(vec))
 		return;
 
 	ScratchMark mark = scratch_mark();

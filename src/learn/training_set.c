@@ -5,6 +5,9 @@
 /* A system call costs as much as copying this many bytes. */
 #define READ_COST 8192
 
+/* Rows in memory lie at random, and the processor finds only the rest of a long one itself. */
+#define PREFETCHED_BYTES 512
+
 size_t
 training_row_bytes(const TrainingSet *set)
 {
@@ -31,11 +34,15 @@ training_rows_stored(const TrainingSet *set, size_t first, size_t count, uint64_
 	const char *all =
 		at_once ? spill_read(set->values, set->offsets[first], count * size, buffer) : NULL;
 
-	for (size_t i = 0; i < count; i++)
-		if (!(wanted >> i & 1))
-			rows[i] = NULL;
-		else
-			rows[i] = all ? all + i * size : training_row_stored(set, first + i, buffer + i * size);
+	memset((void *) rows, 0, count * sizeof(*rows));
+	for (; wanted != 0; wanted &= wanted - 1)
+	{
+		size_t i = __builtin_ctzll(wanted);
+
+		rows[i] = all ? all + i * size : training_row_stored(set, first + i, buffer + i * size);
+		for (size_t at = 0; at < MIN(size, PREFETCHED_BYTES); at += 64)
+			__builtin_prefetch((const char *) rows[i] + at);
+	}
 }
 
 void

@@ -64,7 +64,7 @@ SQL_FUNCTION(shapevec_from_array)
 		fail(BAD_DATA, "a shapevec needs a one-dimensional array");
 	if (array_contains_nulls(array))
 		fail(BAD_DATA, "a shapevec cannot hold NULL");
-	shapevec_check_dim(vec.dim);
+	shapevec_check_dim(vec.dim, vec.kind);
 	if (ARR_ELEMTYPE(array) == FLOAT8OID)
 	{
 		float *numbers = scratch_alloc(vec.dim, sizeof(float));

@@ -1,11 +1,12 @@
 /* The aggregate pool(shapevec). */
 #include "pg/shapevec_datum.h"
 
-#include "access/detoast.h"
+#include "base/vector.h"
+#include "pg/aggregate.h"
 
 /*
  * The state is a bytea, so that shards can send it. Any user can forge one, and in a row it is only
- * 4-aligned. Sums of halves are exact in a double, so the order of the rows does not matter.
+ * 4-aligned. Sums of encodings are exact in a double, so the order of the rows does not matter.
  */
 typedef struct __attribute__((packed, aligned(4))) Pool
 {
@@ -13,7 +14,7 @@ typedef struct __attribute__((packed, aligned(4))) Pool
 	int32 dim;
 	uint64 encoder;
 	uint32 mesh;
-	uint32 half;
+	uint32 kind;
 	double count;
 	double sums[];
 } Pool;
@@ -31,45 +32,42 @@ pool_argument(FunctionCallInfo fcinfo, int n)
 															 : PG_GETARG_BYTEA_P_COPY(n));
 
 	if (VARSIZE(pool) < sizeof(Pool) || pool->dim < 1 || pool->dim > MAX_DIMENSIONS ||
-		VARSIZE(pool) != pool_size(pool->dim))
+		VARSIZE(pool) != pool_size(pool->dim) || pool->kind > BYTE_NUMBERS)
 		fail(BAD_DATA, "invalid state of pool(shapevec)");
 	return pool;
 }
 
 static ShapeVec
-pool_kind(const Pool *pool)
+pooled_vector(const Pool *pool)
 {
 	return (ShapeVec){pool->encoder, pool->mesh ? SUBJECT_MESH : SUBJECT_VIEW, pool->dim,
-					  pool->half != 0};
+					  pool->kind};
 }
 
 static Pool *
-pool_create(const ShapeVec *kind)
+pool_create(const ShapeVec *like)
 {
-	Pool *pool = palloc0(pool_size(kind->dim));
+	Pool *pool = palloc0(pool_size(like->dim));
 
-	*pool = (Pool){0, kind->dim, kind->encoder, kind->subject == SUBJECT_MESH, kind->half};
-	SET_VARSIZE(pool, pool_size(kind->dim));
+	*pool = (Pool){0, like->dim, like->encoder, like->subject == SUBJECT_MESH, like->kind};
+	SET_VARSIZE(pool, pool_size(like->dim));
 	return pool;
 }
 
 static void
-pool_admit(Pool *pool, const ShapeVec *kind, double count)
+pool_admit(Pool *pool, const ShapeVec *like, double count)
 {
-	ShapeVec own = pool_kind(pool);
+	ShapeVec own = pooled_vector(pool);
 
-	shapevec_check_alike(&own, kind, "pool");
-	pool->half = own.half && kind->half;
+	shapevec_check_alike(&own, like, "pool");
+	pool->kind = MIN(own.kind, like->kind);
 	pool->count += count;
 }
 
 SQL_FUNCTION(shapevec_pool_add)
 {
 	if (PG_ARGISNULL(1))
-	{
-		fcinfo->isnull = PG_ARGISNULL(0);
-		return PG_GETARG_DATUM(0);
-	}
+		return unchanged_state(fcinfo);
 
 	ShapeVec vec = ARG_SHAPEVEC(1);
 	Pool *pool = PG_ARGISNULL(0) ? pool_create(&vec) : pool_argument(fcinfo, 0);
@@ -86,10 +84,10 @@ SQL_FUNCTION(shapevec_pool_combine)
 {
 	Pool *pool = pool_argument(fcinfo, 0);
 	const Pool *other = pool_argument(fcinfo, 1);
-	ShapeVec kind = pool_kind(other);
+	ShapeVec like = pooled_vector(other);
 
-	pool_admit(pool, &kind, other->count);
-	for (int i = 0; i < kind.dim; i++)
+	pool_admit(pool, &like, other->count);
+	for (int i = 0; i < like.dim; i++)
 		pool->sums[i] += other->sums[i];
 	PG_RETURN_POINTER(pool);
 }
@@ -97,7 +95,7 @@ SQL_FUNCTION(shapevec_pool_combine)
 SQL_FUNCTION(shapevec_pool_final)
 {
 	const Pool *pool = pool_argument(fcinfo, 0);
-	ShapeVec vec = pool_kind(pool);
+	ShapeVec vec = pooled_vector(pool);
 	float *numbers = scratch_alloc(vec.dim, sizeof(float));
 	double divisor = pool->count;
 
@@ -112,10 +110,9 @@ SQL_FUNCTION(shapevec_pool_final)
 	}
 	for (int i = 0; i < vec.dim; i++)
 		numbers[i] = (float) (pool->sums[i] / divisor);
+	if (!Kernel(floats_finite)(numbers, vec.dim))
+		fail(BAD_DATA, "invalid state of pool(shapevec)");
+	shapevec_check_dim(vec.dim, vec.kind);
 	shapevec_set_floats(&vec, numbers);
-
-	Datum result = shapevec_datum(&vec);
-
-	(void) shapevec_decode(datum_bytes(result));
-	return result;
+	return shapevec_datum(&vec);
 }

@@ -1,5 +1,5 @@
 BEGIN;
-SELECT plan(16);
+SELECT plan(17);
 
 CREATE FUNCTION numbers(seed int, dim int) RETURNS real[] LANGUAGE sql
 RETURN ARRAY(SELECT hashint4(seed * 100000 + i) / 2e9 FROM generate_series(1, dim) i)::real[];
@@ -7,11 +7,16 @@ RETURN ARRAY(SELECT hashint4(seed * 100000 + i) / 2e9 FROM generate_series(1, di
 CREATE FUNCTION encoded(numbers real[]) RETURNS shapevec LANGUAGE sql
 RETURN ('view:00000000000000a1:half' || translate(numbers::text, '{}', '[]'))::shapevec;
 
+CREATE FUNCTION whitened(numbers real[]) RETURNS shapevec LANGUAGE sql
+RETURN (SELECT ('view:00000000000000a2:byte[' || string_agg((100 * x)::int::text, ',') || ']')::shapevec
+        FROM unnest(numbers) x);
+
 CREATE TABLE pairs AS
 SELECT dim, a, b
 FROM unnest('{1,3,16,17,43,512,5000}'::int[]) dim,
      LATERAL (VALUES (numbers(1, dim)::shapevec, numbers(2, dim)::shapevec),
-                     (encoded(numbers(1, dim)), encoded(numbers(2, dim)))) v (a, b);
+                     (encoded(numbers(1, dim)), encoded(numbers(2, dim))),
+                     (whitened(numbers(1, dim + 1)), whitened(numbers(2, dim + 1)))) v (a, b);
 
 CREATE VIEW wanted AS
 SELECT * FROM pairs, LATERAL (SELECT 1 - sum(x * y) / sqrt(sum(x * x) * sum(y * y)) AS cosine,
@@ -40,6 +45,8 @@ SELECT is(pool(vec)::text, '[2,3]', 'plain numbers pool to their mean, less NULL
 FROM (VALUES (NULL), ('[1,2]'::shapevec), (NULL), ('[3,4]')) v (vec);
 SELECT is(pool(vec)::text, 'mesh:00000000000000a1:half[0.6001,0.7998]', 'encodings pool to unit length')
 FROM (VALUES (encoded('{3,0}')), (encoded('{0,4}')), (encoded('{0,0}'))) v (vec);
+SELECT is(pool(vec)::text, 'mesh:00000000000000a2:byte[127,127]', 'bytes pool as unit vectors')
+FROM (VALUES (whitened('{0.1,0}')), (whitened('{0,1}'))) v (vec);
 SELECT is(shapevec_norm(pool(encoded('{0,0}'))), 0::float8, 'zeros pool to zeros');
 SELECT ok(pool(vec) IS NULL, 'no rows pool to NULL') FROM short WHERE false;
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/half.h"
+#include "base/vector.h"
 #include "encode/distance.h"
 #include "encode/shapevec_text.h"
 
@@ -17,7 +17,7 @@ static void
 every_half_survives_text(void **state)
 {
 	uint16_t *halves = mem_alloc(1 << 16, sizeof(uint16_t));
-	ShapeVec vec = {UINT64_MAX, SUBJECT_MESH, 0, true, halves};
+	ShapeVec vec = {UINT64_MAX, SUBJECT_MESH, 0, HALF_NUMBERS, halves};
 
 	for (int bits = 0; bits < 1 << 16; bits++)
 		if ((bits & 0x7c00) != 0x7c00)
@@ -56,9 +56,9 @@ decimals_parse_as_strtof(void **state)
 }
 
 static ShapeVec
-random_vector(Rng *rng, int dim, bool half, float *numbers)
+random_vector(Rng *rng, int dim, NumberKind kind, float *numbers)
 {
-	ShapeVec vec = {.dim = dim, .half = half};
+	ShapeVec vec = {.dim = dim, .kind = kind};
 
 	shapevec_set_floats(&vec, random_floats(rng, dim));
 	shapevec_floats(&vec, numbers);
@@ -70,12 +70,12 @@ distances_match_doubles(void **state)
 {
 	Rng rng = {1};
 
-	for (int trial = 0; trial < 400; trial++)
+	for (int trial = 0; trial < 900; trial++)
 	{
-		int dim = 1 + trial / 4;
+		int dim = 1 + trial / 9;
 		float x[100], y[100];
-		ShapeVec a = random_vector(&rng, dim, trial & 1, x);
-		ShapeVec b = random_vector(&rng, dim, trial & 2, y);
+		ShapeVec a = random_vector(&rng, dim, trial % 3, x);
+		ShapeVec b = random_vector(&rng, dim, trial / 3 % 3, y);
 		double squares = 0;
 
 		for (int i = 0; i < dim; i++)
@@ -86,6 +86,45 @@ distances_match_doubles(void **state)
 			assert_near(shapevec_euclidean(&a, &b), sqrt(squares), 1e-5);
 		}
 	}
+}
+
+/* Rounding to 255 steps leaves each number off by at most half a step. */
+static void
+bytes_keep_the_direction(void **state)
+{
+	Rng rng = {3};
+	float kept[300];
+
+	for (int dim = 1; dim <= 300; dim += 13)
+		EACH_CPU_LEVEL()
+		{
+			float *numbers = random_floats(&rng, dim);
+			ShapeVec vec = {1, SUBJECT_MESH, dim, BYTE_NUMBERS}, zero = vec;
+			char *text = mem_alloc(shapevec_text_size(&vec), 1);
+
+			shapevec_set_floats(&vec, numbers);
+			shapevec_set_floats(&zero, (float[300]){0});
+			shapevec_floats(&vec, kept);
+			assert_near(cosine(numbers, kept, dim), 1, 1e-4);
+			assert_near(Kernel(dot)(kept, kept, dim), 1, 1e-6);
+			assert_true(shapevec_norm(&vec) == 1 && shapevec_norm(&zero) == 0);
+			assert_true(shapevec_euclidean(&vec, &zero) == 1 && shapevec_cosine(&vec, &zero) == 1);
+			assert_true(shapevec_euclidean(&zero, &zero) == 0 && shapevec_cosine(&vec, &vec) == 0);
+			shapevec_print(&vec, print_float, text);
+			assert_memory_equal(shapevec_parse(text).values, vec.values, dim);
+		}
+}
+
+static void
+the_longest_bytes_do_not_overflow(void **state)
+{
+	int8_t *low = memset(mem_alloc(MAX_BYTE_DIMENSIONS, 1), INT8_MIN, MAX_BYTE_DIMENSIONS);
+	int8_t *high = memset(mem_alloc(MAX_BYTE_DIMENSIONS, 1), INT8_MAX, MAX_BYTE_DIMENSIONS);
+	ShapeVec a = {1, SUBJECT_MESH, MAX_BYTE_DIMENSIONS, BYTE_NUMBERS, low}, b = a;
+
+	b.values = high;
+	EACH_CPU_LEVEL()
+		assert_near(shapevec_euclidean(&a, &b), 2, 1e-12);
 }
 
 static void
@@ -109,6 +148,7 @@ forged_values_are_refused(void **state)
 		{{1, 2}, 20, "count of numbers"},
 		{{1, 1, 0, 0, 0x7f800000}, 20, "infinite"},
 		{{1, 2 | 1 << 30, 0, 0, 0xfe000000}, 20, "NaN"},
+		{{1, 4 | 3 << 29}, 20, "count of numbers"},
 	};
 
 	for (size_t i = 0; i < COUNT_OF(cases); i++)
@@ -126,6 +166,8 @@ main(void)
 		cmocka_unit_test(every_half_survives_text),
 		cmocka_unit_test(decimals_parse_as_strtof),
 		cmocka_unit_test(distances_match_doubles),
+		cmocka_unit_test(bytes_keep_the_direction),
+		cmocka_unit_test(the_longest_bytes_do_not_overflow),
 		cmocka_unit_test(forged_values_are_refused),
 	};
 
