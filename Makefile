@@ -4,7 +4,7 @@
 # make lint, bench       static checks; our SQL calls beside their peers
 # make dist, deb         packages
 #
-# Each part of the project adds its libraries, packages and targets in a file under mk/.
+# This file builds the extension. The other programs and targets are under mk/.
 PG_CONFIG ?= pg_config
 EXTENSION = pgshape
 EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" pgshape.control)
@@ -33,8 +33,9 @@ SIMD_SOURCES := $(filter %.simd.c,$(ALL_CORE_SOURCES))
 CORE_SOURCES := $(filter-out %.simd.c src/base/standalone.c,$(ALL_CORE_SOURCES))
 CORE_OBJS = $(CORE_SOURCES:%.c=$(BUILD)/%.o) \
 	$(foreach k,$(KERNELS),$(SIMD_SOURCES:%.simd.c=$(BUILD)/%.$(k).o))
-CORE_LIBS = -lxxhash -lm
-APT_BUILD = gcc libc6-dev libopenblas-dev libxxhash-dev postgresql-server-dev-MAJOR
+CORE_LIBS = -lexif -ljpeg -llzf -lspng -lxxhash -lm
+APT_BUILD = gcc libc6-dev libexif-dev libjpeg-dev liblzf-dev libopenblas-dev libspng-dev \
+	libxxhash-dev postgresql-server-dev-MAJOR
 
 # The core for programs other than the server, and what tests and benchmarks share.
 CORE_ARCHIVE = $(BUILD)/libpgshape.a
@@ -95,6 +96,10 @@ $$(BUILD)/%.$(1).o: %.simd.c
 	$$(COMPILE) -DSIMD_TARGET=$(1) $$(FLAGS_$(1)) $$(KERNEL_OPTIMISATION) -ffp-contract=fast
 endef
 $(foreach k,$(KERNELS),$(eval $(call simd_rule,$(k))))
+
+# A seed gives the same shape on machines with and without fused multiply-adds.
+GENERATOR_SOURCES = $(wildcard $(addprefix src/mesh/,generate.c kit*.c family_*.c space.c))
+$(GENERATOR_SOURCES:%.c=$(BUILD)/%.o): OUR_CFLAGS += -ffp-contract=off
 
 $(CORE_ARCHIVE): $(CORE_OBJS) $(BUILD)/src/base/standalone.o
 	rm -f $@ && $(AR) crs $@ $^

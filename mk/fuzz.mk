@@ -13,7 +13,17 @@ fuzz-programs:
 fuzz-seeds-%:
 	@echo $(wildcard test/fuzz/seeds/$* $(FUZZ_SEEDS_$*))
 
+IMPORT_FUZZERS = import_3mf import_collada import_gltf import_zip
+$(foreach target,$(IMPORT_FUZZERS) mesh_formats mesh_obj mesh_off mesh_ply mesh_stl, \
+	$(eval FUZZ_SEEDS_$(target) = test/meshes))
+FUZZ_SEEDS_depth_file = test/depth
+
 ifdef FUZZING
+$(IMPORT_FUZZERS:%=$(BUILD)/%): PEER_LIBS = -lexpat -ljansson -lresolv -lzip
+$(IMPORT_FUZZERS:%=$(BUILD)/%): $(BUILD)/test/importer/no_assimp.o $(BUILD)/test/importer/zip_of.o \
+	$(patsubst %,$(BUILD)/src/importer/%.o,3mf archive collada directory gltf gltf_data scene xml \
+	xml_tree)
+
 $(FUZZ_TARGETS:%=$(BUILD)/%): $(BUILD)/%: $(BUILD)/test/fuzz/%.o $(SUPPORT_ARCHIVE) $(CORE_ARCHIVE)
 	$(LINK_PROGRAM) -fsanitize=fuzzer
 endif

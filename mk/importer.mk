@@ -1,8 +1,10 @@
 # The importer is the only program that links the large third-party parsers.
-APT_BUILD += libassimp-dev libexpat1-dev libjansson-dev libseccomp-dev libzip-dev
+APT_BUILD += libassimp-dev libexpat1-dev libjansson-dev libopenexr-dev libseccomp-dev \
+	libtiff-dev libzip-dev pkgconf
 IMPORTER = $(BUILD)/pgshape_importer
 IMPORTER_OBJS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/importer/*.c))
-IMPORTER_LIBS += -lassimp -lexpat -ljansson -lresolv -lseccomp -lzip
+IMPORTER_LIBS = -lassimp -lexpat -ljansson -lresolv -lseccomp -ltiff -lzip \
+	$(filter -lOpenEXRCore%,$(shell pkg-config --libs OpenEXR))
 
 all: $(IMPORTER)
 
@@ -26,15 +28,3 @@ TEST_PROGRAMS += $(STAND_IN)
 $(STAND_IN): %: %.o $(BUILD)/src/importer/serve.o $(BUILD)/src/importer/sandbox.o \
 		$(SUPPORT_ARCHIVE) $(CORE_ARCHIVE)
 	$(LINK_PROGRAM) -lseccomp
-
-$(BUILD)/test/unit/scenes: $(BUILD)/test/importer/zip_of.o
-$(BUILD)/test/unit/scenes: PEER_LIBS = -lassimp -lzip
-$(BUILD)/bench/mesh_read: PEER_LIBS = -lassimp
-
-IMPORT_FUZZERS = import_3mf import_collada import_gltf import_zip
-$(IMPORT_FUZZERS:%=$(BUILD)/%): PEER_LIBS = -lexpat -ljansson -lresolv -lzip
-$(IMPORT_FUZZERS:%=$(BUILD)/%): $(BUILD)/test/importer/no_assimp.o $(BUILD)/test/importer/zip_of.o \
-	$(patsubst %,$(BUILD)/src/importer/%.o,3mf archive collada directory gltf gltf_data scene xml \
-	xml_tree)
-$(foreach target,$(IMPORT_FUZZERS) mesh_formats mesh_obj mesh_off mesh_ply mesh_stl, \
-	$(eval FUZZ_SEEDS_$(target) = test/meshes))

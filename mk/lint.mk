@@ -1,5 +1,5 @@
 APT_LINT = clang-format clang-tidy flake8 mypy shellcheck
-C_FILES = $(shell find src test bench $(wildcard eval examples) -name '*.[ch]' -o -name '*.cpp')
+C_FILES = $(shell find src test bench eval -name '*.[ch]' -o -name '*.cpp')
 TIDY_STAMPS = $(patsubst %,$(BUILD)/tidy/%.ok,$(filter-out %.h,$(C_FILES)))
 TIDY_FLAGS = $(OUR_CPPFLAGS) $(TEST_CPPFLAGS) $(SERVER_CPPFLAGS) $(CLIENT_CPPFLAGS) $(OUR_CFLAGS)
 TIDY_KERNEL = $(lastword $(filter portable avx2,$(KERNELS)))

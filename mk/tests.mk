@@ -1,12 +1,9 @@
-# test/unit/NAME.c and bench/NAME.c are programs. One that calls a peer gets it from a line such as
-#	$(BUILD)/test/unit/NAME: PEER_LIBS = -lvl
-# and, for a C++ peer, names a shim $(BUILD)/test/peers/NAME.o as a prerequisite.
+# test/unit/NAME.c and bench/NAME.c are programs; peers.mk says which other libraries each links.
 # Other programs that tests need are added to TEST_PROGRAMS.
-APT_TEST += g++ libcmocka-dev libpq-dev postgresql-MAJOR-pgtap procps
+APT_TEST += libcmocka-dev postgresql-MAJOR-pgtap procps
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard test/unit/*.c))
 BENCHES = $(patsubst %.c,$(BUILD)/%,$(filter-out bench/harness.c,$(wildcard bench/*.c)))
 TEST_CPPFLAGS = -Itest -idirafter $(includedir)
-PEER_CXXFLAGS = -O2 -Wall -Wextra $(EXTRA_CFLAGS) -Isrc -Itest -isystem /usr/include/opencv4
 LINK_PROGRAM = $(CC) $(EXTRA_CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(SUPPORT_ARCHIVE) \
 	$(CORE_ARCHIVE) $(PEER_LIBS) $(CORE_LIBS)
 
@@ -14,10 +11,6 @@ NESTED_MAKE = $(MAKE) -s $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 export BUILD PG_CONFIG KERNELS
 
 $(BUILD)/test/%.o $(BUILD)/bench/%.o: OUR_CPPFLAGS += $(TEST_CPPFLAGS)
-
-$(BUILD)/test/peers/%.o: test/peers/%.cpp
-	@mkdir -p $(@D)
-	$(CXX) $(PEER_CXXFLAGS) -MMD -MP -c -o $@ $<
 
 $(SUPPORT_ARCHIVE): $(patsubst %.c,$(BUILD)/%.o,$(wildcard test/support/*.c))
 	rm -f $@ && $(AR) crs $@ $^
