@@ -16,7 +16,7 @@ CREATE TYPE mesh (
 );
 
 COMMENT ON TYPE mesh IS 'a triangle mesh, in its file''s own units and axes';
-COMMENT ON FUNCTION mesh_in IS 'text input';
-COMMENT ON FUNCTION mesh_out IS 'text output';
-COMMENT ON FUNCTION mesh_recv IS 'binary input';
-COMMENT ON FUNCTION mesh_send IS 'binary output';
+COMMENT ON FUNCTION mesh_in(cstring) IS 'text input';
+COMMENT ON FUNCTION mesh_out(mesh) IS 'text output';
+COMMENT ON FUNCTION mesh_recv(internal) IS 'binary input';
+COMMENT ON FUNCTION mesh_send(mesh) IS 'binary output';

@@ -18,7 +18,7 @@ CREATE TYPE depth_image (
 );
 
 COMMENT ON TYPE depth_image IS 'distances from a camera, with what is known of that camera';
-COMMENT ON FUNCTION depth_image_in(cstring) IS 'I/O';
-COMMENT ON FUNCTION depth_image_out(depth_image) IS 'I/O';
-COMMENT ON FUNCTION depth_image_recv(internal) IS 'I/O';
-COMMENT ON FUNCTION depth_image_send(depth_image) IS 'I/O';
+COMMENT ON FUNCTION depth_image_in(cstring) IS 'text input';
+COMMENT ON FUNCTION depth_image_out(depth_image) IS 'text output';
+COMMENT ON FUNCTION depth_image_recv(internal) IS 'binary input';
+COMMENT ON FUNCTION depth_image_send(depth_image) IS 'binary output';

@@ -17,7 +17,7 @@ CREATE TYPE shape_encoder (
 );
 
 COMMENT ON TYPE shape_encoder IS 'a recipe for vectors, with its PCA and codebooks';
-COMMENT ON FUNCTION shape_encoder_in(cstring) IS 'I/O';
-COMMENT ON FUNCTION shape_encoder_out(shape_encoder) IS 'I/O';
-COMMENT ON FUNCTION shape_encoder_recv(internal) IS 'I/O';
-COMMENT ON FUNCTION shape_encoder_send(shape_encoder) IS 'I/O';
+COMMENT ON FUNCTION shape_encoder_in(cstring) IS 'text input';
+COMMENT ON FUNCTION shape_encoder_out(shape_encoder) IS 'text output';
+COMMENT ON FUNCTION shape_encoder_recv(internal) IS 'binary input';
+COMMENT ON FUNCTION shape_encoder_send(shape_encoder) IS 'binary output';

@@ -17,7 +17,7 @@ CREATE TYPE shape_classifier (
 );
 
 COMMENT ON TYPE shape_classifier IS 'a trained classifier, with its labels and its encoder';
-COMMENT ON FUNCTION shape_classifier_in IS 'text input';
-COMMENT ON FUNCTION shape_classifier_out IS 'text output';
-COMMENT ON FUNCTION shape_classifier_recv IS 'binary input';
-COMMENT ON FUNCTION shape_classifier_send IS 'binary output';
+COMMENT ON FUNCTION shape_classifier_in(cstring) IS 'text input';
+COMMENT ON FUNCTION shape_classifier_out(shape_classifier) IS 'text output';
+COMMENT ON FUNCTION shape_classifier_recv(internal) IS 'binary input';
+COMMENT ON FUNCTION shape_classifier_send(shape_classifier) IS 'binary output';

@@ -17,10 +17,10 @@ CREATE TYPE shape_scores (
 );
 
 COMMENT ON TYPE shape_scores IS 'a probability for each label';
-COMMENT ON FUNCTION shape_scores_in IS 'text input';
-COMMENT ON FUNCTION shape_scores_out IS 'text output';
-COMMENT ON FUNCTION shape_scores_recv IS 'binary input';
-COMMENT ON FUNCTION shape_scores_send IS 'binary output';
+COMMENT ON FUNCTION shape_scores_in(cstring) IS 'text input';
+COMMENT ON FUNCTION shape_scores_out(shape_scores) IS 'text output';
+COMMENT ON FUNCTION shape_scores_recv(internal) IS 'binary input';
+COMMENT ON FUNCTION shape_scores_send(shape_scores) IS 'binary output';
 
 CREATE TYPE shape_pool;
 
@@ -40,10 +40,10 @@ CREATE TYPE shape_pool (
 );
 
 COMMENT ON TYPE shape_pool IS 'the running state of classify() and pool(shape_scores)';
-COMMENT ON FUNCTION shape_pool_in IS 'text input';
-COMMENT ON FUNCTION shape_pool_out IS 'text output';
-COMMENT ON FUNCTION shape_pool_recv IS 'binary input';
-COMMENT ON FUNCTION shape_pool_send IS 'binary output';
+COMMENT ON FUNCTION shape_pool_in(cstring) IS 'text input';
+COMMENT ON FUNCTION shape_pool_out(shape_pool) IS 'text output';
+COMMENT ON FUNCTION shape_pool_recv(internal) IS 'binary input';
+COMMENT ON FUNCTION shape_pool_send(shape_pool) IS 'binary output';
 
 CREATE FUNCTION best_label(scores shape_scores) RETURNS text
 	AS 'MODULE_PATHNAME', 'pgshape_best_label' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10;
@@ -53,9 +53,11 @@ CREATE FUNCTION ranking(scores shape_scores) RETURNS TABLE (label text, probabil
 	AS 'MODULE_PATHNAME', 'pgshape_ranking' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE
 	COST 200 ROWS 20;
 
-COMMENT ON FUNCTION best_label IS 'the most probable label; NULL if the detector found nothing';
-COMMENT ON FUNCTION familiarity IS 'from 0 to 1, low for a thing unlike all the training data';
-COMMENT ON FUNCTION ranking IS 'each label and its probability, best first';
+COMMENT ON FUNCTION best_label(shape_scores) IS
+	'the most probable label; NULL if the detector found nothing';
+COMMENT ON FUNCTION familiarity(shape_scores) IS
+	'from 0 to 1, low for a thing unlike all the training data';
+COMMENT ON FUNCTION ranking(shape_scores) IS 'each label and its probability, best first';
 
 CREATE FUNCTION pool_scores_add(shape_pool, shape_scores) RETURNS shape_pool
 	AS 'MODULE_PATHNAME', 'pgshape_pool_scores_add' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 20;
@@ -79,8 +81,8 @@ CREATE AGGREGATE pool(scores shape_scores, pooling text) (
 
 COMMENT ON FUNCTION pool_scores_add(shape_pool, shape_scores) IS 'part of pool()';
 COMMENT ON FUNCTION pool_scores_add(shape_pool, shape_scores, text) IS 'part of pool()';
-COMMENT ON FUNCTION pool_scores_combine IS 'part of pool() and classify()';
-COMMENT ON FUNCTION pool_scores_final IS 'part of pool()';
+COMMENT ON FUNCTION pool_scores_combine(shape_pool, shape_pool) IS 'part of pool() and classify()';
+COMMENT ON FUNCTION pool_scores_final(shape_pool) IS 'part of pool()';
 COMMENT ON AGGREGATE pool(shape_scores) IS 'scores averaged across views or methods';
 COMMENT ON AGGREGATE pool(shape_scores, text) IS
 	'scores pooled across views or methods, by ''average'', ''vote'' or ''max''';

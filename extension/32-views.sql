@@ -6,7 +6,8 @@ CREATE FUNCTION render_views(
 	RETURNS TABLE (view integer, depth depth_image)
 	AS 'MODULE_PATHNAME', 'pgshape_render_views'
 	LANGUAGE C IMMUTABLE PARALLEL SAFE COST 100000 ROWS 20;
-COMMENT ON FUNCTION render_views IS 'orthographic depth views of a mesh, numbered from 1';
+COMMENT ON FUNCTION render_views(mesh, int, int, bigint, text, text, text, jsonb) IS
+	'orthographic depth views of a mesh, numbered from 1';
 
 CREATE FUNCTION thumbnail(mesh mesh, size integer DEFAULT 256, up text DEFAULT 'y') RETURNS bytea
 	AS 'MODULE_PATHNAME', 'pgshape_mesh_thumbnail'

@@ -8,14 +8,14 @@ DECLARE
 	volatility text;
 BEGIN
 	FOR input, cost IN VALUES ('depth_image', 20000), ('photo', 20000), ('mesh', 400000) LOOP
-		EXECUTE format($sql$
+		EXECUTE pg_catalog.format($sql$
 			CREATE FUNCTION embed(input %1$s) RETURNS shapevec
 				AS 'MODULE_PATHNAME', 'pgshape_embed' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST %2$s;
 			COMMENT ON FUNCTION embed(%1$s) IS 'the vector that the built-in encoder v1 gives an input';
 		$sql$, input, cost);
 
 		FOR model, volatility IN VALUES ('text', 'STABLE'), ('shape_encoder', 'IMMUTABLE') LOOP
-			EXECUTE format($sql$
+			EXECUTE pg_catalog.format($sql$
 				CREATE FUNCTION embed(input %1$s, model %2$s) RETURNS shapevec
 					AS 'MODULE_PATHNAME', 'pgshape_embed' LANGUAGE C %3$s STRICT PARALLEL SAFE COST %4$s;
 				COMMENT ON FUNCTION embed(%1$s, %2$s) IS 'the vector that an encoder gives an input';
@@ -29,7 +29,7 @@ BEGIN
 			$sql$, input, model, volatility, cost);
 		END LOOP;
 
-		EXECUTE format($sql$
+		EXECUTE pg_catalog.format($sql$
 			CREATE FUNCTION keypoints(input %1$s, options jsonb DEFAULT '{}') RETURNS TABLE (%3$s)
 				AS 'MODULE_PATHNAME', 'pgshape_keypoints' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE
 				COST %2$s ROWS 500;
@@ -55,4 +55,4 @@ $$;
 
 CREATE FUNCTION builtin_encoder(name text DEFAULT 'v1') RETURNS shape_encoder
 	AS 'MODULE_PATHNAME', 'pgshape_builtin_encoder' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 900;
-COMMENT ON FUNCTION builtin_encoder IS 'an encoder that comes with the extension';
+COMMENT ON FUNCTION builtin_encoder(text) IS 'an encoder that comes with the extension';

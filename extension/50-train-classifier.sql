@@ -8,7 +8,7 @@ CREATE FUNCTION classifier_options(
 	views int DEFAULT NULL,
 	upright boolean DEFAULT NULL,
 	up text DEFAULT NULL,
-	seed int DEFAULT NULL,
+	seed bigint DEFAULT NULL,
 	bias_multiplier float8 DEFAULT NULL,
 	epsilon float8 DEFAULT NULL,
 	max_passes int DEFAULT NULL,
@@ -26,12 +26,15 @@ CREATE FUNCTION classifier_options(
 	extra jsonb DEFAULT NULL
 ) RETURNS jsonb
 	AS 'MODULE_PATHNAME', 'pgshape_classifier_options' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 200;
-COMMENT ON FUNCTION classifier_options IS 'checked options for train_classifier()';
+COMMENT ON FUNCTION classifier_options(
+	text, text, text, float8, int, int, boolean, text, bigint, float8, float8, int, float8, text,
+	int, int, text, text, text, text, int, int, int, jsonb
+) IS 'checked options for train_classifier()';
 
 CREATE FUNCTION train_classifier_final(internal) RETURNS shape_classifier
 	AS 'MODULE_PATHNAME', 'pgshape_train_classifier_final' LANGUAGE C STABLE STRICT PARALLEL SAFE
 	COST 40000000;
-COMMENT ON FUNCTION train_classifier_final IS 'part of train_classifier()';
+COMMENT ON FUNCTION train_classifier_final(internal) IS 'part of train_classifier()';
 
 -- The state is declared large, so that GROUP BY trains one group at a time. A window would keep its
 -- temporary files open, and READ_WRITE refuses that use.
@@ -42,7 +45,7 @@ DECLARE
 BEGIN
 	FOREACH input IN ARRAY ARRAY['mesh', 'depth_image', 'photo', 'shapevec'] LOOP
 		FOREACH rest IN ARRAY ARRAY['', ', options jsonb', ', options jsonb, shape_id text'] LOOP
-			EXECUTE format($sql$
+			EXECUTE pg_catalog.format($sql$
 				CREATE FUNCTION train_classifier_add(internal, %1$s) RETURNS internal
 					AS 'MODULE_PATHNAME', 'pgshape_train_classifier_add' LANGUAGE C STABLE
 					PARALLEL SAFE COST 500;
@@ -54,7 +57,7 @@ BEGIN
 					'part of train_classifier()';
 				COMMENT ON AGGREGATE train_classifier(%1$s) IS
 					'a classifier trained on all rows of the group';
-			$sql$, format('input %s, label text%s', input, rest));
+			$sql$, pg_catalog.format('input %s, label text%s', input, rest));
 		END LOOP;
 	END LOOP;
 END
@@ -70,10 +73,11 @@ LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE COST 900 SET search_path = @extsche
 DECLARE
 	info jsonb := coalesce(
 		(SELECT model_info(m.classifier) FROM shape_classifiers m WHERE m.name = $1),
-		(SELECT model_info(m.encoder) FROM shape_encoders m WHERE m.name = $1));
+		(SELECT model_info(m.encoder) FROM shape_encoders m WHERE m.name = $1),
+		CASE $1 WHEN 'v1' THEN model_info(builtin_encoder($1)) END);
 BEGIN
 	IF info IS NULL THEN
-		RAISE undefined_object USING MESSAGE = format('no classifier or encoder is named "%s"', $1);
+		RAISE 'no classifier or encoder is named "%"', $1 USING ERRCODE = 'undefined_object';
 	END IF;
 	RETURN info;
 END
@@ -85,7 +89,7 @@ DECLARE
 	form text[];
 BEGIN
 	FOREACH form SLICE 1 IN ARRAY ARRAY[['text', 'STABLE'], ['shape_classifier', 'IMMUTABLE']] LOOP
-		EXECUTE format($sql$
+		EXECUTE pg_catalog.format($sql$
 			CREATE FUNCTION classifier_weights(model %1$s)
 				RETURNS TABLE (label text, rival text, bias real, weights real[])
 				AS 'MODULE_PATHNAME', 'pgshape_classifier_weights' LANGUAGE C %2$s STRICT

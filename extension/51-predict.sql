@@ -1,7 +1,7 @@
 
 CREATE FUNCTION classify_final(shape_pool) RETURNS text
 	AS 'MODULE_PATHNAME', 'pgshape_classify_final' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 20;
-COMMENT ON FUNCTION classify_final IS 'part of classify()';
+COMMENT ON FUNCTION classify_final(shape_pool) IS 'part of classify()';
 
 -- predict, scores and classify, for each type of input and each way to give the model. A name is
 -- read from a table, so calls with one are only STABLE.
@@ -20,7 +20,7 @@ BEGIN
 				('text', 'DEFAULT ''default''', 'STABLE'), ('shape_classifier', '', 'IMMUTABLE')
 			) AS forms (type, fallback, volatility)
 		LOOP
-			EXECUTE format($sql$
+			EXECUTE pg_catalog.format($sql$
 				CREATE FUNCTION predict(input %1$s, model %3$s %4$s) RETURNS text
 					AS 'MODULE_PATHNAME', 'pgshape_predict' LANGUAGE C %5$s STRICT PARALLEL SAFE
 					COST %2$s;
@@ -41,7 +41,7 @@ BEGIN
 				(', model shape_classifier, pooling text', 'IMMUTABLE')
 			) AS forms (arguments, volatility)
 		LOOP
-			EXECUTE format($sql$
+			EXECUTE pg_catalog.format($sql$
 				CREATE FUNCTION classify_add(shape_pool, input %1$s %3$s) RETURNS shape_pool
 					AS 'MODULE_PATHNAME', 'pgshape_classify_add' LANGUAGE C %4$s STRICT PARALLEL SAFE
 					COST %2$s;

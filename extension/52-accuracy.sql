@@ -17,10 +17,10 @@ CREATE TYPE confusion_matrix (
 );
 
 COMMENT ON TYPE confusion_matrix IS 'how often each true label met each predicted one';
-COMMENT ON FUNCTION confusion_matrix_in IS 'text input';
-COMMENT ON FUNCTION confusion_matrix_out IS 'text output';
-COMMENT ON FUNCTION confusion_matrix_recv IS 'binary input';
-COMMENT ON FUNCTION confusion_matrix_send IS 'binary output';
+COMMENT ON FUNCTION confusion_matrix_in(cstring) IS 'text input';
+COMMENT ON FUNCTION confusion_matrix_out(confusion_matrix) IS 'text output';
+COMMENT ON FUNCTION confusion_matrix_recv(internal) IS 'binary input';
+COMMENT ON FUNCTION confusion_matrix_send(confusion_matrix) IS 'binary output';
 
 CREATE FUNCTION unnest(matrix confusion_matrix)
 	RETURNS TABLE (truth text, predicted text, count bigint)
@@ -28,45 +28,33 @@ CREATE FUNCTION unnest(matrix confusion_matrix)
 	COST 500 ROWS 100;
 COMMENT ON FUNCTION unnest(confusion_matrix) IS 'the cells that are not zero';
 
-CREATE FUNCTION confusion_add(internal, text, text) RETURNS internal
+CREATE FUNCTION confusion_add(confusion_matrix, text, text) RETURNS confusion_matrix
 	AS 'MODULE_PATHNAME', 'pgshape_confusion_add' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 5;
-CREATE FUNCTION confusion_combine(internal, internal) RETURNS internal
-	AS 'MODULE_PATHNAME', 'pgshape_confusion_combine' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 200;
-CREATE FUNCTION confusion_serialize(internal) RETURNS bytea
-	AS 'MODULE_PATHNAME', 'pgshape_confusion_final' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE
-	COST 200;
-CREATE FUNCTION confusion_deserialize(bytea, internal) RETURNS internal
-	AS 'MODULE_PATHNAME', 'pgshape_confusion_deserialize' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE
-	COST 200;
-CREATE FUNCTION confusion_final(internal) RETURNS confusion_matrix
-	AS 'MODULE_PATHNAME', 'pgshape_confusion_final' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE
+CREATE FUNCTION confusion_combine(confusion_matrix, confusion_matrix) RETURNS confusion_matrix
+	AS 'MODULE_PATHNAME', 'pgshape_confusion_combine' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE
 	COST 200;
 
 CREATE AGGREGATE confusion(truth text, predicted text) (
-	SFUNC = confusion_add, STYPE = internal, COMBINEFUNC = confusion_combine,
-	SERIALFUNC = confusion_serialize, DESERIALFUNC = confusion_deserialize,
-	FINALFUNC = confusion_final, PARALLEL = SAFE
+	SFUNC = confusion_add, STYPE = confusion_matrix, SSPACE = 4096,
+	COMBINEFUNC = confusion_combine, PARALLEL = SAFE
 );
 
-COMMENT ON FUNCTION confusion_add IS 'part of confusion()';
-COMMENT ON FUNCTION confusion_combine IS 'part of confusion()';
-COMMENT ON FUNCTION confusion_serialize IS 'part of confusion()';
-COMMENT ON FUNCTION confusion_deserialize IS 'part of confusion()';
-COMMENT ON FUNCTION confusion_final IS 'part of confusion()';
+COMMENT ON FUNCTION confusion_add(confusion_matrix, text, text) IS 'part of confusion()';
+COMMENT ON FUNCTION confusion_combine(confusion_matrix, confusion_matrix) IS 'part of confusion()';
 COMMENT ON AGGREGATE confusion(text, text) IS 'how often each true label met each predicted one';
 
 CREATE FUNCTION accuracy_add(bigint[], text, text) RETURNS bigint[]
 	AS 'MODULE_PATHNAME', 'pgshape_accuracy_add' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 2;
 CREATE FUNCTION accuracy_final(state bigint[]) RETURNS float8
 	LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
-	RETURN state[2]::float8 / nullif(state[1], 0);
+	RETURN state[2]::float8 / nullif(state[1]::float8, 0::float8);
 
 CREATE AGGREGATE accuracy(truth text, predicted text) (
 	SFUNC = accuracy_add, STYPE = bigint[], INITCOND = '{0,0}',
 	COMBINEFUNC = int4_avg_combine, FINALFUNC = accuracy_final, PARALLEL = SAFE
 );
 
-COMMENT ON FUNCTION accuracy_add IS 'part of accuracy()';
-COMMENT ON FUNCTION accuracy_final IS 'part of accuracy()';
+COMMENT ON FUNCTION accuracy_add(bigint[], text, text) IS 'part of accuracy()';
+COMMENT ON FUNCTION accuracy_final(bigint[]) IS 'part of accuracy()';
 COMMENT ON AGGREGATE accuracy(text, text) IS
 	'the share of right predictions, with NULL ones counted wrong';

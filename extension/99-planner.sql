@@ -10,9 +10,9 @@ DECLARE
 BEGIN
 	FOR costly IN
 		SELECT oid FROM pg_proc
-		WHERE probin = 'MODULE_PATHNAME' AND procost >= 1000 AND prosupport = 0
+		WHERE probin = 'MODULE_PATHNAME' AND procost >= 1000::real
 	LOOP
-		EXECUTE format('ALTER FUNCTION %s SUPPORT shape_planner_support', costly);
+		EXECUTE pg_catalog.format('ALTER FUNCTION %s SUPPORT shape_planner_support', costly);
 	END LOOP;
 END
 $$;

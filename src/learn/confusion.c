@@ -91,23 +91,51 @@ confusion_merge(ConfusionTally *tally, const Confusion *other)
 	}
 }
 
-Bytes
-confusion_encode(const ConfusionTally *tally)
+static void
+write_head(Writer *writer, const ConfusionTally *tally)
 {
 	Labels labels = label_set_labels(&tally->labels);
-	const struct LabelEntry *entries = tally->labels.entries;
-	Writer writer = {0};
 
-	write_u32(&writer, CONFUSION_VERSION);
-	write_labels(&writer, &labels);
-	for (int truth = 0; truth < labels.count; truth++)
+	write_u32(writer, CONFUSION_VERSION);
+	write_labels(writer, &labels);
+	mem_free(labels.names);
+	mem_free(labels.text.data);
+}
+
+size_t
+confusion_size(const ConfusionTally *tally)
+{
+	size_t count = tally->labels.count;
+	Writer head = {0};
+
+	write_head(&head, tally);
+	mem_free(head.data);
+	return head.size + count * (count + 1) * sizeof(int64_t);
+}
+
+void
+confusion_write(Writer *writer, const ConfusionTally *tally)
+{
+	const struct LabelEntry *entries = tally->labels.entries;
+	int count = tally->labels.count;
+
+	write_head(writer, tally);
+	for (int truth = 0; truth < count; truth++)
 	{
 		const int64_t *row = tally->counts + entries[truth].number * tally->side;
 
 		check_interrupts();
-		for (int predicted = 0; predicted < labels.count; predicted++)
-			write_u64(&writer, row[entries[predicted].number + 1]);
-		write_u64(&writer, row[0]);
+		for (int predicted = 0; predicted < count; predicted++)
+			write_u64(writer, row[entries[predicted].number + 1]);
+		write_u64(writer, row[0]);
 	}
+}
+
+Bytes
+confusion_encode(const ConfusionTally *tally)
+{
+	Writer writer = {0};
+
+	confusion_write(&writer, tally);
 	return writer_bytes(&writer);
 }

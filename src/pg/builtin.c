@@ -1,7 +1,6 @@
 /* The encoder that is linked into the library. extension/builtin/v1.sql remakes it. */
 #include "pg/encoder.h"
 
-#include "utils/builtins.h"
 #include "utils/memutils.h"
 
 __asm__(".pushsection .rodata\n"
@@ -49,7 +48,7 @@ encoder_with_id(FunctionCallInfo fcinfo, uint64_t id, Model *out)
 
 SQL_FUNCTION(builtin_encoder)
 {
-	const char *name = text_to_cstring(PG_GETARG_TEXT_PP(0));
+	const char *name = ARG_STRING(0);
 
 	if (strcmp(name, "v1") != 0)
 		ereport(ERROR, errcode(ERRCODE_UNDEFINED_OBJECT),

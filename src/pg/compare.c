@@ -1,9 +1,8 @@
 /* Comparing two meshes. */
 #include "pg/mesh.h"
 
-#include "funcapi.h"
-
 #include "mesh/compare.h"
+#include "pg/rows.h"
 
 SQL_FUNCTION(mesh_compare)
 {
@@ -11,8 +10,6 @@ SQL_FUNCTION(mesh_compare)
 	Comparison result = mesh_compare(&first, &second);
 	Datum values[] = {Float8GetDatum(result.deviation), Float8GetDatum(result.scale),
 					  BoolGetDatum(result.mirrored)};
-	TupleDesc row;
 
-	get_call_result_type(fcinfo, NULL, &row);
-	return HeapTupleGetDatum(heap_form_tuple(BlessTupleDesc(row), values, (bool[3]){0}));
+	return row_datum(fcinfo, values, NULL);
 }

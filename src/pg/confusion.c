@@ -1,28 +1,16 @@
-/*
- * The aggregates accuracy() and confusion(), and the type confusion_matrix. Its text form is a
- * table with a row for each true label, and a column, by number, for each prediction and for NULL:
- *
- *		                1  2 NULL
- *		1 bowl         10  2    .
- *		2 "coffee mug"  . 12    1
- *
- * A label is quoted as in JSON unless it is one plain word.
- */
+/* The type confusion_matrix, and the aggregates confusion() and accuracy(). */
 #include "pg/label.h"
 
 #include "catalog/pg_collation.h"
 #include "funcapi.h"
 #include "mb/pg_wchar.h"
-#include "utils/array.h"
-#include "utils/builtins.h"
+#include "utils/expandeddatum.h"
 #include "utils/json.h"
-#include "utils/jsonb.h"
+#include "utils/memutils.h"
 
 #include "learn/confusion.h"
 #include "pg/aggregate.h"
 #include "pg/rows.h"
-
-#define SPACES " \t\r\n"
 
 /* A longer label pushes only its own row out of line. */
 #define WIDEST_LABEL 40
@@ -118,40 +106,6 @@ SQL_FUNCTION(confusion_matrix_out)
 	PG_RETURN_CSTRING(out->data);
 }
 
-static void
-require_syntax(bool valid)
-{
-	if (!valid)
-		ereport(ERROR, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
-				errmsg("invalid input syntax for type confusion_matrix"),
-				errdetail("Its text form is the table that confusion() prints."));
-}
-
-/* Cuts the next word, or quoted string, from the text. */
-static char *
-next_token(char **text)
-{
-	char *start = *text + strspn(*text, SPACES), *end = start;
-
-	if (*end == '"')
-		for (end++; *end && *end != '"'; end++)
-			end += end[0] == '\\' && end[1];
-	end += strcspn(end, SPACES);
-	require_syntax(end > start);
-	*text = end + (*end != '\0');
-	*end = '\0';
-	return start;
-}
-
-static int64
-parse_count(const char *token)
-{
-	int64 count = strcmp(token, ".") == 0 ? 0 : pg_strtoint64(token);
-
-	require_syntax(count >= 0);
-	return count;
-}
-
 static const char *
 parse_label(const char *token)
 {
@@ -166,34 +120,7 @@ parse_label(const char *token)
 
 SQL_FUNCTION(confusion_matrix_in)
 {
-	char *text = pstrdup(PG_GETARG_CSTRING(0));
-	int count = 0;
-
-	for (const char *token; strcmp(token = next_token(&text), "NULL") != 0;)
-		require_syntax(parse_count(token) == ++count && count <= MAX_CONFUSION_LABELS);
-	require_syntax(count > 0 && strlen(text) > (size_t) count * count);
-
-	const char **names = palloc0((count + 1) * sizeof(char *));
-	int64 *cells = palloc(sizeof(int64) * count * (count + 1)), *cell = cells;
-	ConfusionTally *tally = confusion_create();
-
-	for (int truth = 0; truth < count; truth++)
-	{
-		check_interrupts();
-		require_syntax(parse_count(next_token(&text)) == truth + 1);
-		names[truth] = parse_label(next_token(&text));
-		for (int predicted = 0; predicted <= count; predicted++)
-			*cell++ = parse_count(next_token(&text));
-	}
-	require_syntax(text[strspn(text, SPACES)] == '\0');
-	for (int truth = 0; truth < count; truth++)
-	{
-		check_interrupts();
-		for (int predicted = 0; predicted <= count; predicted++, cells++)
-			if (*cells > 0 || predicted == count)
-				confusion_add(tally, names[truth], names[predicted], *cells);
-	}
-	return bytes_datum(confusion_encode(tally));
+	return bytes_datum(confusion_parse(pstrdup(PG_GETARG_CSTRING(0)), parse_label));
 }
 
 SQL_FUNCTION(confusion_unnest)
@@ -218,11 +145,57 @@ SQL_FUNCTION(confusion_unnest)
 	return 0;
 }
 
-/* The state passes between processes as the finished matrix. */
-static ConfusionTally *
-state_or_new(FunctionCallInfo fcinfo)
+/*
+ * The state of confusion() is the matrix itself, so that shards can send it. While it is being
+ * counted it is an expanded datum, which PostgreSQL flattens when it needs the bytes.
+ */
+typedef struct Counting
 {
-	return PG_ARGISNULL(0) ? confusion_create() : (ConfusionTally *) PG_GETARG_POINTER(0);
+	ExpandedObjectHeader header;
+	ConfusionTally *tally;
+} Counting;
+
+static Size
+flat_size(ExpandedObjectHeader *header)
+{
+	return VARHDRSZ + confusion_size(((const Counting *) header)->tally);
+}
+
+static void
+flatten(ExpandedObjectHeader *header, void *value, Size size)
+{
+	SET_VARSIZE(value, size);
+	confusion_write(&(Writer){.data = (uint8_t *) VARDATA(value), .capacity = size - VARHDRSZ},
+					((const Counting *) header)->tally);
+}
+
+/* The first argument, in a form that may be changed. Switches to its memory. */
+static Counting *
+enter_state(FunctionCallInfo fcinfo)
+{
+	static const ExpandedObjectMethods methods = {flat_size, flatten};
+	MemoryContext owner;
+
+	if (!PG_ARGISNULL(0) && VARATT_IS_EXTERNAL_EXPANDED_RW(PG_GETARG_POINTER(0)))
+	{
+		Counting *state = (Counting *) DatumGetEOHP(PG_GETARG_DATUM(0));
+
+		MemoryContextSwitchTo(state->header.eoh_context);
+		return state;
+	}
+	if (!AggCheckCallContext(fcinfo, &owner))
+		owner = CurrentMemoryContext;
+
+	Confusion start = PG_ARGISNULL(0) ? (Confusion){0} : confusion_decode(ARG_BYTES(0));
+
+	MemoryContextSwitchTo(AllocSetContextCreate(owner, "confusion matrix", ALLOCSET_SMALL_SIZES));
+
+	Counting *state = palloc(sizeof(Counting));
+
+	EOH_init_header(&state->header, &methods, CurrentMemoryContext);
+	state->tally = confusion_create();
+	confusion_merge(state->tally, &start);
+	return state;
 }
 
 SQL_FUNCTION(confusion_add)
@@ -232,40 +205,23 @@ SQL_FUNCTION(confusion_add)
 
 	const char *truth = argument_label(fcinfo, 1);
 	const char *predicted = PG_ARGISNULL(2) ? NULL : argument_label(fcinfo, 2);
-	MemoryContext caller = enter_group_context(fcinfo);
-	ConfusionTally *tally = state_or_new(fcinfo);
+	MemoryContext caller = CurrentMemoryContext;
+	Counting *state = enter_state(fcinfo);
 
-	confusion_add(tally, truth, predicted, 1);
+	confusion_add(state->tally, truth, predicted, 1);
 	MemoryContextSwitchTo(caller);
-	PG_RETURN_POINTER(tally);
+	return EOHPGetRWDatum(&state->header);
 }
 
 SQL_FUNCTION(confusion_combine)
 {
-	if (PG_ARGISNULL(1))
-		return unchanged_state(fcinfo);
+	Confusion other = confusion_decode(ARG_BYTES(1));
+	MemoryContext caller = CurrentMemoryContext;
+	Counting *state = enter_state(fcinfo);
 
-	Confusion other = confusion_decode(confusion_encode((ConfusionTally *) PG_GETARG_POINTER(1)));
-	MemoryContext caller = enter_group_context(fcinfo);
-	ConfusionTally *tally = state_or_new(fcinfo);
-
-	confusion_merge(tally, &other);
+	confusion_merge(state->tally, &other);
 	MemoryContextSwitchTo(caller);
-	PG_RETURN_POINTER(tally);
-}
-
-SQL_FUNCTION(confusion_final)
-{
-	return bytes_datum(confusion_encode((ConfusionTally *) PG_GETARG_POINTER(0)));
-}
-
-SQL_FUNCTION(confusion_deserialize)
-{
-	Confusion confusion = confusion_decode(ARG_BYTES(0));
-	ConfusionTally *tally = confusion_create();
-
-	confusion_merge(tally, &confusion);
-	PG_RETURN_POINTER(tally);
+	return EOHPGetRWDatum(&state->header);
 }
 
 /* The state is that of avg(int4): an array of the count and the sum. */

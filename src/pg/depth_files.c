@@ -2,7 +2,6 @@
 #include "pg/depth.h"
 
 #include "utils/array.h"
-#include "utils/builtins.h"
 
 #include "image/depth_file.h"
 #include "image/limits.h"
@@ -35,7 +34,7 @@ SQL_FUNCTION(depth_read)
 		PG_RETURN_NULL();
 
 	Settings settings = read_options(fcinfo);
-	const char *format = PG_ARGISNULL(1) ? NULL : text_to_cstring(PG_GETARG_TEXT_PP(1));
+	const char *format = OPTIONAL_STRING(1);
 	Bytes mask = PG_ARGISNULL(MASK_ARGUMENT) ? (Bytes){0} : ARG_BYTES(MASK_ARGUMENT);
 	DepthImage depth = depth_read(ARG_BYTES(0), format, mask, &settings);
 
@@ -55,7 +54,7 @@ SQL_FUNCTION(depth_write)
 
 	DepthImage depth = ARG_DEPTH(0);
 
-	return adopted_datum(depth_write(&depth, text_to_cstring(PG_GETARG_TEXT_PP(1)), scale));
+	return adopted_datum(depth_write(&depth, ARG_STRING(1), scale));
 }
 
 /* The elements, with 0 for NULL. */

@@ -88,6 +88,8 @@ SQL_FUNCTION(encoder_from_arrays)
 
 	if (PG_ARGISNULL(0))
 		PG_RETURN_NULL();
+	if (arrays.means.rows == 0)
+		fail_hint(BAD_ARGUMENT, "Give a row of numbers for each word.", "means must not be empty");
 	if (!PG_ARGISNULL(3))
 		settings_from_jsonb(&options, PG_GETARG_JSONB_P(3), encoder_option);
 	return bytes_datum(encoder_assemble(&arrays, &options, !PG_ARGISNULL(6) && PG_GETARG_BOOL(6)));

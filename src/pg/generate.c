@@ -2,7 +2,6 @@
 #include "pg/mesh.h"
 
 #include "funcapi.h"
-#include "utils/builtins.h"
 
 #include "mesh/generate.h"
 
@@ -11,8 +10,7 @@ SQL_FUNCTION(generate_mesh)
 	if (PG_ARGISNULL(0))
 		PG_RETURN_NULL();
 
-	Mesh mesh = generate_mesh((uint64_t) PG_GETARG_INT64(0),
-							  PG_ARGISNULL(1) ? NULL : text_to_cstring(PG_GETARG_TEXT_PP(1)));
+	Mesh mesh = generate_mesh((uint64_t) PG_GETARG_INT64(0), OPTIONAL_STRING(1));
 
 	return mesh_datum(&mesh);
 }

@@ -69,8 +69,7 @@ list_view(View *view, float size, void *arg)
 		list_channel(listing, view, c);
 }
 
-/* The recipe for the last options seen at this call site. Choosing it costs as much as a small
- * image. */
+/* The recipe of a call site's last options. Choosing one costs as much as a small image. */
 typedef struct Chosen
 {
 	uint64_t options_hash;

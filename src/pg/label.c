@@ -1,7 +1,6 @@
 #include "pg/label.h"
 
 #include "mb/pg_wchar.h"
-#include "utils/builtins.h"
 
 const char *
 label_from_server(const char *text)
@@ -18,7 +17,7 @@ label_to_server(const char *label)
 const char *
 argument_label(FunctionCallInfo fcinfo, int n)
 {
-	return label_from_server(TextDatumGetCString(PG_GETARG_DATUM(n)));
+	return label_from_server(ARG_STRING(n));
 }
 
 Datum

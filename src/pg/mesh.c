@@ -1,10 +1,6 @@
 /* The mesh type. */
 #include "pg/mesh.h"
 
-#if PG_VERSION_NUM >= 160000
-#include "varatt.h"
-#endif
-
 VALUE_INPUT_FUNCTIONS(mesh, mesh_decode)
 
 Datum

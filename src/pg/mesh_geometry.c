@@ -2,29 +2,25 @@
 #include "pg/mesh.h"
 
 #include "catalog/pg_type.h"
-#include "utils/array.h"
-#include "utils/builtins.h"
 
 #include "mesh/measure.h"
 #include "mesh/volume.h"
+#include "pg/rows.h"
 
-/* Fetches only the start of a TOASTed value. */
 static Mesh
-header_argument(FunctionCallInfo fcinfo)
+argument_header(FunctionCallInfo fcinfo)
 {
-	struct varlena *start = PG_DETOAST_DATUM_SLICE(PG_GETARG_DATUM(0), 0, MESH_HEADER_BYTES);
-
-	return mesh_decode_header(datum_bytes(PointerGetDatum(start)));
+	return mesh_decode_header(datum_header(PG_GETARG_DATUM(0), MESH_HEADER_BYTES));
 }
 
 SQL_FUNCTION(mesh_triangles)
 {
-	PG_RETURN_INT32(header_argument(fcinfo).triangle_count);
+	PG_RETURN_INT32(argument_header(fcinfo).triangle_count);
 }
 
 SQL_FUNCTION(mesh_unit)
 {
-	const char *unit = header_argument(fcinfo).unit;
+	const char *unit = argument_header(fcinfo).unit;
 
 	if (unit[0] == '\0')
 		PG_RETURN_NULL();
@@ -48,29 +44,10 @@ SQL_FUNCTION(mesh_volume)
 	PG_RETURN_FLOAT8(volume);
 }
 
-/* An array to be filled in: a list if `columns` is 0, and else a table. */
-static ArrayType *
-new_array(Oid type, size_t item_size, int rows, int columns)
-{
-	int dimensions = columns > 0 ? 2 : 1;
-	size_t size = ARR_OVERHEAD_NONULLS(dimensions) + item_size * rows * MAX(columns, 1);
-	ArrayType *array = palloc0(size);
-
-	SET_VARSIZE(array, size);
-	array->ndim = dimensions;
-	array->elemtype = type;
-	for (int i = 0; i < dimensions; i++)
-	{
-		ARR_DIMS(array)[i] = i == 0 ? rows : columns;
-		ARR_LBOUND(array)[i] = 1;
-	}
-	return array;
-}
-
 SQL_FUNCTION(mesh_bounds)
 {
 	Mesh mesh = ARG_MESH(0);
-	ArrayType *bounds = new_array(FLOAT8OID, sizeof(double), 6, 0);
+	ArrayType *bounds = blank_array(FLOAT8OID, sizeof(double), 6, 0);
 
 	mesh_bounds(&mesh, (double *) ARR_DATA_PTR(bounds));
 	PG_RETURN_ARRAYTYPE_P(bounds);
@@ -79,7 +56,7 @@ SQL_FUNCTION(mesh_bounds)
 SQL_FUNCTION(mesh_vertices)
 {
 	Mesh mesh = ARG_MESH(0);
-	ArrayType *array = new_array(FLOAT8OID, sizeof(double), (int) mesh.vertex_count, 3);
+	ArrayType *array = blank_array(FLOAT8OID, sizeof(double), (int) mesh.vertex_count, 3);
 	double *out = (double *) ARR_DATA_PTR(array);
 
 	for (size_t v = 0; v < mesh.vertex_count; v++)
@@ -91,7 +68,7 @@ SQL_FUNCTION(mesh_vertices)
 SQL_FUNCTION(mesh_faces)
 {
 	Mesh mesh = ARG_MESH(0);
-	ArrayType *array = new_array(INT4OID, sizeof(int32), (int) mesh.triangle_count, 3);
+	ArrayType *array = blank_array(INT4OID, sizeof(int32), (int) mesh.triangle_count, 3);
 	uint32_t *out = (uint32_t *) ARR_DATA_PTR(array);
 
 	for (size_t i = 0; i < 3 * (size_t) mesh.triangle_count; i++)

@@ -58,6 +58,7 @@ model_cache_init(void)
 							"Sets the memory that each session may keep for decoded models.", NULL,
 							&cache_kilobytes, cache_kilobytes, 0, MAX_KILOBYTES, PGC_USERSET,
 							GUC_UNIT_KB, NULL, NULL, NULL);
+	MarkGUCPrefixReserved("pgshape");
 }
 
 static CachedModel *

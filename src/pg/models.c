@@ -3,7 +3,6 @@
 #include "access/detoast.h"
 #include "catalog/pg_type.h"
 #include "executor/spi.h"
-#include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
 #include "utils/rls.h"
@@ -134,7 +133,7 @@ model_argument(FunctionCallInfo fcinfo, int n, const ModelType *type)
 	if (argument_type(fcinfo, n) != TEXTOID)
 		return model_from_datum(PG_GETARG_DATUM(n), type);
 
-	char *name = TextDatumGetCString(PG_GETARG_DATUM(n));
+	char *name = ARG_STRING(n);
 	Model model = model_named(fcinfo, name, type);
 
 	pfree(name);

@@ -3,10 +3,11 @@
 #include "catalog/pg_type.h"
 #include "common/shortest_dec.h"
 #include "funcapi.h"
-#include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/numeric.h"
 #include "utils/syscache.h"
+
+#include "pg/rows.h"
 
 static const Option *
 known_option(const char *name, OptionLookup *lookup)
@@ -66,37 +67,28 @@ settings_from_jsonb(Settings *settings, Jsonb *object, OptionLookup *lookup)
 	}
 }
 
-static JsonbValue
-json_string(const char *text)
-{
-	return (JsonbValue){.type = jbvString,
-						.val.string = {.len = (int) strlen(text), .val = pstrdup(text)}};
-}
-
-static JsonbValue
-json_setting(const Setting *setting)
+static void
+push_setting(JsonbParseState **state, const Setting *setting)
 {
 	if (setting->kind == OPTION_TEXT)
-		return json_string(setting->text);
-	if (setting->kind == OPTION_FLAG)
-		return (JsonbValue){.type = jbvBool, .val.boolean = setting->number != 0};
+		push_text(state, setting->name, setting->text);
+	else if (setting->kind == OPTION_FLAG)
+		push_value(state, setting->name,
+				   (JsonbValue){.type = jbvBool, .val.boolean = setting->number != 0});
+	else
+	{
+		Datum number = DirectFunctionCall1(float8_numeric, Float8GetDatum(setting->number));
 
-	Datum number = DirectFunctionCall1(float8_numeric, Float8GetDatum(setting->number));
-
-	return (JsonbValue){.type = jbvNumeric, .val.numeric = DatumGetNumeric(number)};
+		push_value(state, setting->name,
+				   (JsonbValue){.type = jbvNumeric, .val.numeric = DatumGetNumeric(number)});
+	}
 }
 
 void
 push_settings(JsonbParseState **state, const Settings *settings)
 {
 	for (int i = 0; i < settings->count; i++)
-	{
-		JsonbValue key = json_string(settings->items[i].name);
-		JsonbValue value = json_setting(&settings->items[i]);
-
-		pushJsonbValue(state, WJB_KEY, &key);
-		pushJsonbValue(state, WJB_VALUE, &value);
-	}
+		push_setting(state, &settings->items[i]);
 }
 
 /* A float's own output function would depend on extra_float_digits. */

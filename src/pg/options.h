@@ -23,8 +23,5 @@ void push_settings(JsonbParseState **state, const Settings *settings);
 void settings_from_arguments(Settings *settings, FunctionCallInfo fcinfo, int first,
 							 OptionLookup *lookup);
 
-/*
- * The whole of a function such as encoder_options(): a checked object of its non-null arguments,
- * under their declared names, and of the keys in its last argument, `extra`.
- */
+/* The result of a function such as encoder_options(): the settings of all arguments, as jsonb. */
 Datum options_from_arguments(FunctionCallInfo fcinfo, OptionLookup *lookup);

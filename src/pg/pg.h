@@ -5,6 +5,7 @@
 
 #include "access/htup.h"
 #include "fmgr.h"
+#include "utils/builtins.h"
 #if PG_VERSION_NUM >= 160000
 #include "varatt.h"
 #endif
@@ -12,8 +13,7 @@
 #include "base/base.h"
 #include "encode/corpus.h"
 
-/* Scratch memory, cached models and a progress report are held until the call that took them ends.
- */
+/* Scratch memory, cached models and a progress report are held until the call ends. */
 typedef struct Call
 {
 	ScratchMark scratch;
@@ -43,7 +43,10 @@ void call_end(Call call);
 Bytes datum_bytes(Datum datum);
 Datum bytes_datum(Bytes bytes);
 
-/* The same, in the memory of the bytes, which start a block from mem_alloc() and are used up. */
+/* At most the first `size` bytes. It fetches no more of a TOASTed value. */
+Bytes datum_header(Datum datum, int size);
+
+/* As bytes_datum(), but it takes over the bytes, which start a block from mem_alloc(). */
 Datum adopted_datum(Bytes bytes);
 
 /* Detoasted, and in the current memory context. */
@@ -53,6 +56,8 @@ Datum datum_copy(Datum datum);
 struct varlena *new_value(size_t size);
 
 #define ARG_BYTES(n) datum_bytes(PG_GETARG_DATUM(n))
+#define ARG_STRING(n) text_to_cstring(PG_GETARG_TEXT_PP(n))
+#define OPTIONAL_STRING(n) (PG_ARGISNULL(n) ? NULL : ARG_STRING(n))
 
 /* The caller releases it with ReleaseSysCache(). */
 HeapTuple catalog_row(int cache, Oid oid);

@@ -1,8 +1,6 @@
 /* The photo type, its files and its accessors. */
 #include "pg/pg.h"
 
-#include "utils/builtins.h"
-
 #include "base/settings.h"
 #include "image/photo.h"
 #include "image/png.h"
@@ -13,7 +11,7 @@ SQL_FUNCTION(photo_read)
 {
 	static const Option backgrounds = {"background", OPTION_TEXT, .choices = "white|black"};
 	int size = PG_GETARG_INT32(1);
-	Setting background = option_parse(&backgrounds, text_to_cstring(PG_GETARG_TEXT_PP(2)));
+	Setting background = option_parse(&backgrounds, ARG_STRING(2));
 
 	if (size < 0)
 		fail_hint(BAD_ARGUMENT, "0 keeps the file's own size.", "size must not be negative");
@@ -30,25 +28,24 @@ SQL_FUNCTION(photo_write)
 	static const Option formats = {"format", OPTION_TEXT, .choices = "png"};
 	Photo photo = photo_decode(ARG_BYTES(0));
 
-	(void) option_parse(&formats, text_to_cstring(PG_GETARG_TEXT_PP(1)));
+	(void) option_parse(&formats, ARG_STRING(1));
 	return bytes_datum(png_write(&(Raster){photo.width, photo.height, 3, 8, photo.rgb}));
 }
 
 static Photo
-header_argument(FunctionCallInfo fcinfo)
+argument_header(FunctionCallInfo fcinfo)
 {
-	return photo_decode_header(datum_bytes(
-		PointerGetDatum(PG_DETOAST_DATUM_SLICE(PG_GETARG_DATUM(0), 0, PHOTO_HEADER_BYTES))));
+	return photo_decode_header(datum_header(PG_GETARG_DATUM(0), PHOTO_HEADER_BYTES));
 }
 
 SQL_FUNCTION(photo_width)
 {
-	PG_RETURN_INT32(header_argument(fcinfo).width);
+	PG_RETURN_INT32(argument_header(fcinfo).width);
 }
 
 SQL_FUNCTION(photo_height)
 {
-	PG_RETURN_INT32(header_argument(fcinfo).height);
+	PG_RETURN_INT32(argument_header(fcinfo).height);
 }
 
 SQL_FUNCTION(photo_pixels)

@@ -9,8 +9,9 @@
 #include "miscadmin.h"
 #include "pgstat.h"
 #include "utils/acl.h"
-#include "utils/builtins.h"
 #include "utils/timestamp.h"
+
+#include "pg/rows.h"
 
 #if PG_VERSION_NUM < 160000
 #define pgstat_get_local_beentry_by_index pgstat_fetch_stat_local_beentry
@@ -89,8 +90,6 @@ may_see(const PgBackendStatus *backend)
 
 SQL_FUNCTION(progress)
 {
-	const ReturnSetInfo *rows = (ReturnSetInfo *) fcinfo->resultinfo;
-
 	InitMaterializedSRF(fcinfo, 0);
 	for (int i = 1; i <= pgstat_fetch_stat_numbackends(); i++)
 	{
@@ -100,12 +99,11 @@ SQL_FUNCTION(progress)
 		memcpy(&progress, backend->st_progress_param, sizeof(progress));
 		if (progress.signature != signature_of(backend->st_procpid) || !may_see(backend))
 			continue;
-		tuplestore_putvalues(rows->setResult, rows->setDesc,
-							 (Datum[]){Int32GetDatum(backend->st_procpid),
-									   CStringGetTextDatum(progress.phase),
-									   Int64GetDatum(progress.done), Int64GetDatum(progress.total),
-									   TimestampTzGetDatum(progress.phase_start)},
-							 (bool[]){false, false, false, progress.total == 0, false});
+		put_row(fcinfo,
+				(Datum[]){Int32GetDatum(backend->st_procpid), CStringGetTextDatum(progress.phase),
+						  Int64GetDatum(progress.done), Int64GetDatum(progress.total),
+						  TimestampTzGetDatum(progress.phase_start)},
+				(bool[]){false, false, false, progress.total == 0, false});
 	}
 	PG_RETURN_VOID();
 }

@@ -2,7 +2,6 @@
 #include "pg/shapevec_datum.h"
 
 #include "funcapi.h"
-#include "utils/array.h"
 #include "utils/lsyscache.h"
 
 #include "learn/rerank.h"

@@ -1,12 +1,11 @@
 /* The aggregate retrieval(): gathers (query, result) pairs, then ranks each query's results. */
 #include "pg/pg.h"
 
-#include "access/htup_details.h"
-#include "funcapi.h"
 #include "port/pg_bswap.h"
 #include "utils/float.h"
 
 #include "learn/retrieval.h"
+#include "pg/rows.h"
 
 #define MAX_LOG_BYTES ((size_t) 1000 << 20)
 
@@ -196,15 +195,10 @@ SQL_FUNCTION(retrieval_final)
 {
 	RetrievalSums sums = measure(log_argument(fcinfo, 0));
 	Datum values[RETRIEVAL_MEASURES];
-	bool nulls[RETRIEVAL_MEASURES] = {false};
-	TupleDesc columns;
 
 	if (sums.queries == 0)
 		PG_RETURN_NULL();
-	if (get_call_result_type(fcinfo, NULL, &columns) != TYPEFUNC_COMPOSITE ||
-		columns->natts != RETRIEVAL_MEASURES)
-		elog(ERROR, "unexpected result type");
 	for (int m = 0; m < RETRIEVAL_MEASURES; m++)
 		values[m] = Float8GetDatum(sums.measures[m] / (double) sums.queries);
-	return HeapTupleGetDatum(heap_form_tuple(BlessTupleDesc(columns), values, nulls));
+	return row_datum(fcinfo, values, NULL);
 }

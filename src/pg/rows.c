@@ -2,34 +2,56 @@
 
 #include "catalog/pg_type.h"
 #include "funcapi.h"
-#include "utils/array.h"
-#include "utils/fmgrprotos.h"
 #include "utils/numeric.h"
 
 #include "base/vector.h"
+
+static bool no_nulls[FUNC_MAX_ARGS];
+
+Datum
+row_datum(FunctionCallInfo fcinfo, Datum *values, bool *nulls)
+{
+	TupleDesc columns;
+
+	if (get_call_result_type(fcinfo, NULL, &columns) != TYPEFUNC_COMPOSITE)
+		elog(ERROR, "return type must be a row type");
+	return HeapTupleGetDatum(
+		heap_form_tuple(BlessTupleDesc(columns), values, nulls ? nulls : no_nulls));
+}
 
 void
 put_row(FunctionCallInfo fcinfo, Datum *values, bool *nulls)
 {
 	const ReturnSetInfo *result = (const ReturnSetInfo *) fcinfo->resultinfo;
-	bool none[FUNC_MAX_ARGS] = {0};
 
 	check_interrupts();
-	tuplestore_putvalues(result->setResult, result->setDesc, values, nulls ? nulls : none);
+	tuplestore_putvalues(result->setResult, result->setDesc, values, nulls ? nulls : no_nulls);
+}
+
+ArrayType *
+blank_array(Oid type, size_t item_size, int rows, int columns)
+{
+	int dimensions = columns > 0 ? 2 : 1;
+	size_t header = ARR_OVERHEAD_NONULLS(dimensions);
+	ArrayType *array =
+		(ArrayType *) new_value(header - VARHDRSZ + item_size * rows * MAX(columns, 1));
+
+	array->ndim = dimensions;
+	array->dataoffset = 0;
+	array->elemtype = type;
+	for (int i = 0; i < dimensions; i++)
+	{
+		ARR_DIMS(array)[i] = i == 0 ? rows : columns;
+		ARR_LBOUND(array)[i] = 1;
+	}
+	return array;
 }
 
 Datum
 floats_datum(const float *values, int count)
 {
-	size_t size = ARR_OVERHEAD_NONULLS(1) + count * sizeof(float);
-	ArrayType *array = palloc(size);
+	ArrayType *array = blank_array(FLOAT4OID, sizeof(float), count, 0);
 
-	memset(array, 0, ARR_OVERHEAD_NONULLS(1));
-	SET_VARSIZE(array, size);
-	array->ndim = 1;
-	array->elemtype = FLOAT4OID;
-	ARR_DIMS(array)[0] = count;
-	ARR_LBOUND(array)[0] = 1;
 	memcpy(ARR_DATA_PTR(array), values, count * sizeof(float));
 	return PointerGetDatum(array);
 }
@@ -69,7 +91,7 @@ push_key(JsonbParseState **state, const char *key)
 	pushJsonbValue(state, WJB_KEY, &value);
 }
 
-static void
+void
 push_value(JsonbParseState **state, const char *key, JsonbValue value)
 {
 	push_key(state, key);

@@ -1,13 +1,19 @@
-/* Sets of rows, arrays and JSON as results. */
+/* Rows, arrays and JSON as results. */
 #pragma once
 
 #include "pg/pg.h"
 
+#include "utils/array.h"
 #include "utils/jsonb.h"
 
-/* Adds a row to the result of a function that has called InitMaterializedSRF(). nulls may be NULL.
- */
+/* The result of a function that returns one row. nulls may be NULL, here and below. */
+Datum row_datum(FunctionCallInfo fcinfo, Datum *values, bool *nulls);
+
+/* Adds a row to the result of a function that has called InitMaterializedSRF(). */
 void put_row(FunctionCallInfo fcinfo, Datum *values, bool *nulls);
+
+/* An array for the caller to fill: a list if `columns` is 0, and else a table. */
+ArrayType *blank_array(Oid type, size_t item_size, int rows, int columns);
 
 /* A real[]. */
 Datum floats_datum(const float *values, int count);
@@ -17,6 +23,7 @@ Matrix argument_matrix(FunctionCallInfo fcinfo, int n);
 
 /* These add to the jsonb being built. A NULL key means an element of an array. */
 void push_key(JsonbParseState **state, const char *key);
+void push_value(JsonbParseState **state, const char *key, JsonbValue value);
 void push_text(JsonbParseState **state, const char *key, const char *text);
 void push_integer(JsonbParseState **state, const char *key, int64 number);
 void push_floats(JsonbParseState **state, const char *key, const float *values, int count);

@@ -3,7 +3,6 @@
 
 #include "common/shortest_dec.h"
 #include "funcapi.h"
-#include "utils/builtins.h"
 #include "utils/json.h"
 #include "utils/jsonb.h"
 

@@ -3,7 +3,6 @@
 
 #include "catalog/pg_type.h"
 #include "funcapi.h"
-#include "utils/array.h"
 
 #include "image/objects.h"
 #include "image/sensor.h"

@@ -8,7 +8,6 @@
 #include "catalog/pg_proc.h"
 #include "catalog/pg_type.h"
 #include "libpq/pqformat.h"
-#include "utils/builtins.h"
 #include "utils/syscache.h"
 
 #include "base/host.h"
@@ -56,6 +55,12 @@ datum_bytes(Datum datum)
 	struct varlena *value = detoasted(datum);
 
 	return (Bytes){(const uint8_t *) VARDATA(value), VARSIZE(value) - VARHDRSZ};
+}
+
+Bytes
+datum_header(Datum datum, int size)
+{
+	return datum_bytes(PointerGetDatum(PG_DETOAST_DATUM_SLICE(datum, 0, size)));
 }
 
 Datum

@@ -2,13 +2,11 @@
 #include "pg/mesh.h"
 
 #include "funcapi.h"
-#include "utils/builtins.h"
 
 #include "image/render.h"
 #include "image/thumbnail.h"
 #include "pg/options.h"
 
-#define ARG_STRING(n) text_to_cstring(PG_GETARG_TEXT_PP(n))
 #define EXTRA_ARGUMENT 7
 
 /* What render_views() keeps between rows. Only one batch of views exists at a time. */

@@ -44,13 +44,11 @@ SELECT is_empty($$ SELECT name FROM types WHERE typreceive = 0 OR typsend = 0 $$
 SELECT is_empty($$ SELECT name FROM types WHERE typlen = -1 AND typstorage = 'p' $$,
 	'every type of variable length can be TOASTed');
 
--- Citus sends partial states between servers in their text form. Only confusion, whose rows are
--- two labels, leaves it to gather the rows instead.
+-- Citus sends partial states between servers in their text form. Training needs all rows in one place.
 SELECT is_empty($$
 	SELECT name FROM aggregates
-	WHERE proname IN ('classify', 'pool', 'accuracy', 'confusion')
-		AND (aggcombinefn = 0 OR aggtranstype = 'internal'::regtype AND proname <> 'confusion')
-$$, 'pooling and counting aggregates combine states of a concrete type');
+	WHERE proname NOT LIKE 'train%' AND (aggcombinefn = 0 OR aggtranstype = 'internal'::regtype)
+$$, 'other aggregates combine states of a concrete type');
 
 SELECT set_eq($$ SELECT unnest(extconfig)::regclass::text FROM pg_extension WHERE extname = 'pgshape' $$,
 	ARRAY['shape_encoders', 'shape_classifiers'], 'pg_dump includes the rows of the model tables');

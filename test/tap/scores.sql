@@ -82,6 +82,15 @@ SELECT set_eq('SELECT * FROM unnest((SELECT confusion(truth, guess) FROM many))'
 	'SELECT truth, guess, count(*) FROM many GROUP BY 1, 2', 'confusion counts as GROUP BY does');
 SELECT ok(accuracy(NULL, guess) IS NULL AND confusion(NULL, guess) IS NULL, 'no truth, no result')
 FROM many;
+SELECT results_eq($$SELECT (confusion(truth, guess) OVER (ORDER BY n))::text FROM many WHERE n <= 20$$,
+	$$SELECT (SELECT confusion(truth, guess)::text FROM many WHERE n <= m.n) FROM many m WHERE n <= 20
+	ORDER BY n$$, 'confusion as a window');
+SELECT set_eq($$SELECT k, u.* FROM (SELECT n % 50, confusion(truth, guess) FROM many GROUP BY 1) g (k, m),
+	unnest(m) u$$, 'SELECT n % 50, truth, guess, count(*) FROM many GROUP BY 1, 2, 3', 'and in groups');
+SELECT results_eq($$SELECT confusion_add(m, 'a', 'a')::text, confusion_combine(m, m)::text, m::text
+	FROM (SELECT confusion('a', 'a')) one (m)$$,
+	$$VALUES (E'    1 NULL\n1 a 2    .', E'    1 NULL\n1 a 2    .', E'    1 NULL\n1 a 1    .')$$,
+	'its parts leave their arguments as they were');
 SELECT is(confusion(truth, guess)::text,
 	E'               1 2 NULL\n1 bowl         2 1    .\n2 "coffee mug" . .    1', 'a printed matrix')
 FROM (VALUES ('bowl', 'bowl'), ('bowl', 'bowl'), ('bowl', 'coffee mug'), ('coffee mug', NULL))
@@ -94,7 +103,7 @@ SELECT is(confusion_matrix_send(matrix::text::confusion_matrix), confusion_matri
 FROM (SELECT confusion(a.label, b.label) matrix FROM odd a LEFT JOIN odd b ON a.label < b.label) m;
 SELECT throws_like(format('SELECT %L::confusion_matrix', input), 'invalid input syntax%', input)
 FROM unnest(ARRAY['', 'NULL', '1 NULL 1 a 1', '1 NULL 1 a 1 1 1', '1 NULL 1 a -1 1', '2 NULL',
-	'1 NULL 1 "a\']) input;
+	'1 NULL 1 "a\', '1 NULL 1 a 1x 1', '1 NULL 1 a 9223372036854775808 1']) input;
 SELECT throws_like($$SELECT confusion(n::text, NULL) FROM generate_series(1, 4001) n$$,
 	'%more than 4000 different labels');
 
