@@ -7,14 +7,9 @@
 -- "recipe" changes the slides' preset. "validate" leaves the test views alone, and
 -- cross-validates on the training views.
 \ir lib/shapes.sql
-
-\if :{?dir}
-\else
-    DO $$ BEGIN RAISE 'no folder given' USING HINT = 'Run psql with -v dir=FOLDER.'; END $$;
-\endif
+\ir lib/folder.sql
 \if :{?validate} \else \set validate off \endif
 \if :{?recipe} \else \set recipe {} \endif
-\set dir `realpath -m -- :'dir'`
 
 DROP TABLE IF EXISTS eval.coil, eval.coil_vectors, eval.coil_results;
 

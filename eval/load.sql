@@ -3,16 +3,10 @@
 --   psql -v dir=/data/psb [-v min_class=20] -f eval/load.sql
 --
 -- It leaves the folder's full path in :dir, and that of :second_dir, if set, beside it in :folders.
-\set ON_ERROR_STOP on
 \ir lib/shapes.sql
-
-\if :{?dir}
-\else
-    DO $$ BEGIN RAISE 'no folder given' USING HINT = 'Run psql with -v dir=FOLDER.'; END $$;
-\endif
+\ir lib/folder.sql
 \if :{?min_class} \else \set min_class 1 \endif
 
-\set dir `realpath -m -- :'dir'`
 CALL eval.load(:'dir', :'min_class');
 \if :{?second_dir}
     \set second_dir `realpath -m -- :'second_dir'`

@@ -8,12 +8,11 @@
 \if :{?validate} \else \set validate off \endif
 \ir load.sql
 SET maintenance_work_mem = '1GB';
-\pset footer off
 
 CREATE TEMP VIEW meshes AS
 SELECT label, mesh, CASE WHEN :'validate' THEN place % 4 = 0 ELSE split = 'test' END AS tested
 FROM (SELECT *, row_number() OVER (PARTITION BY label, split ORDER BY id) AS place
-      FROM eval.shapes WHERE folder = :'dir') shapes
+      FROM eval.shapes WHERE folder = :'dir' AND mesh IS NOT NULL) shapes
 WHERE split = 'train' OR NOT :'validate'::boolean;
 
 CREATE TEMP TABLE model AS

@@ -4,15 +4,12 @@
 --   psql -v dir=/data/psb [-v options=JSON] [-v out=results] -f eval/psb_retrieval.sql
 --
 -- With -v split=train the training meshes are the queries: use that to choose options.
-\set ON_ERROR_STOP on
 \if :{?options} \else \set options '{"dims": 384, "words": 128, "variants": 0}' \endif
 \if :{?split} \else \set split test \endif
 \if :{?candidates} \else \set candidates 200 \endif
 \if :{?fresh} \else \set fresh off \endif
 \ir load.sql
 \ir lib/svg.sql
-\pset footer off
-SET jit = off;
 
 CREATE OR REPLACE TEMP VIEW rotated AS
 SELECT id, label, split, mesh_transform(mesh, eval.random_rotation(id)) AS mesh

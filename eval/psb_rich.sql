@@ -2,7 +2,6 @@
 --
 --   psql -v dir=/data/psb -v options='{"preset": "kayim2014"}' [-v roll=random] [-v quick=on] \
 --        -f eval/psb_rich.sql
-\set ON_ERROR_STOP on
 \ir lib/protocol.sql
 
 CALL eval.run(:'protocol', :'options'::jsonb);

@@ -2,15 +2,12 @@
 -- docs/search.md describes, and the time of a query with and without it. It needs pgvector.
 --
 --   psql [-v shapes=100000] [-v queries=100] -f eval/search_index.sql
-\set ON_ERROR_STOP on
 \if :{?shapes} \else \set shapes 100000 \endif
 \if :{?queries} \else \set queries 100 \endif
 \ir lib/shapes.sql
-\pset footer off
 CREATE EXTENSION IF NOT EXISTS vector;
 SET maintenance_work_mem = '1GB';
 SET max_parallel_workers_per_gather = 0;
-SET jit = off;
 
 CREATE TABLE IF NOT EXISTS eval.catalog (id integer PRIMARY KEY, vec shapevec NOT NULL);
 SELECT format('INSERT INTO eval.catalog SELECT id, embed(generate_mesh(id)) '

@@ -6,8 +6,7 @@
 -- An object is free-standing if it shares no cube of a 1 cm grid, nor a neighbouring one, with
 -- another. Cubes with under 4 pixels do not count, since the labels stray a little at the edges.
 \ir lib/shapes.sql
-\set dir `realpath -m -- :'dir'`
-SET jit = off;
+\ir lib/folder.sql
 
 CREATE TEMP TABLE frames AS
 SELECT name,

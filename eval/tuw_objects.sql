@@ -6,15 +6,18 @@
 -- With validate, the test views are left alone: the training views of each object are cut into
 -- three runs in the order of their names, and a classifier trained on each run labels the others.
 \ir lib/shapes.sql
-\set dir `realpath -m -- :'dir'`
+\ir lib/folder.sql
 \if :{?options} \else \set options {} \endif
 \if :{?validate} \else \set validate off \endif
 
 CREATE TEMP TABLE scans AS
 SELECT split, label, ntile(3) OVER (PARTITION BY split, label ORDER BY file) AS run,
        depth_read(pg_read_binary_file(concat_ws('/', :'dir', split, label, file)), fx => 525) AS depth
-FROM unnest(ARRAY['train', 'test']) split, pg_ls_dir(concat_ws('/', :'dir', split)) label,
-     pg_ls_dir(concat_ws('/', :'dir', split, label)) file;
+FROM (SELECT split, label
+      FROM unnest(ARRAY['train', 'test']) split, pg_ls_dir(concat_ws('/', :'dir', split)) label
+      WHERE (pg_stat_file(concat_ws('/', :'dir', split, label))).isdir OFFSET 0) folders,
+     pg_ls_dir(concat_ws('/', :'dir', split, label)) file
+WHERE file ~* '^[^.].*\.png$';
 
 \if :validate
     CREATE TEMP TABLE results AS

@@ -1,6 +1,4 @@
 -- Altered copies of meshes, the same on every run.
-\pset footer off
-SET jit = off;
 
 -- From 0.01 to 100.
 CREATE OR REPLACE FUNCTION eval.random_scale(seed bigint) RETURNS float8

@@ -1,5 +1,6 @@
 -- Loads :dir, and gathers the script's variables into :protocol. The defaults are those of the
 -- thesis (Kayim 2014, section 6.2); docs/evaluation.md describes them.
+\set ON_ERROR_STOP on
 \if :{?min_class} \else \set min_class 20 \endif
 \if :{?quick} \else \set quick off \endif
 \if :quick
@@ -22,7 +23,6 @@
 \ir runs.sql
 
 SET maintenance_work_mem = :'memory';
-SET jit = off;
 SELECT jsonb_build_object(
     'folders', :'folders'::jsonb, 'min_class', :'min_class'::integer,
     'train_views', :'train_views'::integer, 'test_views', :'test_views'::integer,
@@ -32,5 +32,4 @@ SELECT eval.describe(:'protocol') AS setup, least(20, :'test_views'::integer) AS
 \if :fresh
     DELETE FROM eval.runs WHERE protocol = :'protocol';
 \endif
-\pset footer off
 \echo :setup

@@ -1,7 +1,9 @@
 -- The table eval.shapes, and CALL eval.load(folder) to fill it. The server reads the files.
 \set ON_ERROR_STOP on
 \set QUIET on
+\pset footer off
 SET client_min_messages = warning;
+SET jit = off;
 CREATE EXTENSION IF NOT EXISTS pgshape;
 CREATE SCHEMA IF NOT EXISTS eval;
 
@@ -85,9 +87,9 @@ BEGIN
           AND NOT EXISTS (SELECT FROM eval.shapes s WHERE s.folder = dir AND s.id = l.id)
         ORDER BY id
     LOOP
-        SELECT * INTO result
-        FROM mesh_try_read(pg_read_binary_file(dir || '/' || file.path, 0, 1e9::bigint, true),
-                           substring(file.path FROM '[^.]+$'));
+        SELECT r.* INTO result
+        FROM concat(dir, '/', file.path) path,
+             mesh_try_read(pg_read_binary_file(path, 0, (pg_stat_file(path, true)).size), path) r;
         IF result.mesh IS NULL THEN
             RAISE INFO 'skipping %: %', file.path, coalesce(result.error, 'no such file');
         END IF;

@@ -1,5 +1,4 @@
 -- Table 6.5: all 48 combinations of keypoints, descriptor and encoding.
-\set ON_ERROR_STOP on
 \ir ../lib/thesis.sql
 
 SELECT array_agg(options ORDER BY number) AS recipes FROM methods \gset

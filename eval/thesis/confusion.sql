@@ -1,6 +1,5 @@
 -- Figures 6.3 to 6.6 and 6.9, and table 6.8: what dense SIFT with Fisher vectors confuses, from one
 -- view and from 20.
-\set ON_ERROR_STOP on
 \ir ../lib/thesis.sql
 
 CALL eval.run(:'protocol', :'best'::jsonb);

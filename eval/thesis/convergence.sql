@@ -1,5 +1,4 @@
 -- Figures 6.1 and 6.2: the convergence of k-means and of EM, on dense SIFT.
-\set ON_ERROR_STOP on
 \ir ../lib/thesis.sql
 
 SELECT options AS vlad FROM methods WHERE name = 'dense/sift/vlad' \gset

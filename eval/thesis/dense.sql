@@ -1,5 +1,4 @@
 -- Tables 6.6 and 6.7: the 12 methods on dense keypoints.
-\set ON_ERROR_STOP on
 \ir ../lib/thesis.sql
 
 CALL eval.run(:'protocol', VARIADIC :'dense'::jsonb[]);

@@ -1,5 +1,4 @@
 -- Tables 6.1 to 6.3: accuracy against the size of the dictionary, for dense SIFT.
-\set ON_ERROR_STOP on
 \ir ../lib/thesis.sql
 
 -- The largest size is the preset's own, so that run is shared with the other scripts.

@@ -1,6 +1,5 @@
 -- Figure 6.10 and table 6.9: the 12 dense methods fused on each view, chosen greedily.
 -- As in the thesis, the choice looks at the views that it is then measured on, which flatters it.
-\set ON_ERROR_STOP on
 \ir ../lib/thesis.sql
 
 CALL eval.run(:'protocol', VARIADIC :'dense'::jsonb[]);

@@ -1,5 +1,4 @@
 -- Table 6.4: accuracy against the dimension of PCA-SIFT, with dense keypoints and Fisher vectors.
-\set ON_ERROR_STOP on
 \ir ../lib/thesis.sql
 
 -- 64 is the preset's own dimension, and 128 is plain SIFT.

@@ -1,6 +1,5 @@
 -- Figure 6.7: accuracy against the number of views pooled, under the three rules.
 -- Figure 6.8 is the same with -v method=dense/freak/vlad.
-\set ON_ERROR_STOP on
 \ir ../lib/thesis.sql
 
 \if :{?method} \else \set method dense/sift/fisher \endif

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The evaluation scripts, on tiny generated folders: one of labelled subfolders, one laid out as PSB.
+# The evaluations of meshes, on tiny generated folders: one of labelled subfolders, one laid out as PSB.
 . "$(dirname "$0")/lib.sh"
 
 write_mesh() {
@@ -23,7 +23,8 @@ for family in chair mug torus; do
 	first=$((first + 100))
 done
 printf '\r\nlost thing 1\r\n999\r\n' >>"$base/test.cla"
-echo 'not a mesh' >"$work/it's mine/<mug> & co/broken.off"
+mkdir "$work/it's mine/<mug> & co/test"
+echo 'not a mesh' >"$work/it's mine/<mug> & co/test/broken.off"
 chmod -R a+rX "$work"
 
 # evaluate SCRIPT [PSQL OPTION...]
@@ -39,7 +40,7 @@ like "$result" '\|([7-9].|100)\...\|4\|(88.89|100.00)\|' 'most views are recogni
 is "$(evaluate psb_rich -v dir="$work/psb" -v train_views=20 | grep -c 'run 1 of 1')" 0 'a run is not made twice'
 like "$(evaluate psb_rich -v dir="$work/psb" -v validate=on -v train_on=meshes -v options='{"views": 2, "words": 4}')" \
 	'6 training meshes, 3 validation meshes.*percent right' 'validation splits the training meshes'
-like "$(evaluate psb_rich -v second_dir="$work/psb")" 'skipping <mug> & co/broken.off.*6 classes' \
+like "$(evaluate psb_rich -v second_dir="$work/psb")" 'skipping <mug> & co/test/broken.off.*6 classes' \
 	'two folders merge, less a bad file'
 like "$(evaluate psb_rich -v min_class=20)" 'ERROR: +found no class of at least 20' 'too few meshes'
 
@@ -56,6 +57,13 @@ is "$(sql "SELECT DISTINCT percent FROM eval.fusion WHERE step = 1")" \
 
 result=$(evaluate psb_retrieval -v dir="$work/psb" -v options='{"words": 4, "views": 6}')
 is "$(grep -cE '^(built-in|trained)(, re-ranked)?\|([6-9].|100)\.' <<<"$result")" 4 'retrieval finds like shapes'
+
+like "$(evaluate modelnet -v options='{"views": 2, "words": 4}')" '9\|9\|[0-9.]+\|[0-9.]+$' \
+	'whole meshes, less the bad file'
+like "$(evaluate copies)" '18\|[0-9.]+\|100.00$' 'copies find their originals'
+like "$(evaluate duplicates -v dir="$work/psb" -v every=101)" 're-exported\|3\|100.00\|3\|0' 'and are linked to them'
+like "$(evaluate psb_sensor -v simulator="$BUILD/eval/kinect_frames" -v options='{"views": 4, "words": 4}')" \
+	'clean views\|36\|.*simulated frames\|36\|' 'simulated frames'
 
 for figure in k-means em confusion confusion-pooled confused-classes views-dense-sift-fisher fusion \
 	precision-recall; do
