@@ -52,6 +52,7 @@ END $$;
 
 SELECT confusion(label, left(label, 3)) AS matrix FROM views \gset
 CALL keep('matrix', :'matrix'::confusion_matrix);
+CALL keep('pool', pool_scores_add('', '{"probabilities": {"mug": 0.75, "box": 0.25}}'));
 
 -- Most text forms are the binary form's digits, which need not be stored twice.
 UPDATE samples SET binary_form = NULL WHERE encode(binary_form, 'hex') = text_form;

@@ -33,10 +33,15 @@ long_calls() {
 	stops "SELECT mesh_compare(mesh, generate_mesh(n)) FROM large, generate_series(1, 1000) AS n"
 	stops 'SELECT count(mesh_read(obj)) FROM large, generate_series(1, 1000)'
 	stops 'SELECT count((mesh_try_read(obj)).mesh) FROM large, generate_series(1, 1000)'
-	stops "SELECT train_encoder(mesh, encoder_options(preset => 'kayim2014', encoding => 'bow')) FROM parts" 500
+	for encoding in bow fisher; do
+		stops "SELECT train_encoder(mesh, encoder_options('kayim2014', encoding => '$encoding')) FROM parts" 400
+	done
 	stops "SELECT train_classifier(mesh, label, classifier_options(encoder => 'small', views => 5000)) FROM parts" 1500
 	for method in '"svm", "c": 1e6, "epsilon": 1e-6' '"kernel-svm", "c": 1e6' '"mlp", "epochs": 10000'; do
 		stops "SELECT train_classifier(vec, label, '{\"method\": $method}') FROM noise" 400
+	done
+	for method in knn svm-knn; do
+		stops "SELECT train_classifier(vec, label, classifier_options('$method', metric => 'learned')) FROM noise, generate_series(1, 2)" 150
 	done
 }
 

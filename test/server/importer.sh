@@ -1,3 +1,4 @@
+#!/usr/bin/env bash
 # The importer through SQL: real files, and then a stand-in that crashes, hangs, floods and lies.
 . "$(dirname "$0")/lib.sh"
 
@@ -17,7 +18,8 @@ start_server own
 export PGHOST=$work/own
 sql 'CREATE EXTENSION pgshape'
 install -m 755 "$BUILD/test/importer/stand_in" "$PGHOST/root$("$PG_CONFIG" --pkglibdir)/pgshape_importer"
-started=$(sql 'SELECT pg_postmaster_start_time(), pid FROM pg_stat_activity WHERE backend_type = $$checkpointer$$')
+checkpointer="SELECT pid FROM pg_stat_activity WHERE backend_type = 'checkpointer'"
+started=$(sql "$checkpointer")
 
 # after SETTING REQUEST prints the error, and then what the same backend still holds.
 after() {
@@ -57,6 +59,5 @@ stop() {
 
 is "$(stop pg_cancel_backend)" gone 'a cancel reaps the child'
 is "$(stop pg_terminate_backend)" gone 'so does the end of the backend'
-is "$(sql 'SELECT pg_postmaster_start_time(), pid FROM pg_stat_activity WHERE backend_type = $$checkpointer$$')" \
-	"$started" 'the server never restarted'
+is "$(sql "$checkpointer")" "$started" 'the server never restarted'
 finish

@@ -1,3 +1,4 @@
+#!/usr/bin/env bash
 # Labels keep their meaning when values move between databases of different encodings.
 . "$(dirname "$0")/lib.sh"
 export PGCLIENTENCODING=UTF8
