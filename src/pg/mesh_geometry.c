@@ -3,6 +3,7 @@
 
 #include "catalog/pg_type.h"
 
+#include "mesh/affine.h"
 #include "mesh/measure.h"
 #include "mesh/volume.h"
 #include "pg/rows.h"
