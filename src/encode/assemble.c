@@ -1,8 +1,8 @@
 #include "encode/assemble.h"
 
-#include "encode/encoder_parts.h"
-
 #include <stdio.h>
+
+#include "encode/encoder_parts.h"
 
 static void
 require_shape(const char *name, const Matrix *array, size_t rows, int cols)

@@ -1,7 +1,7 @@
 #include "encode/cues.h"
 
 #include "base/vector.h"
-#include "feature/pairs.h"
+#include "feature/point_pairs.h"
 
 /* Overlapping bumps on a logarithmic scale, from 1 mm to 65 km: meshes in mm fit as well. */
 #define SMALLEST_SIZE 1e-3F

@@ -1,11 +1,11 @@
 #include "encode/recipe.h"
 
+#include <stdio.h>
+
 #include "encode/encoder.h"
 #include "feature/dense.h"
 #include "feature/photo_view.h"
 #include "mesh/views.h"
-
-#include <stdio.h>
 
 #define DESCRIPTOR_SEPARATOR "+"
 
@@ -24,7 +24,7 @@ static const Option recipe_options[] = {
 	{0},
 };
 
-static const Option depth_options[] = {
+static const Option depth_view_options[] = {
 	{"frame", OPTION_TEXT, "image", .choices = FRAME_NAMES},
 	{"upright", OPTION_FLAG, "false"},
 	{"up", OPTION_TEXT, "y", .choices = UP_AXES},
@@ -43,7 +43,7 @@ encoder_option(const char *name)
 {
 	const Option *found = option_find(recipe_options, name);
 
-	found = found ? found : option_find(depth_options, name);
+	found = found ? found : option_find(depth_view_options, name);
 	found = found ? found : option_find(photo_view_options, name);
 	for (int i = 0; !found && detectors[i]; i++)
 		found = option_find(detectors[i]->options, name);
@@ -129,7 +129,7 @@ recipe_resolve(Recipe *recipe, const Settings *settings, bool photo)
 
 	*recipe = (Recipe){.photo = photo};
 	settings_resolve(resolved, settings, recipe_options);
-	settings_resolve(resolved, settings, photo ? photo_view_options : depth_options);
+	settings_resolve(resolved, settings, photo ? photo_view_options : depth_view_options);
 	recipe->frame = photo ? FRAME_IMAGE : chosen_frame(resolved);
 	recipe->detector = chosen_method(detectors, resolved, "keypoints");
 	recipe->encoding = chosen_method(encodings, resolved, "encoding");

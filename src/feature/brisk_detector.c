@@ -13,7 +13,7 @@ static const Option options[] = {
 /* Octaves and intra-octaves alternate: a layer's pixels are 1, 1.5, 2, 3, 4, 6, ... wide. */
 typedef struct Layer
 {
-	Plane grey, scores;
+	BytePlane grey, scores;
 	float pixel[2]; /* in the view's pixels, on each axis */
 	float log_size; /* log2 of the nominal width */
 } Layer;
@@ -26,13 +26,13 @@ typedef struct Peak
 	float score;
 } Peak;
 
-static Plane
+static BytePlane
 scratch_plane(int width, int height)
 {
 	ptrdiff_t stride = ROUND_UP((ptrdiff_t) width, FAST_BLOCK);
 	uint8_t *block = scratch_alloc(stride * height + 2L * FAST_BLOCK, 1);
 
-	return (Plane){width, height, stride, block + FAST_BLOCK};
+	return (BytePlane){width, height, stride, block + FAST_BLOCK};
 }
 
 /* Returns the number of layers that are large enough for FAST's circle. */
@@ -86,7 +86,7 @@ refine_position(const Layer *layer, int x, int y)
 static Peak
 peak_in(const Layer *other, const Layer *layer, int x, int y)
 {
-	const Plane *scores = &other->scores;
+	const BytePlane *scores = &other->scores;
 	float across = layer->pixel[0] / other->pixel[0];
 	float down = layer->pixel[1] / other->pixel[1];
 	int right = MIN((int) (((float) x + 0.99F) * across), scores->width - 2);

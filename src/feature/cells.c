@@ -2,9 +2,6 @@
 
 #define MAX_SCALES 6
 
-/* A patch with fewer votes than this holds only rounding errors. */
-#define LEAST_MASS 1e-5F
-
 const Option centred_grid_options[] = {
 	{"cell", OPTION_INTEGER, "4", 2, 64},
 	{"scales", OPTION_INTEGER, "3", 1, MAX_SCALES},
@@ -98,7 +95,7 @@ list_patches(Level *level, PatchNorm norm, Keypoints *keypoints)
 	uint32_t folds = norm == NORM_FOLDED ? FOLDS - 1 : norm == NORM_MIRRORED ? FLIP_X : 0;
 
 	Kernel(weigh_cells)(cells, norm, masses);
-	for (int y = 0; y + 3 * apart < cells->rows; y += stride)
+	for (int y = 0; y + 3 * apart < cells->rows; y += stride, check_interrupts())
 	{
 		const float *top = masses + y * columns;
 		size_t down = apart * columns;

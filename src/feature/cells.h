@@ -12,17 +12,20 @@
 #define PATCH_CELLS (PATCH_SIDE * PATCH_SIDE)
 #define DIRECTIONS 8
 
+/* A patch with fewer votes than this holds only rounding errors. */
+#define LEAST_MASS 1e-5F
+
 /* Pixels first to last - 1. */
-typedef struct Span
+typedef struct Interval
 {
 	int first, last;
-} Span;
+} Interval;
 
 /*
- * Writes the votes of row y, `bins` floats a pixel, into zeroed memory, and returns the span
+ * Writes the votes of row y, `bins` floats a pixel, into zeroed memory, and returns the pixels
  * outside which it wrote none.
  */
-typedef Span Voter(const Image *image, int y, float *votes);
+typedef Interval Voter(const Image *image, int y, float *votes);
 
 typedef struct Cells
 {
@@ -97,10 +100,10 @@ DECLARE_KERNEL(void, write_root_patches,
 			   (const Cells *cells, const Patch *patches, size_t count, float *out));
 
 /* A Voter: the gradient's length, shared between the two directions nearest to its own. */
-DECLARE_KERNEL(Span, vote_gradients, (const Image *image, int y, float *votes));
+DECLARE_KERNEL(Interval, vote_gradients, (const Image *image, int y, float *votes));
 
-/* A Voter on heights, for normals.c. */
-DECLARE_KERNEL(Span, vote_surface, (const Image *image, int y, float *votes));
+/* A Voter on heights: the direction of the surface's tilt, and then that of a jump. */
+DECLARE_KERNEL(Interval, vote_surface, (const Image *image, int y, float *votes));
 
 /* Options of the descriptors whose grids come from cells_around(). */
 extern const Option centred_grid_options[];

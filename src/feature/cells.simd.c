@@ -13,20 +13,20 @@
 typedef float Group __attribute__((vector_size(4 * GROUP), aligned(4)));
 
 /* Numbers of the first cell and past the last whose tents reach from..to - 1. */
-static Span
+static Interval
 cells_reaching(const Cells *cells, int axis, int from, int to)
 {
 	int low = from - cells->width + 1 - cells->origin[axis];
 	int high = to - 1 + cells->width - 1 - cells->origin[axis];
 
-	return (Span){low <= 0 ? 0 : (low + cells->spacing - 1) / cells->spacing,
-				  high < 0 ? 0
-						   : MIN(high / cells->spacing + 1, axis ? cells->rows : cells->columns)};
+	return (Interval){
+		low <= 0 ? 0 : (low + cells->spacing - 1) / cells->spacing,
+		high < 0 ? 0 : MIN(high / cells->spacing + 1, axis ? cells->rows : cells->columns)};
 }
 
 /* Sums a row of votes across each cell's tent, into `line`. */
 SIMD_INLINE void
-sum_across(const Cells *cells, int groups, const float *votes, Span columns, float *line)
+sum_across(const Cells *cells, int groups, const float *votes, Interval columns, float *line)
 {
 	float slope = 1 / (float) cells->width;
 
@@ -52,10 +52,10 @@ sum_across(const Cells *cells, int groups, const float *votes, Span columns, flo
 
 /* Adds the votes of row y, which stands also for rows first to last - 1, to a grid. */
 static void
-add_row(Cells *cells, const float *votes, Span pixels, Span rows, float *line)
+add_row(Cells *cells, const float *votes, Interval pixels, Interval rows, float *line)
 {
-	Span columns = cells_reaching(cells, 0, pixels.first, pixels.last);
-	Span reached = cells_reaching(cells, 1, rows.first, rows.last);
+	Interval columns = cells_reaching(cells, 0, pixels.first, pixels.last);
+	Interval reached = cells_reaching(cells, 1, rows.first, rows.last);
 	size_t skip = (size_t) columns.first * cells->bins;
 
 	if (columns.first >= columns.last)
@@ -77,8 +77,8 @@ add_row(Cells *cells, const float *votes, Span pixels, Span rows, float *line)
 }
 
 /* Repeats the end pixels' votes into the margins, and returns the span that then has votes. */
-static Span
-extend(float *votes, ptrdiff_t bins, Span span, int width, int margin)
+static Interval
+extend(float *votes, ptrdiff_t bins, Interval span, int width, int margin)
 {
 	if (span.first == 0)
 		for (; span.first > -margin; span.first--)
@@ -109,8 +109,8 @@ Kernel(fill_cells)(const Image *image, Voter *voter, Cells *grids, int count)
 	votes += margin * bins;
 	for (int y = 0; y < image->height; y++)
 	{
-		Span span = voter(image, y, votes);
-		Span rows = {y > 0 ? y : -margin, y + 1 < image->height ? y + 1 : y + 1 + margin};
+		Interval span = voter(image, y, votes);
+		Interval rows = {y > 0 ? y : -margin, y + 1 < image->height ? y + 1 : y + 1 + margin};
 
 		if (span.first >= span.last)
 			continue;

@@ -71,8 +71,7 @@ raised_crop(const Image *distance, PixelBox box, Relief relief, int border)
 	return crop;
 }
 
-/* Fills view->grey, whose origin and axes are set. Each of its pixels spans `step` of the source.
- */
+/* Fills view->grey, whose origin and axes are set. Its pixels span `step` of the source. */
 static void
 resample(const Image *distance, PixelBox box, Relief relief, float step, View *view)
 {

@@ -37,18 +37,6 @@ typedef struct Distortion
  */
 View depth_view(const DepthImage *object, Frame frame, int size, Distortion distortion);
 
-#define SILHOUETTE_ORDER 4
-
-/* What one row of a depth image holds. */
-typedef struct RowSummary
-{
-	int left, right; /* the first and last pixel with data; right < left if there is none */
-	float nearest, farthest;
-	float powers[SILHOUETTE_ORDER + 1]; /* over the pixels with data, the sums of (x - middle)^k */
-} RowSummary;
-
-DECLARE_KERNEL(void, summarise_row, (const float *row, int width, float middle, RowSummary *out));
-
 /* Heights are (base - distance) * gain, and at least `least`. */
 typedef struct Relief
 {

@@ -13,29 +13,29 @@
 #define FAST_BLOCK 64
 
 /* Grey from 0 to 255. A block before and after the pixels can be read. */
-typedef struct Plane
+typedef struct BytePlane
 {
 	int width, height;
 	ptrdiff_t stride; /* a multiple of FAST_BLOCK */
 	uint8_t *pixels;
-} Plane;
+} BytePlane;
 
 static inline uint8_t *
-plane_row(const Plane *plane, int y)
+plane_row(const BytePlane *plane, int y)
 {
 	return plane->pixels + y * plane->stride;
 }
 
-DECLARE_KERNEL(void, quantise_plane, (const Image *image, Plane *out));
+DECLARE_KERNEL(void, quantise_plane, (const Image *image, BytePlane *out));
 
 /* With 9 of 16 pixels at radius 3. Where the circle does not fit, the score is 0. */
-DECLARE_KERNEL(void, fast_scores, (const Plane *grey, Plane *scores));
+DECLARE_KERNEL(void, fast_scores, (const BytePlane *grey, BytePlane *scores));
 
 /* With 5 of the 8 neighbours: the highest score among the 3x3 pixels around one. */
-DECLARE_KERNEL(int, fine_fast_score, (const Plane *grey, int x, int y));
+DECLARE_KERNEL(int, fine_fast_score, (const BytePlane *grey, int x, int y));
 
 /*
  * Writes the columns of one row whose score is at least the threshold, which is not 0, and the
  * highest of their 3x3 pixels; of equal neighbours, the first. Counts them.
  */
-DECLARE_KERNEL(int, fast_maxima, (const Plane *scores, int y, uint8_t threshold, int *columns));
+DECLARE_KERNEL(int, fast_maxima, (const BytePlane *scores, int y, uint8_t threshold, int *columns));

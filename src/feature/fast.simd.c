@@ -86,7 +86,7 @@ score(const uint8_t *pixels, ptrdiff_t stride, const int8_t offsets[][2], int co
 }
 
 void
-Kernel(quantise_plane)(const Image *image, Plane *out)
+Kernel(quantise_plane)(const Image *image, BytePlane *out)
 {
 	int width = image->width;
 
@@ -102,7 +102,7 @@ Kernel(quantise_plane)(const Image *image, Plane *out)
 }
 
 void
-Kernel(fast_scores)(const Plane *grey, Plane *scores)
+Kernel(fast_scores)(const BytePlane *grey, BytePlane *scores)
 {
 	ptrdiff_t stride = grey->stride;
 	int end = grey->width - FAST_RADIUS;
@@ -125,7 +125,7 @@ Kernel(fast_scores)(const Plane *grey, Plane *scores)
 }
 
 int
-Kernel(fine_fast_score)(const Plane *grey, int x, int y)
+Kernel(fine_fast_score)(const BytePlane *grey, int x, int y)
 {
 	vb best = {0};
 
@@ -153,7 +153,7 @@ vb_bits(vb mask)
 }
 
 int
-Kernel(fast_maxima)(const Plane *scores, int y, uint8_t threshold, int *columns)
+Kernel(fast_maxima)(const BytePlane *scores, int y, uint8_t threshold, int *columns)
 {
 	ptrdiff_t stride = scores->stride;
 	int count = 0;

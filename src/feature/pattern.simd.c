@@ -18,24 +18,24 @@ typedef struct Frames
 } Frames;
 
 /* A field's extent on one axis of the integral image: whole parts and fractions of its ends. */
-typedef struct Span
+typedef struct Extent
 {
 	vi low, high;
 	vf low_part, high_part;
 	vf length;
-} Span;
+} Extent;
 
 /* Cut to the image. A field beyond the edge becomes the edge's pixel. */
-SIMD_INLINE Span
-span_of(vf centre, vf half_side, int size)
+SIMD_INLINE Extent
+extent_of(vf centre, vf half_side, int size)
 {
 	vf low = vf_min(vf_max(centre + 0.5F - half_side, vf_set(0)), vf_set((float) size - 1));
 	vf high = vf_min(vf_max(centre + 0.5F + half_side, vf_set(1)), vf_set((float) size));
-	Span span = {vi_from_float(low), vi_from_float(high), .length = high - low};
+	Extent extent = {vi_from_float(low), vi_from_float(high), .length = high - low};
 
-	span.low_part = low - vf_from_int(span.low);
-	span.high_part = high - vf_from_int(span.high);
-	return span;
+	extent.low_part = low - vf_from_int(extent.low);
+	extent.high_part = high - vf_from_int(extent.high);
+	return extent;
 }
 
 /* The sums at columns left, left + 1, right and right + 1, less the first of them. */
@@ -61,7 +61,7 @@ boxes_between(QuadSums upper, QuadSums lower)
  * Neighbouring columns are loaded together, which is several times faster than gathering them.
  */
 SIMD_INLINE vf
-field_mean(const Integral *integral, Span x, Span y)
+field_mean(const Integral *integral, Extent x, Extent y)
 {
 	ptrdiff_t stride = integral->stride;
 	vi top = y.low * (int32_t) stride;
@@ -107,8 +107,8 @@ sample_fields(const PatternSampler *sampler, const Frames *frames, vf *means)
 		vf y = frames->y + (sine * field->x + cosine * field->y);
 		vf half_side = vf_max(frames->scale * field->half_side, vf_set(0.5F));
 
-		means[f] = field_mean(&sampler->integral, span_of(x, half_side, sampler->width),
-							  span_of(y, half_side, sampler->height));
+		means[f] = field_mean(&sampler->integral, extent_of(x, half_side, sampler->width),
+							  extent_of(y, half_side, sampler->height));
 	}
 }
 

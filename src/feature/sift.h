@@ -7,10 +7,11 @@
 
 #define SIFT_DIM 128
 
+/* The width of a cell, in keypoint scales. */
+#define SIFT_CELL_SCALES 3
+
 /* Extrema of the difference of Gaussians, without those of low contrast or along an edge. */
 extern const Detector sift_detector;
-
-extern const Option sift_options[];
 
 /*
  * Histograms of 8 gradient directions in 4x4 cells, each 3 scales wide: direction fastest, then x,

@@ -10,12 +10,11 @@
 
 #define GRID 16
 #define CORNERS (GRID + 1)
-#define CORNER_ROOM ROUND_UP(CORNERS *CORNERS, LANES)
+#define CORNER_ROOM ROUND_UP((CORNERS) * (CORNERS), LANES)
 #define ROW_VECTORS (GRID / LANES)
 
 #define CELLS 4
 #define DIRECTIONS 8
-#define CELL_SCALES 3
 #define CLIP 0.2F
 
 /* The Gaussian window of the orientation histogram, in scales. The grid spans 3 on each side. */
@@ -219,7 +218,7 @@ Kernel(sift_histograms)(const Image *image, Keypoint point, float *out)
 	Gradients gradients;
 	float weights[CELLS][GRID];
 
-	sample_gradients(image, point, (CELLS + 1) * CELL_SCALES * point.scale, &gradients);
+	sample_gradients(image, point, (CELLS + 1) * SIFT_CELL_SCALES * point.scale, &gradients);
 	cell_weights(weights);
 	for (int direction = 0; direction < DIRECTIONS; direction++)
 		pool_direction(&gradients, weights, direction, out);

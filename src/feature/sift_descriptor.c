@@ -1,7 +1,5 @@
 #include "feature/sift.h"
 
-const Option sift_options[] = {ORIENTATION_PEAK_OPTION, {0}};
-
 /* Finds the image for a keypoint, and restates the keypoint in its pixels. */
 static const Image *
 enter_level(const ScaleSpace *space, Keypoint *point)

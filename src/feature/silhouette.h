@@ -1,7 +1,20 @@
 /* The outline of the object in a depth image, and a frame that turns with it. */
 #pragma once
 
-#include "feature/depth_view.h"
+#include "base/cpu.h"
+#include "image/depth.h"
+
+#define SILHOUETTE_ORDER 4
+
+/* What one row of a depth image holds. */
+typedef struct RowSummary
+{
+	int left, right; /* the first and last pixel with data; right < left if there is none */
+	float nearest, farthest;
+	float powers[SILHOUETTE_ORDER + 1]; /* over the pixels with data, the sums of (x - middle)^k */
+} RowSummary;
+
+DECLARE_KERNEL(void, summarise_row, (const float *row, int width, float middle, RowSummary *out));
 
 typedef struct Silhouette
 {

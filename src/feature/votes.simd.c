@@ -49,19 +49,19 @@ cast_votes(Direction direction, vf weight, const vf *even, uint32_t lanes, int b
 }
 
 SIMD_INLINE void
-widen(Span *span, int x, uint32_t lanes)
+widen(Interval *span, int x, uint32_t lanes)
 {
 	span->first = MIN(span->first, x + __builtin_ctz(lanes));
 	span->last = x + 32 - __builtin_clz(lanes);
 }
 
-Span
+Interval
 Kernel(vote_gradients)(const Image *image, int y, float *votes)
 {
 	ScratchMark mark = scratch_mark();
 	float *across = scratch_alloc(2 * (size_t) image->width, sizeof(float));
 	float *down = across + image->width;
-	Span span = {image->width, 0};
+	Interval span = {image->width, 0};
 
 	Kernel(gradient_row)(image, y, across, down);
 	for (int x = 0; x < image->width; x += LANES)
@@ -81,11 +81,11 @@ Kernel(vote_gradients)(const Image *image, int y, float *votes)
 	return span;
 }
 
-Span
+Interval
 Kernel(vote_surface)(const Image *image, int y, float *votes)
 {
 	const int bins = 2 * DIRECTIONS;
-	Span span = {image->width, 0};
+	Interval span = {image->width, 0};
 
 	if (y == 0 || y == image->height - 1)
 		return span;

@@ -5,10 +5,8 @@
 #include "feature/sift.h"
 #include "image/filter.h"
 
-#define CELL_SCALES 3
-
-/* A patch with fewer votes than this holds only rounding errors. */
-#define LEAST_MASS 1e-5F
+/* In cells from the centre: the outer ones take a share of the pixels beyond them. */
+#define REACH ((PATCH_SIDE + 1) / 2.0F)
 
 const Option wide_sift_options[] = {
 	ORIENTATION_PEAK_OPTION,
@@ -23,30 +21,46 @@ tent(float offset, int cell)
 	return 1 - fabsf(offset + (PATCH_SIDE - 1) / 2.0F - (float) cell);
 }
 
+/* The part of the image that a patch draws gradients from. Moves the point into its pixels. */
+static Image
+crop_to_patch(const Image *image, Keypoint *point)
+{
+	float reach = REACH * SIFT_CELL_SCALES * point->scale + 2;
+	int left = CLAMP((int) (point->x - reach), 0, image->width - 1);
+	int top = CLAMP((int) (point->y - reach), 0, image->height - 1);
+	int right = CLAMP((int) (point->x + reach), left, image->width - 1);
+	int bottom = CLAMP((int) (point->y + reach), top, image->height - 1);
+
+	point->x -= (float) left;
+	point->y -= (float) top;
+	return image_crop(image, left, top, right - left + 1, bottom - top + 1);
+}
+
 /* Sums the votes down each column, into a strip for each row of cells, and then across. */
 static void
 pool(const Image *image, Keypoint point, float *out)
 {
 	ScratchMark mark = scratch_mark();
-	size_t length = (size_t) image->width * DIRECTIONS;
+	Image patch = crop_to_patch(image, &point);
+	size_t length = (size_t) patch.width * DIRECTIONS;
 	float *votes = scratch_alloc(length, sizeof(float));
 	float *strips = scratch_zero(PATCH_SIDE * length, sizeof(float));
-	float per_pixel = 1 / (CELL_SCALES * point.scale);
+	float per_pixel = 1 / (SIFT_CELL_SCALES * point.scale);
 
-	for (int y = 0; y < image->height; y++)
+	for (int y = 0; y < patch.height; y++)
 	{
 		float offset = ((float) y - point.y) * per_pixel;
 
-		if (fabsf(offset) >= (PATCH_SIDE + 1) / 2.0F)
+		if (fabsf(offset) >= REACH)
 			continue;
 		check_interrupts();
-		Kernel(vote_gradients)(image, y, memset(votes, 0, length * sizeof(float)));
+		Kernel(vote_gradients)(&patch, y, memset(votes, 0, length * sizeof(float)));
 		for (int row = 0; row < PATCH_SIDE; row++)
 			if (tent(offset, row) > 0)
 				Kernel(add_scaled)(strips + row * length, tent(offset, row), votes, length);
 	}
 	memset(out, 0, SIFT_DIM * sizeof(float));
-	for (size_t x = 0; x < (size_t) image->width; x++)
+	for (size_t x = 0; x < (size_t) patch.width; x++)
 		for (size_t column = 0; column < PATCH_SIDE; column++)
 		{
 			float share = tent(((float) x - point.x) * per_pixel, (int) column);

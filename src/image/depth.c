@@ -1,6 +1,7 @@
 #include "image/depth.h"
 
 #include "image/depth_kernels.h"
+#include "image/filter.h"
 #include "image/limits.h"
 
 #define DEPTH_FORMAT 1
@@ -252,11 +253,9 @@ depth_crop(const DepthImage *depth, PixelBox box)
 {
 	DepthImage crop = *depth;
 
-	crop.distance = scratch_image(box.right - box.left, box.bottom - box.top);
+	crop.distance =
+		image_crop(&depth->distance, box.left, box.top, box.right - box.left, box.bottom - box.top);
 	crop.cx -= (float) box.left;
 	crop.cy -= (float) box.top;
-	for (int y = box.top; y < box.bottom; y++)
-		memcpy(image_row(&crop.distance, y - box.top), image_row(&depth->distance, y) + box.left,
-			   (size_t) crop.distance.width * sizeof(float));
 	return crop;
 }

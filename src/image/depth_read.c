@@ -1,6 +1,6 @@
 #include "image/depth_file.h"
 
-#include "image/cloud.h"
+#include "image/camera_fit.h"
 #include "image/depth_formats.h"
 #include "image/depth_kernels.h"
 

@@ -120,3 +120,13 @@ image_pad(const Image *image, int margin)
 	}
 	return out;
 }
+
+Image
+image_crop(const Image *image, int left, int top, int width, int height)
+{
+	Image out = scratch_image(width, height);
+
+	for (int y = 0; y < height; y++)
+		memcpy(image_row(&out, y), image_row(image, top + y) + left, width * sizeof(float));
+	return out;
+}

@@ -23,6 +23,9 @@ void image_gradients(const Image *image, Image *dx, Image *dy);
 /* The image with `margin` more pixels on each side. */
 Image image_pad(const Image *image, int margin);
 
+/* A copy of a part that lies within the image. */
+Image image_crop(const Image *image, int left, int top, int width, int height);
+
 #define BLUR_ROWS 4
 
 typedef struct Blur

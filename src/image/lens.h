@@ -42,12 +42,3 @@ lens_point(const Lens *lens, int u, int v, float z)
 /* For each pixel of row y, the dot product of its point with the axis. */
 DECLARE_KERNEL(void, project_row,
 			   (const Image *image, const Lens *lens, int y, Vec3 axis, float *out));
-
-/*
- * The image with a guessed camera, if it has none; the guess does not depend on the unit. It shares
- * the pixels. The box is that of its data.
- *
- * Data within the circle of a square image is taken for a view such as render_view() makes. Any
- * other image is taken for all or part of a frame with a field of view of 63 degrees.
- */
-DepthImage depth_guess_camera(const DepthImage *depth, PixelBox box);

@@ -2,8 +2,9 @@
 
 #include <stdlib.h>
 
-#include "image/regrouping.h"
-#include "image/repair.h"
+#include "image/camera_guess.h"
+#include "image/hidden_joins.h"
+#include "image/noise.h"
 
 /* Defaults, in pixel widths, of which a Kinect has 0.5 to the millimetre at one metre. */
 #define DEFAULT_GAP 7
@@ -101,8 +102,7 @@ list_groups(Tabletop *scene, uint32_t min_pixels, Group *groups, uint32_t *next)
 	return count;
 }
 
-/* Sets all but the crop. Returns false for a bump in the support, or a thing that is not over it.
- */
+/* Sets all but the crop. False for a bump in the support, or a thing that is not over it. */
 static bool
 measure_object(const Tabletop *scene, uint32_t first, const uint32_t *next, double min_top,
 			   SceneObject *object)

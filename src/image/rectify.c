@@ -1,6 +1,8 @@
 #include "image/sensor.h"
 
+#include "image/camera_guess.h"
 #include "image/depth_kernels.h"
+#include "image/noise.h"
 #include "image/repair.h"
 #include "image/reproject.h"
 #include "image/scene.h"

@@ -2,7 +2,7 @@
 
 #include "image/depth_kernels.h"
 
-#define MAX_VIEW_SIDE 256
+#define MAX_RECTIFIED_SIDE 256
 
 /* The pixels of a row or column on their way: where each lands, and what it carries there. */
 typedef struct Line
@@ -156,7 +156,7 @@ reproject(const DepthImage *depth, float jump)
 	Coordinate z = coordinate_along(frame.row[2], image, &lens);
 	float source_width = pixel_width(&lens, 0.5F * (z.low + z.high));
 	float extent = MAX(x.high - x.low, y.high - y.low);
-	float pixel_size = MAX(source_width, extent / MAX_VIEW_SIDE);
+	float pixel_size = MAX(source_width, extent / MAX_RECTIFIED_SIDE);
 
 	if (!(z.low >= MIN_DISTANCE && z.high <= MAX_DISTANCE && pixel_size >= MIN_DISTANCE &&
 		  pixel_size <= MAX_DISTANCE))

@@ -1,7 +1,7 @@
 #include "image/scene.h"
 
+#include "image/noise.h"
 #include "image/plane.h"
-#include "image/repair.h"
 
 #define GRID_SIDE 32
 
@@ -62,7 +62,6 @@ bool
 depth_is_scene(const DepthImage *depth, PixelBox box, size_t filled)
 {
 	const Image *image = &depth->distance;
-
 	double fill = (double) filled / (double) image_area(image);
 
 	if (depth->isolated || fill < 0.2)

@@ -14,8 +14,7 @@ DepthImage depth_rectify(const DepthImage *depth);
 /* Whether a sensor took it: it has intrinsics, or no camera and does not look rendered. */
 bool depth_is_scan(const DepthImage *depth);
 
-/* As depth_rectify(), for an image of one object with a known camera, which may be an orthographic
- * one. */
+/* As depth_rectify(), for one object and a known camera. It repairs an orthographic image too. */
 DepthImage depth_repair(const DepthImage *depth);
 
 /*

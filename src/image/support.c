@@ -5,94 +5,6 @@
 /* Of the points with data. */
 #define MIN_PLANE_SHARE 0.08
 
-/* cos(k pi / OUTLINE_AXES), from k = -OUTLINE_AXES / 2, so that it holds the sines too. */
-static const float wave[OUTLINE_AXES * 3 / 2] = {0,
-												 0.19509032F,
-												 0.38268343F,
-												 0.55557023F,
-												 0.70710678F,
-												 0.83146961F,
-												 0.92387953F,
-												 0.98078528F,
-												 1,
-												 0.98078528F,
-												 0.92387953F,
-												 0.83146961F,
-												 0.70710678F,
-												 0.55557023F,
-												 0.38268343F,
-												 0.19509032F,
-												 0,
-												 -0.19509032F,
-												 -0.38268343F,
-												 -0.55557023F,
-												 -0.70710678F,
-												 -0.83146961F,
-												 -0.92387953F,
-												 -0.98078528F};
-
-static inline float
-along_axis(int axis, Vec3 place)
-{
-	return wave[axis + OUTLINE_AXES / 2] * (float) place.x + wave[axis] * (float) place.y;
-}
-
-Outline
-outline_empty(void)
-{
-	Outline outline;
-
-	for (int axis = 0; axis < OUTLINE_AXES; axis++)
-	{
-		outline.low[axis] = INFINITY;
-		outline.high[axis] = -INFINITY;
-	}
-	return outline;
-}
-
-void
-outline_add(Outline *outline, Vec3 place)
-{
-	for (int axis = 0; axis < OUTLINE_AXES; axis++)
-	{
-		float reach = along_axis(axis, place);
-
-		outline->low[axis] = MIN(outline->low[axis], reach);
-		outline->high[axis] = MAX(outline->high[axis], reach);
-	}
-}
-
-bool
-outline_holds(const Outline *outline, Vec3 place, double margin)
-{
-	for (int axis = 0; axis < OUTLINE_AXES; axis++)
-		if (!(along_axis(axis, place) >= outline->low[axis] - margin &&
-			  along_axis(axis, place) <= outline->high[axis] + margin))
-			return false;
-	return true;
-}
-
-void
-outline_rectangle(const Outline *outline, Vec3 *middle, double sides[2])
-{
-	const int quarter = OUTLINE_AXES / 2;
-
-	for (int axis = 0; axis < quarter; axis++)
-	{
-		double along = outline->high[axis] - outline->low[axis];
-		double across = outline->high[axis + quarter] - outline->low[axis + quarter];
-		double cosine = wave[axis + quarter];
-		double sine = wave[axis];
-
-		if (axis > 0 && along * across >= sides[0] * sides[1])
-			continue;
-		sides[0] = MAX(along, across);
-		sides[1] = MIN(along, across);
-		*middle = vec3_mix(vec3(cosine, sine, 0), outline->low[axis] + along / 2,
-						   vec3(-sine, cosine, 0), outline->low[axis + quarter] + across / 2);
-	}
-}
-
 /* From 0 in the middle of the image to 1 at the middle of an edge. */
 static double
 off_centre(const PointGrid *grid, const GridPoint *cell)
@@ -138,8 +50,7 @@ is_wall(const PointGrid *grid, const Plane *plane, int number, const Plane *supp
 		   outer > 0.15 * plane->points;
 }
 
-/* A point counts only if the one above it does too, which leaves out what merely crosses the plane.
- */
+/* A point counts only if the one above it does too, to leave out what merely crosses the plane. */
 static void
 trace_outline(const PointGrid *grid, Support *support)
 {

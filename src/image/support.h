@@ -1,16 +1,10 @@
 /* The table or floor that things stand on, and the walls behind it. */
 #pragma once
 
+#include "image/outline.h"
 #include "image/plane.h"
 
 #define MAX_PLANES 4
-#define OUTLINE_AXES 16
-
-/* Points as seen from above: how far they reach both ways along evenly spaced axes. */
-typedef struct Outline
-{
-	float low[OUTLINE_AXES], high[OUTLINE_AXES];
-} Outline;
 
 typedef struct Support
 {
@@ -34,10 +28,3 @@ support_place(const Support *support, Vec3 point)
  * Returns false if there is none. The noise is in pixel widths.
  */
 bool find_support(const Image *image, const Lens *lens, float noise, Support *support);
-
-Outline outline_empty(void);
-void outline_add(Outline *outline, Vec3 place);
-bool outline_holds(const Outline *outline, Vec3 place, double margin);
-
-/* The rectangle of least area round the outline: its middle, and its sides, the longer first. */
-void outline_rectangle(const Outline *outline, Vec3 *middle, double sides[2]);

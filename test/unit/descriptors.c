@@ -5,13 +5,15 @@
 #include "feature/brisk.h"
 #include "feature/freak.h"
 #include "feature/sift.h"
+#include "feature/wide_sift.h"
 #include "support/collage.h"
 #include "support/keypoints.h"
 
 #define SIZE 256
 #define PAPER_SIZE "pattern_scale=1"
 
-static const Descriptor sift = {"sift", sift_options, .dim = SIFT_DIM, .describe = sift_describe};
+static const Descriptor sift = {"sift", wide_sift_options, .dim = SIFT_DIM,
+								.describe = sift_describe};
 static const Descriptor *const all[] = {&sift, &brisk_descriptor, &freak_descriptor};
 static const Similarity identity = {SIZE, 0, 1};
 

@@ -135,8 +135,8 @@ static void
 fast_scores_equal_opencvs(void **state)
 {
 	Image image = collage(identity);
-	Plane grey = {SIZE, SIZE, SIZE, grey_bytes(&image)};
-	Plane scores = {SIZE, SIZE, SIZE, mem_alloc(SIZE, SIZE)};
+	BytePlane grey = {SIZE, SIZE, SIZE, grey_bytes(&image)};
+	BytePlane scores = {SIZE, SIZE, SIZE, mem_alloc(SIZE, SIZE)};
 	PeerFeatures corners = opencv_fast(grey.pixels, SIZE, SIZE, 20);
 
 	assert_true(corners.count > 100);

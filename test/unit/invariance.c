@@ -2,6 +2,7 @@
 #include "support/unit.h"
 
 #include "base/vector.h"
+#include "feature/depth_view.h"
 #include "feature/silhouette.h"
 #include "image/render.h"
 #include "mesh/generate.h"

@@ -197,6 +197,22 @@ wide_sift_agrees_with_sift(void **state)
 	assert_between(cosine(proper.data, wide.data, SIFT_DIM), 0.97, 1);
 }
 
+/* Its own pixels are all that a patch looks at, so the rest may be cut away. */
+static void
+wide_sift_moves_with_the_image(void **state)
+{
+	const Settings *settings = settings_with(wide_sift_options, "wide_blur=1");
+	View whole = {collage((Similarity){128, 1, 1})};
+	View part = {image_crop(&whole.grey, 40, 45, 50, 55)};
+	Keypoints there = {0}, here = {0};
+
+	keypoints_add(&there, (Keypoint){64.5F, 70.25F, 2});
+	keypoints_add(&here, (Keypoint){24.5F, 25.25F, 2});
+	assert_near(cosine(wide_sift_describe(&whole, settings, NULL, &there).data,
+					   wide_sift_describe(&part, settings, NULL, &here).data, SIFT_DIM),
+				1, 1e-6);
+}
+
 static void
 colour_rows_follow_their_formula(void **state)
 {
@@ -228,6 +244,7 @@ main(void)
 		cmocka_unit_test(hu_descriptor_ignores_place_size_and_turn),
 		cmocka_unit_test(hessian_laplace_finds_blobs_at_their_own_scale),
 		cmocka_unit_test(wide_sift_agrees_with_sift),
+		cmocka_unit_test(wide_sift_moves_with_the_image),
 		cmocka_unit_test(colour_rows_follow_their_formula),
 	};
 

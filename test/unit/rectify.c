@@ -1,6 +1,6 @@
 /* Rectifying, against a ball and a box whose true views are known. */
 #include "feature/depth_view.h"
-#include "feature/pairs.h"
+#include "feature/point_pairs.h"
 #include "image/depth_kernels.h"
 #include "image/render.h"
 #include "image/sensor.h"

@@ -1,4 +1,4 @@
-#include "image/cloud.h"
+#include "image/camera_fit.h"
 
 /* Of the image's side. It leaves room for lens distortion. */
 #define MAX_MISFIT 0.02

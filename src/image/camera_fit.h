@@ -1,4 +1,4 @@
-/* Organised point clouds. */
+/* The camera of an organised point cloud. */
 #pragma once
 
 #include "image/depth.h"

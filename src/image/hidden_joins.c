@@ -1,4 +1,4 @@
-#include "image/regrouping.h"
+#include "image/hidden_joins.h"
 
 #define MAX_LINKS 256
 #define MAX_WALLS 256

@@ -1,4 +1,4 @@
-#include "image/lens.h"
+#include "image/camera_guess.h"
 
 /* The Kinect's focal length, and the width of its frame. */
 #define USUAL_FOCAL_LENGTH 525.0F

@@ -1,4 +1,4 @@
-#include "feature/pairs.h"
+#include "feature/point_pairs.h"
 
 #include "base/simd.h"
 
@@ -27,8 +27,7 @@ Kernel(surfel_areas)(const float *row, int width, int count, float *restrict are
 	}
 }
 
-/* A share of 0 to 1 goes to one of the two nearest bins, at random, which interpolates on average.
- */
+/* A share of 0 to 1 goes to one of the two nearest bins, at random: interpolation on average. */
 SIMD_INLINE vi
 dithered_bin(vf share, int bins, vi pair, int32_t stride)
 {

@@ -1,4 +1,4 @@
-#include "feature/pairs.h"
+#include "feature/point_pairs.h"
 
 #include "base/vector.h"
 
