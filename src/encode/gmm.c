@@ -1,5 +1,6 @@
 #include "encode/gmm.h"
 
+#include "base/vector.h"
 #include "encode/kmeans.h"
 
 /* The widest vector, in floats. */
@@ -7,6 +8,9 @@
 
 /* A word with less posterior mass than this keeps its last mean and variance. */
 #define LEAST_MASS 0.5F
+
+/* Sums of floats over many more rows than this would round away what each row adds. */
+#define ROWS_PER_SUM (1 << 17)
 
 static const Patience rough_start = {.iterations = 3, .tolerance = 0.01};
 
@@ -87,17 +91,38 @@ gmm_moments(const Codebook *codebook)
 		scratch_zero((size_t) codebook->words * codebook->panel.inputs, sizeof(float))};
 }
 
-/* One step of EM on the first rows of the sample. Returns their mean log-likelihood before it. */
+/* Adds the whole sample to the moments, and returns its mean log-likelihood. */
 static double
-improve(Codebook *codebook, const Sample *sample, size_t rows, float least_variance)
+expect(const Codebook *codebook, const Sample *sample, const Moments *moments)
+{
+	double likelihood = 0;
+	Sweep sweep = sweep_begin(sample, sample->rows);
+
+	for (bool more = sweep_next(&sweep); more;)
+	{
+		ScratchMark mark = scratch_mark();
+		Moments part = gmm_moments(codebook);
+
+		for (size_t end = sweep.first + ROWS_PER_SUM; more && sweep.first < end;
+			 more = sweep_next(&sweep))
+			likelihood += Kernel(gmm_accumulate)(codebook, &sweep.block, &part);
+		Kernel(add_scaled)(moments->mass, 1, part.mass, codebook->words);
+		Kernel(add_scaled)(moments->sums, 1, part.sums,
+						   (size_t) codebook->words * codebook->panel.inputs);
+		scratch_release(mark);
+	}
+	return likelihood / (double) sample->rows;
+}
+
+/* One step of EM. Returns the mean log-likelihood before it. */
+static double
+improve(Codebook *codebook, const Sample *sample, float least_variance)
 {
 	const Mixture *mixture = &codebook->mixture;
 	ScratchMark mark = scratch_mark();
 	Moments moments = gmm_moments(codebook);
-	double likelihood = 0;
+	double likelihood = expect(codebook, sample, &moments);
 
-	for (Sweep sweep = sweep_begin(sample, rows); sweep_next(&sweep);)
-		likelihood += Kernel(gmm_accumulate)(codebook, &sweep.block, &moments);
 	for (size_t k = 0; k < (size_t) codebook->words; k++)
 	{
 		const float *sums = moments.sums + k * 2 * mixture->padded;
@@ -105,7 +130,7 @@ improve(Codebook *codebook, const Sample *sample, size_t rows, float least_varia
 		float *variances = (float *) codebook->variances + k * codebook->dim;
 		float mass = moments.mass[k];
 
-		((float *) codebook->priors)[k] = MAX(mass, LEAST_MASS) / (float) rows;
+		((float *) codebook->priors)[k] = MAX(mass, LEAST_MASS) / (float) sample->rows;
 		for (int d = 0; d < codebook->dim && mass >= LEAST_MASS; d++)
 		{
 			float unit = 1 / mixture->rescale[d], mean = sums[d] / mass;
@@ -117,7 +142,7 @@ improve(Codebook *codebook, const Sample *sample, size_t rows, float least_varia
 	}
 	gmm_prepare(codebook);
 	scratch_release(mark);
-	return likelihood / (double) rows;
+	return likelihood;
 }
 
 static float
@@ -161,14 +186,13 @@ gmm_train(const Sample *sample, int words, double bound, Patience patience, Rng 
 	Codebook codebook = start(sample, words, least_variance, rng);
 	float *trace = mem_alloc(patience.iterations, sizeof(float));
 
-	improve(&codebook, sample, sample->rows, least_variance);
+	improve(&codebook, sample, least_variance);
 	codebook.trace = trace;
 	codebook.iterations = 0;
 	for (int i = 0; i < patience.iterations; i++)
 	{
 		report_progress("mixture", i, patience.iterations);
-		trace[codebook.iterations++] =
-			(float) improve(&codebook, sample, sample->rows, least_variance);
+		trace[codebook.iterations++] = (float) improve(&codebook, sample, least_variance);
 
 		/* A gain in log-likelihood for each dimension is a relative gain in the error. */
 		if (i > 0 && trace[i] - trace[i - 1] <= patience.tolerance * sample->cols / 2)

@@ -130,6 +130,21 @@ identical_rows_give_finite_words(void **state)
 }
 
 static void
+a_word_with_millions_of_rows_keeps_its_variance(void **state)
+{
+	Matrix points = {1 << 22, 1, mem_alloc(1 << 22, sizeof(float))};
+
+	for (size_t r = 0; r < points.rows; r++)
+		points.data[r] = r % 2 == 0 ? 0.3F : 0.7F;
+
+	Sample sample = sample_of(&points, 1 << 30);
+	Codebook mixture = gmm_train(&sample, 1, 1e-4, (Patience){1}, &(Rng){1});
+
+	assert_near(mixture.means[0], 0.5, 1e-3);
+	assert_near(mixture.variances[0], 0.04, 1e-3);
+}
+
+static void
 mixture_reaches_vlfeats_likelihood(void **state)
 {
 	Rng rng = {4};
@@ -257,6 +272,7 @@ main(void)
 		cmocka_unit_test(assignment_finds_the_nearest_word),
 		cmocka_unit_test(kmeans_reaches_vlfeats_error),
 		cmocka_unit_test(identical_rows_give_finite_words),
+		cmocka_unit_test(a_word_with_millions_of_rows_keeps_its_variance),
 		cmocka_unit_test(mixture_reaches_vlfeats_likelihood),
 		cmocka_unit_test(vlad_and_bow_match_their_definitions),
 		cmocka_unit_test(pca_finds_planted_axes),
