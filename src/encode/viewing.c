@@ -18,23 +18,24 @@ typedef struct Viewer
 	void *arg;
 } Viewer;
 
+/* A sensor's object has no frame around it, so it gets that of a rendered view. */
+static int
+view_size(const Recipe *recipe, bool scan)
+{
+	int size = setting_int(&recipe->settings, "size");
+
+	return size == 0 && scan ? setting_int(&recipe->settings, "resolution") : size;
+}
+
+/* The image is orthographic. A scan is one that was rectified from a sensor's. */
 static void
-view_depth(const Viewer *viewer, const DepthImage *depth, Distortion distortion)
+view_depth(const Viewer *viewer, const DepthImage *depth, bool scan, Distortion distortion)
 {
 	const Recipe *recipe = viewer->recipe;
 	ScratchMark mark = scratch_mark();
-	int size = setting_int(&recipe->settings, "size");
-
-	/* A sensor's object has no frame around it, so it gets that of a rendered view. */
-	if (size == 0 && depth->projection == PROJECTION_PERSPECTIVE)
-		size = setting_int(&recipe->settings, "resolution");
-
-	View view = depth_view(depth, recipe->frame, size, distortion);
+	View view = depth_view(depth, recipe->frame, view_size(recipe, scan), distortion);
 	bool metric = view.grey.pixels && setting_flag(&recipe->settings, "metric_size");
 
-	if (metric && depth->projection == PROJECTION_UNKNOWN)
-		fail_hint(BAD_DATA, "Give depth_read() the camera's fx, fy, cx and cy.",
-				  "the model uses metric size, but the depth image has no intrinsics");
 	viewer->sink(&view, metric ? depth_object_size(depth) : 0, viewer->arg);
 	scratch_release(mark);
 }
@@ -52,35 +53,32 @@ random_distortion(Rng *rng)
 
 /* The image, and in training its variants: `noise` is the share of those that a sensor sees. */
 static void
-view_with_variants(const Viewer *viewer, const DepthImage *depth, double noise)
+view_with_variants(const Viewer *viewer, const DepthImage *depth, bool scan, double noise)
 {
 	Rng *rng = viewer->training;
 
-	view_depth(viewer, depth, (Distortion){0});
+	view_depth(viewer, depth, scan, (Distortion){0});
 	for (int left = rng ? setting_int(&viewer->recipe->settings, "variants") : 0; left > 0; left--)
 	{
 		ScratchMark mark = scratch_mark();
-		DepthImage seen = rng_uniform(rng) < noise ? depth_simulate_sensor(depth, rng) : *depth;
+		bool sensed = rng_uniform(rng) < noise;
+		DepthImage seen = sensed ? depth_simulate_sensor(depth, rng) : *depth;
 
-		view_depth(viewer, &seen, random_distortion(rng));
+		view_depth(viewer, &seen, scan || sensed, random_distortion(rng));
 		scratch_release(mark);
 	}
 }
 
 /* Real scenes hide parts of things, which a few scans of whole objects do not show. */
 static void
-view_parts(const Viewer *viewer, DepthImage object, int count)
+view_parts(const Viewer *viewer, const DepthImage *object, int count)
 {
-	Projection source = object.projection;
-
-	object.projection = PROJECTION_ORTHOGRAPHIC;
 	for (int i = 0; i < count; i++)
 	{
 		ScratchMark mark = scratch_mark();
-		DepthImage part = depth_cut(&object, viewer->training);
+		DepthImage part = depth_cut(object, viewer->training);
 
-		part.projection = source;
-		view_depth(viewer, &part, (Distortion){0});
+		view_depth(viewer, &part, true, (Distortion){0});
 		scratch_release(mark);
 	}
 }
@@ -108,9 +106,27 @@ view_mesh(const Viewer *viewer, const Mesh *mesh, int count)
 
 		render_batch(renderer, viewpoints + first, taken, size, views);
 		for (int i = 0; i < taken; i++)
-			view_with_variants(viewer, &views[i], setting_number(settings, "noise"));
+			view_with_variants(viewer, &views[i], false, setting_number(settings, "noise"));
 		scratch_release(mark);
 	}
+}
+
+static void
+view_depth_image(const Viewer *viewer, const DepthImage *depth, int count)
+{
+	const Settings *settings = &viewer->recipe->settings;
+	DepthImage object = depth_rectify(depth);
+	bool parts = viewer->training && setting_int(settings, "variants") > 0;
+
+	/* Telling takes a pass over an image with no camera, so it is done only where it matters. */
+	bool scan = (parts || setting_int(settings, "size") == 0) && depth_is_scan(depth);
+
+	if (depth->projection == PROJECTION_UNKNOWN && setting_flag(settings, "metric_size"))
+		fail_hint(BAD_DATA, "Give depth_read() the camera's fx, fy, cx and cy.",
+				  "the model uses metric size, but the depth image has no intrinsics");
+	view_with_variants(viewer, &object, scan, 0);
+	if (parts && scan)
+		view_parts(viewer, &object, count / VIEWS_PER_PART);
 }
 
 static void
@@ -154,13 +170,8 @@ view_input(const Viewer *viewer, Input input, int count)
 	else
 	{
 		DepthImage depth = depth_decode(input.bytes);
-		DepthImage object = depth_rectify(&depth);
 
-		object.projection = depth.projection;
-		view_with_variants(viewer, &object, 0);
-		if (viewer->training && setting_int(&viewer->recipe->settings, "variants") > 0 &&
-			depth_is_scan(&depth))
-			view_parts(viewer, object, count / VIEWS_PER_PART);
+		view_depth_image(viewer, &depth, count);
 	}
 	scratch_release(mark);
 }

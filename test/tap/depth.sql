@@ -83,5 +83,14 @@ FROM encoder;
 SELECT is(count(*), 2 * (2 + 5)::bigint, 'and each also gives partial views')
 FROM scans, encoder, training_vectors(crop, train_encoder, 40);
 
+-- A dome in a Kinect's frame, whose camera is also the one that is guessed.
+SELECT is(embed(depth_from_array(distances), thesis)::text,
+	embed(depth_from_array(distances, fx => 525), thesis)::text,
+	'a recipe with no size of its own frames a scan with or without intrinsics')
+FROM (SELECT array_agg(distances ORDER BY y) AS distances
+	  FROM (SELECT y, array_agg(CASE WHEN x * x + y * y < 900 THEN 1 + (x * x + y * y) / 2e4 END ORDER BY x) AS distances
+			FROM generate_series(-40, 40) y, generate_series(-60, 60) x GROUP BY y) rows) dome,
+	(SELECT train_encoder(crop, encoder_options('kayim2014', words => 2)) AS thesis FROM scans) trained;
+
 SELECT * FROM finish();
 ROLLBACK;
