@@ -317,6 +317,36 @@ vi_dot16(vi sum, vi a, vi b)
 #endif
 }
 
+/* 2 * LANES signed bytes, as the pairs of 16-bit integers that vi_dot16() takes. */
+SIMD_INLINE vi
+vi_load_bytes(const void *from)
+{
+#if LANES == 16
+	return (vi) _mm512_cvtepi8_epi16(_mm256_loadu_si256(from));
+#elif LANES == 8
+	return (vi) _mm256_cvtepi8_epi16(_mm_loadu_si128(from));
+#else
+	int16_t wide[2 * LANES];
+
+	for (int i = 0; i < 2 * LANES; i++)
+		wide[i] = (int16_t) ((const int8_t *) from)[i];
+	return vi_load(wide);
+#endif
+}
+
+SIMD_INLINE int32_t
+vi_sum(vi v)
+{
+#if LANES == 16
+	return _mm512_reduce_add_epi32((__m512i) v);
+#else
+#if LANES == 8
+	v += (vi) _mm256_permute2x128_si256((__m256i) v, (__m256i) v, 1);
+#endif
+	return (v[0] + v[2]) + (v[1] + v[3]);
+#endif
+}
+
 /* e^x for x <= 0, to a relative error of 1e-6; about 1e-38 below -87. */
 SIMD_INLINE vf
 vf_exp(vf x)

@@ -6,6 +6,7 @@
 
 DECLARE_KERNEL(float, dot, (const float *a, const float *b, size_t n));
 DECLARE_KERNEL(float, dot_half, (const uint16_t *a, const float *b, size_t n));
+DECLARE_KERNEL(int32_t, dot_bytes, (const int8_t *a, const int8_t *b, size_t n));
 DECLARE_KERNEL(float, squared_distance, (const float *a, const float *b, size_t n));
 
 /* y += factor * x */
@@ -27,10 +28,6 @@ DECLARE_KERNEL(void, halves_to_floats, (const uint16_t *x, size_t n, float *out)
 
 /* Magnitudes past HALF_MAX saturate. */
 DECLARE_KERNEL(void, floats_to_halves, (const float *x, size_t n, uint16_t *out));
-
-/* A direction as whole numbers, of which the largest is +-127, and back. Zeros stay zeros. */
-DECLARE_KERNEL(void, floats_to_bytes, (const float *x, size_t n, int8_t *out));
-DECLARE_KERNEL(void, bytes_to_unit_floats, (const int8_t *x, size_t n, float *out));
 
 DECLARE_KERNEL(bool, floats_finite, (const float *x, size_t n));
 DECLARE_KERNEL(bool, halves_finite, (const uint16_t *x, size_t n));

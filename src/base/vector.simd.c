@@ -1,7 +1,5 @@
 #include "base/vector.h"
 
-#include <float.h>
-
 #include "base/simd.h"
 
 /* Independent sums, enough to hide the latency of a multiply-add. */
@@ -58,6 +56,24 @@ float
 Kernel(dot_half)(const uint16_t *a, const float *b, size_t n)
 {
 	return sum_terms(false, HALVES, a, b, n);
+}
+
+int32_t
+Kernel(dot_bytes)(const int8_t *a, const int8_t *b, size_t n)
+{
+	const size_t step = sizeof(vi) / sizeof(int16_t);
+	vi sums[2] = {0};
+	size_t i = 0;
+
+	while (i + 2 * step <= n)
+		for (int c = 0; c < 2; c++, i += step)
+			sums[c] = vi_dot16(sums[c], vi_load_bytes(a + i), vi_load_bytes(b + i));
+
+	int32_t sum = vi_sum(sums[0] + sums[1]);
+
+	for (; i < n; i++)
+		sum += a[i] * b[i];
+	return sum;
 }
 
 float
@@ -157,31 +173,6 @@ Kernel(floats_to_halves)(const float *x, size_t n, uint16_t *out)
 		vf_store_half(out + i, vf_min(vf_max(vf_load(x + i), vf_set(-HALF_MAX)), vf_set(HALF_MAX)));
 	for (; i < n; i++)
 		out[i] = float_to_half(CLAMP(x[i], -HALF_MAX, HALF_MAX));
-}
-
-void
-Kernel(floats_to_bytes)(const float *x, size_t n, int8_t *out)
-{
-	float largest = FLT_MIN;
-
-	for (size_t i = 0; i < n; i++)
-		largest = MAX(fabsf(x[i]), largest);
-	for (size_t i = 0; i < n; i++)
-		out[i] = (int8_t) lrintf(x[i] / largest * INT8_MAX);
-}
-
-void
-Kernel(bytes_to_unit_floats)(const int8_t *x, size_t n, float *out)
-{
-	int32_t squares = 0;
-
-	for (size_t i = 0; i < n; i++)
-		squares += x[i] * x[i];
-
-	float unit = (float) (1 / sqrt(MAX(squares, 1)));
-
-	for (size_t i = 0; i < n; i++)
-		out[i] = unit * (float) x[i];
 }
 
 bool

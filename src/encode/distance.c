@@ -1,5 +1,7 @@
 #include "encode/distance.h"
 
+#include "base/vector.h"
+
 /* Outside this range, a sum of squares in single precision may have overflowed or underflowed. */
 static bool
 trustworthy(double squares)
@@ -37,9 +39,33 @@ products(const ShapeVec *a, const ShapeVec *b)
 	return trustworthy(sums.aa) && trustworthy(sums.bb) ? sums : careful_products(a, b, false);
 }
 
-static double
-cosine_distance(Products sums)
+static bool
+both_bytes(const ShapeVec *a, const ShapeVec *b)
 {
+	return a->kind == BYTE_NUMBERS && b->kind == BYTE_NUMBERS;
+}
+
+/* The root and the division do not wait for the product, and equal directions give just 0. */
+static inline double
+direction_distance(const Direction *a, const Direction *b, int dim)
+{
+	if (a->squares == 0 || b->squares == 0)
+		return 1;
+
+	double lengths = sqrt((double) a->squares * b->squares), inverse = 1 / lengths;
+
+	return (lengths - Kernel(dot_bytes)(a->numbers, b->numbers, dim)) * inverse;
+}
+
+double
+shapevec_cosine(const ShapeVec *a, const ShapeVec *b)
+{
+	shapevec_check_alike(a, b, "compare");
+	if (both_bytes(a, b))
+		return direction_distance(a->values, b->values, a->dim);
+
+	Products sums = products(a, b);
+
 	if (sums.aa == 0 || sums.bb == 0)
 		return 1;
 
@@ -49,23 +75,12 @@ cosine_distance(Products sums)
 }
 
 double
-shapevec_cosine(const ShapeVec *a, const ShapeVec *b)
-{
-	shapevec_check_alike(a, b, "compare");
-	return cosine_distance(products(a, b));
-}
-
-double
 shapevec_euclidean(const ShapeVec *a, const ShapeVec *b)
 {
 	shapevec_check_alike(a, b, "compare");
-	if (a->kind == BYTE_NUMBERS && b->kind == BYTE_NUMBERS)
-	{
-		Products sums = products(a, b);
-
-		/* Each has a length of 1 or 0. */
-		return sqrt(((sums.aa > 0) + (sums.bb > 0)) * cosine_distance(sums));
-	}
+	if (both_bytes(a, b))
+		return sqrt((shapevec_norm(a) + shapevec_norm(b)) *
+					direction_distance(a->values, b->values, a->dim));
 
 	double sum = a->kind == b->kind ? Kernel(vector_squared_gap)(a, b) : 0;
 

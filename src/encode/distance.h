@@ -15,6 +15,6 @@ typedef struct Products
 	double ab, aa, bb;
 } Products;
 
-/* For two vectors of one length and kind. Bytes are not scaled to unit length, and have no gap. */
+/* In single precision, for two vectors of one length: both of floats, or both of halves. */
 DECLARE_KERNEL(Products, vector_products, (const ShapeVec *a, const ShapeVec *b));
 DECLARE_KERNEL(double, vector_squared_gap, (const ShapeVec *a, const ShapeVec *b));

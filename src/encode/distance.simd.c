@@ -44,25 +44,9 @@ sum_products(bool gap, bool half, const ShapeVec *left, const ShapeVec *right)
 					  vf_sum(sums[0].bb + sums[1].bb)};
 }
 
-SIMD_INLINE Products
-byte_products(const int8_t *a, const int8_t *b, int dim)
-{
-	int32_t ab = 0, aa = 0, bb = 0;
-
-	for (int i = 0; i < dim; i++)
-	{
-		ab += a[i] * b[i];
-		aa += a[i] * a[i];
-		bb += b[i] * b[i];
-	}
-	return (Products){ab, aa, bb};
-}
-
 Products
 Kernel(vector_products)(const ShapeVec *a, const ShapeVec *b)
 {
-	if (a->kind == BYTE_NUMBERS)
-		return byte_products(a->values, b->values, a->dim);
 	return a->kind == HALF_NUMBERS ? sum_products(false, true, a, b)
 								   : sum_products(false, false, a, b);
 }

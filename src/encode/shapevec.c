@@ -19,17 +19,18 @@ typedef struct Header
 static const struct
 {
 	uint32_t bit;
-	int width, most;
+	int width, most, extra_bytes;
 } kinds[] = {
 	[FLOAT_NUMBERS] = {0, sizeof(float), MAX_DIMENSIONS},
 	[HALF_NUMBERS] = {HALF_BIT, sizeof(uint16_t), MAX_DIMENSIONS},
-	[BYTE_NUMBERS] = {BYTE_BIT, sizeof(int8_t), MAX_BYTE_DIMENSIONS},
+	[BYTE_NUMBERS] = {BYTE_BIT, sizeof(int8_t), MAX_BYTE_DIMENSIONS, sizeof(Direction)},
 };
 
 size_t
 shapevec_size(const ShapeVec *vec)
 {
-	return sizeof(Header) + (size_t) vec->dim * kinds[vec->kind].width;
+	return sizeof(Header) + kinds[vec->kind].extra_bytes +
+		   (size_t) vec->dim * kinds[vec->kind].width;
 }
 
 void
@@ -88,7 +89,11 @@ ShapeVec
 shapevec_decode(Bytes bytes)
 {
 	ShapeVec vec = shapevec_open(bytes);
+	const Direction *direction = vec.values;
 
+	if (vec.kind == BYTE_NUMBERS &&
+		direction->squares != Kernel(dot_bytes)(direction->numbers, direction->numbers, vec.dim))
+		reject(bytes, "its length does not fit its numbers");
 	if ((vec.kind == HALF_NUMBERS && !Kernel(halves_finite)(vec.values, vec.dim)) ||
 		(vec.kind == FLOAT_NUMBERS && !Kernel(floats_finite)(vec.values, vec.dim)))
 		reject(bytes, "a number is NaN or infinite");
@@ -99,7 +104,13 @@ void
 shapevec_floats(const ShapeVec *vec, float *out)
 {
 	if (vec->kind == BYTE_NUMBERS)
-		Kernel(bytes_to_unit_floats)(vec->values, vec->dim, out);
+	{
+		const Direction *direction = vec->values;
+		float unit = (float) (1 / sqrt(MAX(direction->squares, 1)));
+
+		for (int i = 0, dim = vec->dim; i < dim; i++)
+			out[i] = unit * (float) direction->numbers[i];
+	}
 	else if (vec->kind == HALF_NUMBERS)
 		Kernel(halves_to_floats)(vec->values, vec->dim, out);
 	else
@@ -107,25 +118,45 @@ shapevec_floats(const ShapeVec *vec, float *out)
 }
 
 void
+shapevec_set_bytes(ShapeVec *vec, const float *numbers, float unit)
+{
+	Direction *direction = scratch_alloc(sizeof(Direction) + vec->dim, 1);
+
+	for (int i = 0, dim = vec->dim; i < dim; i++)
+		direction->numbers[i] = (int8_t) (numbers[i] / unit + copysignf(0.5F, numbers[i]));
+	direction->squares = Kernel(dot_bytes)(direction->numbers, direction->numbers, vec->dim);
+	vec->values = direction;
+}
+
+void
 shapevec_set_floats(ShapeVec *vec, const float *numbers)
 {
-	void *narrow =
-		vec->kind == FLOAT_NUMBERS ? NULL : scratch_alloc(vec->dim, kinds[vec->kind].width);
-
+	vec->values = numbers;
 	if (vec->kind == BYTE_NUMBERS)
-		Kernel(floats_to_bytes)(numbers, vec->dim, narrow);
+	{
+		float largest = 1e-30F;
+
+		for (int i = 0; i < vec->dim; i++)
+			largest = MAX(fabsf(numbers[i]), largest);
+		shapevec_set_bytes(vec, numbers, largest / INT8_MAX);
+	}
 	else if (vec->kind == HALF_NUMBERS)
-		Kernel(floats_to_halves)(numbers, vec->dim, narrow);
-	vec->values = narrow ? narrow : numbers;
+	{
+		uint16_t *halves = scratch_alloc(vec->dim, sizeof(uint16_t));
+
+		Kernel(floats_to_halves)(numbers, vec->dim, halves);
+		vec->values = halves;
+	}
 }
 
 bool
 shapevec_is_blank(const ShapeVec *vec)
 {
+	if (vec->kind == BYTE_NUMBERS)
+		return ((const Direction *) vec->values)->squares == 0;
 	for (int i = 0; i < vec->dim; i++)
-		if (vec->kind == BYTE_NUMBERS   ? ((const int8_t *) vec->values)[i] != 0
-			: vec->kind == HALF_NUMBERS ? ((const uint16_t *) vec->values)[i] & 0x7fff
-										: ((const float *) vec->values)[i] != 0)
+		if (vec->kind == HALF_NUMBERS ? ((const uint16_t *) vec->values)[i] & 0x7fff
+									  : ((const float *) vec->values)[i] != 0)
 			return false;
 	return true;
 }
@@ -141,7 +172,7 @@ shapevec_check_dim(size_t dim, NumberKind kind)
 }
 
 void
-shapevec_check_alike(const ShapeVec *a, const ShapeVec *b, const char *verb)
+shapevec_reject_unlike(const ShapeVec *a, const ShapeVec *b, const char *verb)
 {
 	if (a->encoder != b->encoder && (a->encoder == 0 || b->encoder == 0))
 		fail_hint(MISMATCH,
@@ -155,9 +186,8 @@ shapevec_check_alike(const ShapeVec *a, const ShapeVec *b, const char *verb)
 	if (a->dim != b->dim)
 		fail_hint(MISMATCH, "Make both in the same way.",
 				  "cannot %s vectors of different lengths (%d and %d)", verb, a->dim, b->dim);
-	if (a->subject != b->subject)
-		fail_hint(MISMATCH,
-				  "To search by one image, store the vectors of each mesh's render_views(). "
-				  "To make one vector of many views, use pool().",
-				  "cannot %s the vector of one view with that of a whole mesh", verb);
+	fail_hint(MISMATCH,
+			  "To search by one image, store the vectors of each mesh's render_views(). "
+			  "To make one vector of many views, use pool().",
+			  "cannot %s the vector of one view with that of a whole mesh", verb);
 }

@@ -24,8 +24,15 @@ typedef enum NumberKind
 {
 	FLOAT_NUMBERS,
 	HALF_NUMBERS,
-	BYTE_NUMBERS, /* int8_t: only a direction, which stands for the vector of unit length */
+	BYTE_NUMBERS, /* a Direction */
 } NumberKind;
+
+/* It stands for the vector of unit length. Keeping the squares leaves a scan one sum in three. */
+typedef struct Direction
+{
+	int32_t squares; /* the sum of the numbers' */
+	int8_t numbers[];
+} Direction;
 
 /* All zeros stands for a view in which the detector found nothing. */
 typedef struct ShapeVec
@@ -55,10 +62,21 @@ void shapevec_floats(const ShapeVec *vec, float *out);
 /* Points vec->values at these vec->dim floats or, for a narrower kind, at a scratch copy. */
 void shapevec_set_floats(ShapeVec *vec, const float *numbers);
 
+/* The same for a vector of bytes, which count the units in each number. They must fit. */
+void shapevec_set_bytes(ShapeVec *vec, const float *numbers, float unit);
+
 bool shapevec_is_blank(const ShapeVec *vec);
 
 /* Fails unless a vector can have this many numbers. */
 void shapevec_check_dim(size_t dim, NumberKind kind);
 
+__attribute__((noreturn, cold)) void shapevec_reject_unlike(const ShapeVec *a, const ShapeVec *b,
+															const char *verb);
+
 /* Fails unless the two agree in encoder, length and subject. The verb is for the message. */
-void shapevec_check_alike(const ShapeVec *a, const ShapeVec *b, const char *verb);
+static inline void
+shapevec_check_alike(const ShapeVec *a, const ShapeVec *b, const char *verb)
+{
+	if (a->dim != b->dim || a->encoder != b->encoder || a->subject != b->subject)
+		shapevec_reject_unlike(a, b, verb);
+}

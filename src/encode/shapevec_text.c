@@ -115,16 +115,6 @@ count_commas(const char *text)
 	return count;
 }
 
-static const int8_t *
-whole_numbers(const float *numbers, size_t count)
-{
-	int8_t *bytes = scratch_alloc(count, sizeof(int8_t));
-
-	for (size_t i = 0; i < count; i++)
-		bytes[i] = (int8_t) numbers[i];
-	return bytes;
-}
-
 ShapeVec
 shapevec_parse(const char *text)
 {
@@ -150,7 +140,7 @@ shapevec_parse(const char *text)
 	if (*skip_space(at) != '\0')
 		reject("nothing more", at);
 	if (vec.kind == BYTE_NUMBERS)
-		vec.values = whole_numbers(numbers, dim);
+		shapevec_set_bytes(&vec, numbers, 1);
 	else
 		shapevec_set_floats(&vec, numbers);
 	return vec;
@@ -177,7 +167,7 @@ static float
 printed_number(const ShapeVec *vec, int i)
 {
 	if (vec->kind == BYTE_NUMBERS)
-		return ((const int8_t *) vec->values)[i];
+		return ((const Direction *) vec->values)->numbers[i];
 	if (vec->kind == HALF_NUMBERS)
 		return shorten(((const uint16_t *) vec->values)[i]);
 	return ((const float *) vec->values)[i];

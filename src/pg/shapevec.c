@@ -201,16 +201,16 @@ operand(FunctionCallInfo fcinfo, int n)
 	return ARG_SHAPEVEC(n);
 }
 
-SQL_FUNCTION(shapevec_cosine)
-{
-	ShapeVec a = operand(fcinfo, 0), b = operand(fcinfo, 1);
+/* Not SQL_FUNCTIONs: these hold nothing, and the bookkeeping would be a twentieth of a scan. */
+#define DISTANCE_FUNCTION(name)                                                                    \
+	PGDLLEXPORT Datum pgshape_##name(PG_FUNCTION_ARGS);                                            \
+	PG_FUNCTION_INFO_V1(pgshape_##name);                                                           \
+	Datum pgshape_##name(PG_FUNCTION_ARGS)                                                         \
+	{                                                                                              \
+		ShapeVec a = operand(fcinfo, 0), b = operand(fcinfo, 1);                                   \
+                                                                                                   \
+		PG_RETURN_FLOAT8(name(&a, &b));                                                            \
+	}
 
-	PG_RETURN_FLOAT8(shapevec_cosine(&a, &b));
-}
-
-SQL_FUNCTION(shapevec_euclidean)
-{
-	ShapeVec a = operand(fcinfo, 0), b = operand(fcinfo, 1);
-
-	PG_RETURN_FLOAT8(shapevec_euclidean(&a, &b));
-}
+DISTANCE_FUNCTION(shapevec_cosine)
+DISTANCE_FUNCTION(shapevec_euclidean)

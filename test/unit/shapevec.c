@@ -111,18 +111,21 @@ bytes_keep_the_direction(void **state)
 			assert_true(shapevec_euclidean(&vec, &zero) == 1 && shapevec_cosine(&vec, &zero) == 1);
 			assert_true(shapevec_euclidean(&zero, &zero) == 0 && shapevec_cosine(&vec, &vec) == 0);
 			shapevec_print(&vec, print_float, text);
-			assert_memory_equal(shapevec_parse(text).values, vec.values, dim);
+			assert_memory_equal(shapevec_parse(text).values, vec.values, sizeof(Direction) + dim);
 		}
 }
 
 static void
 the_longest_bytes_do_not_overflow(void **state)
 {
-	int8_t *low = memset(mem_alloc(MAX_BYTE_DIMENSIONS, 1), INT8_MIN, MAX_BYTE_DIMENSIONS);
-	int8_t *high = memset(mem_alloc(MAX_BYTE_DIMENSIONS, 1), INT8_MAX, MAX_BYTE_DIMENSIONS);
-	ShapeVec a = {1, SUBJECT_MESH, MAX_BYTE_DIMENSIONS, BYTE_NUMBERS, low}, b = a;
+	float *ones = mem_alloc(MAX_BYTE_DIMENSIONS, sizeof(float));
+	ShapeVec a = {1, SUBJECT_MESH, MAX_BYTE_DIMENSIONS, BYTE_NUMBERS}, b = a;
 
-	b.values = high;
+	for (int i = 0; i < a.dim; i++)
+		ones[i] = 1;
+	shapevec_set_bytes(&a, ones, 1.0F / INT8_MAX);
+	Kernel(scale)(ones, -1, a.dim);
+	shapevec_set_bytes(&b, ones, -1.0F / INT8_MIN);
 	EACH_CPU_LEVEL()
 		assert_near(shapevec_euclidean(&a, &b), 2, 1e-12);
 }
@@ -138,7 +141,7 @@ forged_values_are_refused(void **state)
 {
 	struct
 	{
-		uint32_t words[5];
+		uint32_t words[6];
 		size_t size;
 		const char *message;
 	} cases[] = {
@@ -148,6 +151,7 @@ forged_values_are_refused(void **state)
 		{{1, 2}, 20, "count of numbers"},
 		{{1, 1, 0, 0, 0x7f800000}, 20, "infinite"},
 		{{1, 2 | 1 << 30, 0, 0, 0xfe000000}, 20, "NaN"},
+		{{1, 4 | 1 << 29, 0, 0, 5, 0x01010101}, 24, "length does not fit"},
 		{{1, 4 | 3 << 29}, 20, "count of numbers"},
 	};
 
