@@ -2,22 +2,80 @@
 
 #include "base/digest.h"
 #include "base/random.h"
+#include "base/vector.h"
 
 #define HELD_OUT_ONE_IN 5
 #define SHORT_ROW_BYTES 4096
 
-Example
-example_of(const CorpusRow *row)
+/* The longest vector that the solvers' single precision is safe with. */
+#define MAX_LENGTH 1e9
+
+Bytes
+example_numbers(const ShapeVec *vec)
 {
-	return (Example){row->offset, row->group != 0 ? row->group : row->hash, (uint32_t) row->label};
+	if (vec->kind == HALF_NUMBERS && vec->encoder != 0)
+		return (Bytes){vec->values, vec->dim * sizeof(uint16_t)};
+
+	float *floats = scratch_alloc(vec->dim, sizeof(float));
+
+	shapevec_floats(vec, floats);
+	if (!(Kernel(dot)(floats, floats, vec->dim) <= MAX_LENGTH * MAX_LENGTH))
+		fail_hint(BAD_DATA, "Scale the vectors to a length of about 1.",
+				  "cannot train on a vector whose length is over %g", MAX_LENGTH);
+	if (vec->encoder == 0)
+		return (Bytes){(const uint8_t *) floats, vec->dim * sizeof(float)};
+
+	uint16_t *halves = scratch_alloc(vec->dim, sizeof(uint16_t));
+
+	Kernel(floats_to_halves)(floats, vec->dim, halves);
+	return (Bytes){(const uint8_t *) halves, vec->dim * sizeof(uint16_t)};
 }
 
+/* A row with no group is a shape of its own. */
 void
-examples_add(Examples *examples, Example example)
+examples_add(Examples *examples, const Corpus *corpus, size_t row, uint64_t offset)
 {
+	const CorpusRow *source = &corpus->rows[row];
+
 	examples->items =
 		mem_grow(examples->items, &examples->capacity, examples->count + 1, sizeof(Example));
-	examples->items[examples->count++] = example;
+	examples->items[examples->count++] =
+		(Example){offset, source->group != 0 ? source->group : source->hash,
+				  (uint32_t) source->label, (uint32_t) row};
+}
+
+static void
+swap(Example *a, Example *b)
+{
+	Example kept = *a;
+
+	check_interrupts();
+	*a = *b;
+	*b = kept;
+}
+
+/* A stable counting sort, in place. Each row's number gives way to its place. */
+static void
+sort_by_row(Examples *examples)
+{
+	Example *items = examples->items;
+	size_t rows = 0;
+
+	for (size_t i = 0; i < examples->count; i++)
+		rows = MAX(rows, (size_t) items[i].row + 1);
+
+	uint32_t *next = mem_zero(rows + 1, sizeof(uint32_t));
+
+	for (size_t i = 0; i < examples->count; i++)
+		next[items[i].row + 1]++;
+	for (size_t row = 0; row < rows; row++)
+		next[row + 1] += next[row];
+	for (size_t i = 0; i < examples->count; i++)
+		items[i].row = next[items[i].row]++;
+	mem_free(next);
+	for (size_t i = 0; i < examples->count; i++)
+		while (items[i].row != i)
+			swap(&items[i], &items[items[i].row]);
 }
 
 /* The range of a class's shapes, each of which is a random number. */
@@ -68,13 +126,7 @@ shuffle(Examples *examples, uint64_t seed)
 	Rng rng = {seed};
 
 	for (size_t i = examples->count; i > 1; i--)
-	{
-		Example *other = &examples->items[rng_below(&rng, i)], last = examples->items[i - 1];
-
-		check_interrupts();
-		examples->items[i - 1] = *other;
-		*other = last;
-	}
+		swap(&examples->items[rng_below(&rng, i)], &examples->items[i - 1]);
 }
 
 TrainingSet
@@ -84,6 +136,7 @@ examples_finish(Examples *examples, int labels, uint32_t *counts, uint64_t seed)
 					   .values = examples->values};
 	uint32_t *class_of = mem_alloc(labels, sizeof(uint32_t));
 
+	sort_by_row(examples);
 	shuffle(examples, seed);
 	memset(counts, 0, labels * sizeof(uint32_t));
 	for (size_t i = 0; i < set.rows; i++)

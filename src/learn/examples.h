@@ -2,6 +2,7 @@
 #pragma once
 
 #include "encode/corpus.h"
+#include "encode/shapevec.h"
 #include "learn/method.h"
 
 typedef struct Example
@@ -9,6 +10,7 @@ typedef struct Example
 	uint64_t offset; /* in the spill of values */
 	uint64_t shape;  /* the same for sibling views */
 	uint32_t label;
+	uint32_t row; /* of the corpus */
 } Example;
 
 /* Start one with the values, dim and half. */
@@ -25,10 +27,11 @@ typedef struct Examples
 /* The most bytes that an example takes, apart from its values, on its way into a training set. */
 #define EXAMPLE_BYTES (2 * sizeof(Example))
 
-/* A row with no group is a shape of its own. */
-Example example_of(const CorpusRow *row);
+/* An encoder's numbers as halves, and plain ones as floats. They may be in scratch memory. */
+Bytes example_numbers(const ShapeVec *vec);
 
-void examples_add(Examples *examples, Example example);
+/* The order in which different rows are added does not matter. */
+void examples_add(Examples *examples, const Corpus *corpus, size_t row, uint64_t offset);
 
 /*
  * Frees the items, and counts them by label. The set's classes are the labels that have any.

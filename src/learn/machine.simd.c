@@ -1,7 +1,6 @@
 #include "learn/machine.h"
 
 #include "base/simd.h"
-#include "learn/duels.h"
 
 /* Rows whose sums stay in registers: few enough for their weights to stay in the cache. */
 #define RUN 64
@@ -21,6 +20,32 @@ add_run(const float *weights, const float *kernel, size_t rows, size_t classes, 
 		for (; r < rows; r++)
 			sums[0] += kernel[r] * vf_load_some(weights + r * classes + c, left);
 		vf_store_some(out + c, (sums[0] + sums[1]) + (sums[2] + sums[3]), left);
+	}
+}
+
+/*
+ * A class's margin is the least by which it beats another, and a beats b by leads[a][b] -
+ * leads[b][a]. A class that wins every duel, and so has most votes, is the only one with a positive
+ * margin; where none does, the class whose worst defeat is narrowest comes first.
+ */
+static void
+duel_margins(const float *restrict leads, int classes, float *restrict out)
+{
+	size_t stride = classes;
+
+	for (int c = 0; c < classes; c++)
+		out[c] = INFINITY;
+	for (int rival = 0; rival < classes; rival++)
+	{
+		float own = out[rival];
+
+		for (size_t c = 0; c < stride; c++)
+		{
+			float margin = leads[c * stride + rival] - leads[rival * stride + c];
+
+			out[c] = MIN(out[c], margin);
+		}
+		out[rival] = own;
 	}
 }
 
@@ -45,6 +70,6 @@ Kernel(machine_margins)(const Machine *machine, const float *kernel, float *out)
 				sums + (machine->pairwise ? label * classes : 0));
 	}
 	if (machine->pairwise)
-		Kernel(duel_margins)(sums, machine->classes, out);
+		duel_margins(sums, machine->classes, out);
 	scratch_release(mark);
 }

@@ -1,38 +1,9 @@
 #include "learn/mesh_head.h"
 
-#include "base/vector.h"
-#include "learn/examples.h"
 #include "learn/linear_svm.h"
 
 #define FEWEST_MESHES_PER_LABEL 20
 #define MOST_LABELS 64
-
-Extremes
-extremes_create(int dim)
-{
-	return (Extremes){dim, 0, scratch_alloc(2 * (size_t) dim, sizeof(float))};
-}
-
-void
-extremes_add(const ShapeVec *vec, void *arg)
-{
-	if (shapevec_is_blank(vec))
-		return;
-
-	Extremes *extremes = arg;
-	float *restrict largest = extremes->values, *restrict smallest = largest + vec->dim;
-	ScratchMark mark = scratch_mark();
-	float *restrict x = scratch_alloc(vec->dim, sizeof(float));
-	bool first = extremes->views++ == 0;
-
-	shapevec_floats(vec, x);
-	for (int i = 0, dim = vec->dim; i < dim; i++)
-	{
-		largest[i] = first ? x[i] : MAX(largest[i], x[i]);
-		smallest[i] = first ? x[i] : MIN(smallest[i], x[i]);
-	}
-	scratch_release(mark);
-}
 
 /* These vectors differ little from each other, which takes a high C. */
 static void
@@ -44,7 +15,7 @@ head_settings(Settings *settings)
 	settings_resolve(settings, &given, linear_svm_method.options);
 }
 
-bool
+static bool
 mesh_head_helps(const Corpus *corpus, int labels, const Settings *settings)
 {
 	return corpus->kind == INPUT_MESH && setting_is(settings, "method", linear_svm_method.name) &&
@@ -68,25 +39,6 @@ mesh_head_memory(const Corpus *corpus, int labels, int dim, const Settings *sett
 	return least + model + corpus->count * EXAMPLE_BYTES;
 }
 
-static void
-add_mesh(Examples *examples, const Corpus *corpus, size_t row, const Encoder *encoder)
-{
-	ScratchMark mark = scratch_mark();
-	Extremes extremes = extremes_create(encoder_dim(encoder));
-	uint16_t *halves = scratch_alloc(examples->dim, sizeof(uint16_t));
-	Example example = example_of(&corpus->rows[row]);
-
-	encoder_each_view(encoder, corpus_input(corpus, row), extremes_add, &extremes);
-	if (extremes.views > 0)
-	{
-		Kernel(normalise)(extremes.values, examples->dim);
-		Kernel(floats_to_halves)(extremes.values, examples->dim, halves);
-		example.offset = spill_append(examples->values, halves, examples->dim * sizeof(uint16_t));
-		examples_add(examples, example);
-	}
-	scratch_release(mark);
-}
-
 /* A label may have blank views in training and not here, or the reverse. */
 static bool
 same_classes(const uint32_t *a, const uint32_t *b, int labels)
@@ -98,24 +50,23 @@ same_classes(const uint32_t *a, const uint32_t *b, int labels)
 }
 
 void
-mesh_head_train(const Corpus *corpus, const Encoder *encoder, int labels, const uint32_t *examples,
+mesh_head_train(Embedding embedding, Embedder *embed, int labels, const uint32_t *examples,
 				const Settings *settings, size_t memory, Writer *model)
 {
-	if (!mesh_head_helps(corpus, labels, settings))
+	if (!mesh_head_helps(embedding.corpus, labels, settings))
 	{
 		write_u32(model, false);
 		return;
 	}
 
-	Examples meshes = {spill_create(memory / 2), 2 * encoder_dim(encoder), true};
+	Examples meshes = {spill_create(memory / 2), 2 * encoder_dim(embedding.encoder), true};
 	uint32_t counts[MOST_LABELS];
 	Settings own = *settings;
 
-	for (size_t row = 0; row < corpus->count; row++)
-	{
-		report_progress("embedding whole meshes", row, corpus->count);
-		add_mesh(&meshes, corpus, row, encoder);
-	}
+	embedding.treatment.views = WHOLE_MESH;
+	embedding.examples = &meshes;
+	embedding.phase = "embedding whole meshes";
+	embed(&embedding, 0, embedding.corpus->count);
 
 	TrainingSet set = examples_finish(&meshes, labels, counts, setting_int(settings, "seed"));
 	bool usable = same_classes(counts, examples, labels);
@@ -143,6 +94,5 @@ mesh_head_decode(Reader *reader, int dim, int classes)
 void
 mesh_head_score(const void *head, Extremes *extremes, float *probabilities)
 {
-	Kernel(normalise)(extremes->values, 2 * (size_t) extremes->dim);
-	linear_svm_method.score(head, extremes->values, probabilities);
+	linear_svm_method.score(head, extremes_finish(extremes), probabilities);
 }

@@ -6,36 +6,21 @@
  */
 #pragma once
 
-#include "encode/encoder.h"
-#include "learn/method.h"
+#include "learn/embedding.h"
+#include "learn/extremes.h"
 
 /* Its weight in the scores of a mesh, against the views' average. */
 #define MESH_HEAD_WEIGHT (2.0F / 3)
 
-typedef struct Extremes
-{
-	int dim;
-	int views;
-	float *values; /* dim largest, then dim smallest */
-} Extremes;
-
-/* In scratch memory. */
-Extremes extremes_create(int dim);
-
-/* A VectorSink whose argument is the Extremes. It skips blank views. */
-void extremes_add(const ShapeVec *vec, void *arg);
-
 /* These take the classifier's resolved settings. */
-bool mesh_head_helps(const Corpus *corpus, int labels, const Settings *settings);
 size_t mesh_head_memory(const Corpus *corpus, int labels, int dim, const Settings *settings);
 
 /*
  * Appends a head for the labels that have examples, or a mark that there is none. The rows' labels
  * index the examples.
  */
-void mesh_head_train(const Corpus *corpus, const Encoder *encoder, int labels,
-					 const uint32_t *examples, const Settings *settings, size_t memory,
-					 Writer *model);
+void mesh_head_train(Embedding embedding, Embedder *embed, int labels, const uint32_t *examples,
+					 const Settings *settings, size_t memory, Writer *model);
 
 /* NULL if there is none. */
 const void *mesh_head_decode(Reader *reader, int dim, int classes);

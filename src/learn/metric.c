@@ -158,8 +158,8 @@ learning_helps(const TrainingSet *set)
 }
 
 static void
-train_mapped(Trainer *train, const Metric *metric, const TrainingSet *set, const Settings *settings,
-			 size_t memory, Writer *model)
+train_mapped(TrainFunction *train, const Metric *metric, const TrainingSet *set,
+			 const Settings *settings, size_t memory, Writer *model)
 {
 	TrainingSet mapped = *set;
 	Spill *values = spill_create(memory / 2);
@@ -181,7 +181,7 @@ train_mapped(Trainer *train, const Metric *metric, const TrainingSet *set, const
 }
 
 void
-metric_train(Trainer *train, const TrainingSet *set, const Settings *settings, size_t memory,
+metric_train(TrainFunction *train, const TrainingSet *set, const Settings *settings, size_t memory,
 			 Writer *model)
 {
 	ScratchMark mark = scratch_mark();

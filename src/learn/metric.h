@@ -22,12 +22,12 @@ typedef struct Metric
 	const float *map; /* dim rows; NULL for the Euclidean distance */
 } Metric;
 
-typedef void Trainer(const TrainingSet *set, const Settings *settings, size_t memory,
-					 Writer *model);
+typedef void TrainFunction(const TrainingSet *set, const Settings *settings, size_t memory,
+						   Writer *model);
 
 /* Appends the metric, and then what `train` makes of the mapped rows. */
-void metric_train(Trainer *train, const TrainingSet *set, const Settings *settings, size_t memory,
-				  Writer *model);
+void metric_train(TrainFunction *train, const TrainingSet *set, const Settings *settings,
+				  size_t memory, Writer *model);
 
 Metric metric_read(Reader *model, int dim);
 

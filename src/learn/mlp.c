@@ -145,7 +145,7 @@ train_on_mapped(const TrainingSet *set, const Settings *settings, size_t memory,
 					   (float) setting_number(settings, "momentum"),
 					   (float) setting_number(settings, "weight_decay"),
 					   scratch_zero(size, sizeof(float)),
-					   {(uint64_t) setting_number(settings, "seed")}};
+					   {setting_int(settings, "seed")}};
 	Probes probes = probes_choose(set);
 	int calibration = (int) (CALIBRATION_POINT * (mlp.epochs - 1));
 

@@ -3,6 +3,7 @@
 #include "base/blas.h"
 #include "base/random.h"
 #include "base/vector.h"
+#include "learn/scores.h"
 
 typedef struct Layer
 {
@@ -58,16 +59,6 @@ rectify(float *values, size_t count)
 		values[i] = MAX(values[i], 0);
 }
 
-static int
-largest(const float *values, int count)
-{
-	int best = 0;
-
-	for (int i = 1; i < count; i++)
-		best = values[i] > values[best] ? i : best;
-	return best;
-}
-
 /* Prediction does without BLAS, which a connection would have to load. */
 static void
 apply_one(const Layer *layer, const float *x, float *out)
@@ -91,7 +82,7 @@ network_log_odds(const Network *network, const float *x, float *out)
 	apply_one(&layers[1], hidden, out);
 
 	/* The winner is summed apart, or the rest would be lost in its rounding. */
-	int winner = largest(out, network->outputs);
+	int winner = first_largest(out, network->outputs);
 	float top = out[winner];
 	double rest = 1e-30;
 
@@ -119,7 +110,7 @@ apply_batch(const Layer *layer, const Matrix *x)
 static double
 output_errors(float *outputs, int count, uint32_t label, float share)
 {
-	float top = outputs[largest(outputs, count)], own = outputs[label] - top, sum = 0;
+	float top = outputs[first_largest(outputs, count)], own = outputs[label] - top, sum = 0;
 
 	/* The floor keeps the gradients clear of denormal numbers, which are slow. */
 	for (int c = 0; c < count; c++)

@@ -16,6 +16,10 @@ require_same_vectors(const Classifier *classifier, const ShapeVec *vec)
 				  "this classifier was trained on the vectors of whole meshes, and cannot take a "
 				  "single view");
 	}
+	if (classifier->encoder && vec->encoder != classifier->vectors.encoder)
+		fail_hint(MISMATCH,
+				  "Pass the mesh or image itself, or embed it with classifier_encoder(model).",
+				  "this classifier takes only vectors from its own encoder");
 	shapevec_check_alike(&classifier->vectors, vec, "train and predict on");
 }
 

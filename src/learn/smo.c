@@ -16,15 +16,15 @@
 #define UPDATE_COLUMNS 256
 
 /* The highest gradient of a weight that can rise, and the lowest of one that can fall. */
-typedef struct Extremes
+typedef struct Violators
 {
 	float rising, falling;
-} Extremes;
+} Violators;
 
-static Extremes
-extremes(const Dual *dual, const float *gradient)
+static Violators
+worst_violators(const Dual *dual, const float *gradient)
 {
-	Extremes found = {-INFINITY, INFINITY};
+	Violators found = {-INFINITY, INFINITY};
 
 	for (size_t i = 0; i < dual->size; i++)
 	{
@@ -186,7 +186,7 @@ run_rounds(const Dual *dual, const Gram *gram, float *gradient, uint32_t rounds,
 	/* Rounds count from 2, so that the first has no forerunner. */
 	for (uint32_t round = 2; round < rounds + 2; round++)
 	{
-		Extremes found = extremes(dual, gradient);
+		Violators found = worst_violators(dual, gradient);
 		float violation = found.rising - found.falling;
 
 		if (violation <= tolerance)
@@ -206,7 +206,7 @@ run_rounds(const Dual *dual, const Gram *gram, float *gradient, uint32_t rounds,
 
 /* Marks with 1 the rows that are in a violating pair, and counts them. */
 static size_t
-mark_unsettled(const Dual *dual, const float *gradient, Extremes found, uint32_t *marks)
+mark_unsettled(const Dual *dual, const float *gradient, Violators found, uint32_t *marks)
 {
 	size_t count = 0;
 
@@ -229,7 +229,7 @@ solve_in_parts(const Dual *dual, const Gram *gram, float *gradient)
 	update_gradient(dual, gram, dual, gradient);
 	for (int sweep = 0; sweep < MAX_SWEEPS; sweep++)
 	{
-		Extremes found = extremes(dual, gradient);
+		Violators found = worst_violators(dual, gradient);
 		float violation = found.rising - found.falling;
 
 		if (violation <= TOLERANCE)
@@ -264,8 +264,8 @@ dual_solve(const Dual *dual, const Gram *gram)
 	else
 		solve_in_parts(dual, gram, gradient);
 
-	/* The optimality conditions hold the bias between the extremes. */
-	Extremes found = extremes(dual, gradient);
+	/* The optimality conditions hold the bias between the two. */
+	Violators found = worst_violators(dual, gradient);
 
 	scratch_release(mark);
 	return (found.rising + found.falling) / 2;

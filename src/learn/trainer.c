@@ -1,7 +1,5 @@
 #include "learn/trainer.h"
 
-#include "base/vector.h"
-#include "learn/examples.h"
 #include "learn/mesh_head.h"
 
 #define MEGABYTE ((size_t) 1 << 20)
@@ -10,9 +8,6 @@
 #define USUAL_VIEWS 100
 #define FEWEST_VIEWS 12
 #define VIEWS_IN_ALL 40000
-
-/* The longest vector that the solvers' single precision is safe with. */
-#define MAX_LENGTH 1e9
 
 /* Of a method's memory, what goes beyond this does more good as rows kept in memory. */
 #define AMPLE_FOR_METHOD (48 * MEGABYTE)
@@ -31,8 +26,9 @@ typedef struct Job
 {
 	Trainer *trainer;
 	Classifier classifier;
+	Embedder *embed;
 	Examples examples;
-	Example next;       /* its label and shape */
+	Embedding embedding;
 	size_t model_bytes; /* as estimated, without the encoder */
 } Job;
 
@@ -83,28 +79,6 @@ index_bytes(const Trainer *trainer)
 	return trainer->corpus->capacity * sizeof(CorpusRow) + 2 * trainer->labels.text_bytes;
 }
 
-/* An encoder's numbers are kept as halves, and plain ones as floats. They are in scratch memory. */
-static Bytes
-stored_numbers(const ShapeVec *vec)
-{
-	if (vec->kind == HALF_NUMBERS && vec->encoder != 0)
-		return (Bytes){vec->values, vec->dim * sizeof(uint16_t)};
-
-	float *floats = scratch_alloc(vec->dim, sizeof(float));
-
-	shapevec_floats(vec, floats);
-	if (!(Kernel(dot)(floats, floats, vec->dim) <= MAX_LENGTH * MAX_LENGTH))
-		fail_hint(BAD_DATA, "Scale the vectors to a length of about 1.",
-				  "cannot train on a vector whose length is over %g", MAX_LENGTH);
-	if (vec->encoder == 0)
-		return (Bytes){(const uint8_t *) floats, vec->dim * sizeof(float)};
-
-	uint16_t *halves = scratch_alloc(vec->dim, sizeof(uint16_t));
-
-	Kernel(floats_to_halves)(floats, vec->dim, halves);
-	return (Bytes){(const uint8_t *) halves, vec->dim * sizeof(uint16_t)};
-}
-
 void
 trainer_add(Trainer *trainer, Bytes value, const char *label, const char *shape_id)
 {
@@ -120,7 +94,7 @@ trainer_add(Trainer *trainer, Bytes value, const char *label, const char *shape_
 		shapevec_check_alike(&trainer->vectors, &vec, "train on");
 		if (shapevec_is_blank(&vec))
 			return;
-		value = stored_numbers(&vec);
+		value = example_numbers(&vec);
 	}
 
 	/* A full index doubles, and for a moment both copies are there. */
@@ -254,46 +228,24 @@ share_memory(Job *job, size_t rows)
 }
 
 static void
-add_example(const ShapeVec *vec, void *arg)
-{
-	Job *job = arg;
-
-	if (shapevec_is_blank(vec))
-		return;
-
-	ScratchMark mark = scratch_mark();
-	Bytes numbers = stored_numbers(vec);
-
-	job->next.offset = spill_append(job->examples.values, numbers.data, numbers.size);
-	examples_add(&job->examples, job->next);
-	scratch_release(mark);
-}
-
-static void
 embed_rows(Job *job)
 {
 	const Corpus *corpus = job->trainer->corpus;
 	const Setting *asked = settings_find(&job->trainer->given, "views");
 	int views = asked ? (int) option_parse(classifier_option("views"), asked->text).number
 					  : (int) CLAMP(VIEWS_IN_ALL / corpus->count, FEWEST_VIEWS, USUAL_VIEWS);
-	uint64_t seed = setting_int(&job->classifier.settings, "seed");
+	const Classifier *classifier = &job->classifier;
+	Treatment treatment = {corpus->kind, views, setting_int(&classifier->settings, "seed")};
 
+	job->embedding = (Embedding){corpus,    classifier->encoder, classifier->encoder_bytes,
+								 treatment, &job->examples,      "embedding"};
 	job->examples.values = spill_create(job->trainer->memory);
 	share_memory(job, corpus->count * (corpus->kind == INPUT_MESH ? views : 1));
-	for (size_t row = 0; row < corpus->count; row++)
-	{
-		ScratchMark mark = scratch_mark();
 
-		report_progress("embedding", row, corpus->count);
-		job->next = example_of(&corpus->rows[row]);
-		encoder_each_example(job->classifier.encoder, corpus_input(corpus, row), views,
-							 corpus->rows[row].hash + seed, add_example, job);
-		scratch_release(mark);
-
-		/* The first row shows how many examples the recipe makes of each. */
-		if (row == 0)
-			share_memory(job, corpus->count * job->examples.count);
-	}
+	/* The first row shows how many examples the recipe makes of each. */
+	job->embed(&job->embedding, 0, 1);
+	share_memory(job, corpus->count * job->examples.count);
+	job->embed(&job->embedding, 1, corpus->count);
 }
 
 static void
@@ -305,7 +257,7 @@ list_vectors(Job *job)
 	share_memory(job, corpus->count);
 	job->examples.items = mem_grow(NULL, &job->examples.capacity, corpus->count, sizeof(Example));
 	for (size_t row = 0; row < corpus->count; row++)
-		examples_add(&job->examples, example_of(&corpus->rows[row]));
+		examples_add(&job->examples, corpus, row, corpus->rows[row].offset);
 }
 
 static Bytes
@@ -336,15 +288,18 @@ train_models(Job *job)
 		spill_free(rearranged);
 	if (job->examples.values != corpus->values)
 		spill_free(job->examples.values);
-	mesh_head_train(corpus, classifier->encoder, classifier->labels.count, counts,
+	mesh_head_train(job->embedding, job->embed, classifier->labels.count, counts,
 					&classifier->settings, memory, &writer);
 	return model_seal(&writer);
 }
 
 Bytes
-trainer_finish(Trainer *trainer, Bytes encoder)
+trainer_finish(Trainer *trainer, Bytes encoder, Embedder *embed)
 {
-	Job job = {trainer, {.labels = label_set_labels(&trainer->labels)}};
+	Job job = {trainer,
+			   {.labels = label_set_labels(&trainer->labels)},
+			   embed,
+			   .embedding = {trainer->corpus}};
 	Classifier *classifier = &job.classifier;
 
 	if (classifier->labels.count < 2)

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "learn/classifier.h"
+#include "learn/embedding.h"
 
 typedef struct Trainer Trainer;
 
@@ -24,4 +25,4 @@ uint64_t trainer_encoder_id(const Trainer *trainer);
  * With no bytes for the encoder, it trains one, unless the rows are vectors. It can be called more
  * than once.
  */
-Bytes trainer_finish(Trainer *trainer, Bytes encoder);
+Bytes trainer_finish(Trainer *trainer, Bytes encoder, Embedder *embed);

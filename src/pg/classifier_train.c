@@ -8,6 +8,7 @@
 #include "pg/aggregate.h"
 #include "pg/label.h"
 #include "pg/options.h"
+#include "pg/parallel_embed.h"
 
 enum
 {
@@ -120,7 +121,7 @@ SQL_FUNCTION(train_classifier_final)
 	const Training *training = (const Training *) PG_GETARG_POINTER(STATE);
 	Bytes encoder = find_encoder(fcinfo, training);
 	MemoryContext caller = enter_group_context(fcinfo);
-	Bytes classifier = trainer_finish(training->trainer, encoder);
+	Bytes classifier = trainer_finish(training->trainer, encoder, embed_in_parallel);
 
 	MemoryContextSwitchTo(caller);
 

@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 
 #include "access/xact.h"
+#include "commands/tablespace.h"
 #include "mb/pg_wchar.h"
 #include "miscadmin.h"
 #include "pgstat.h"
@@ -184,6 +185,7 @@ temp_open(void)
 {
 	TempFile *temp = palloc(sizeof(TempFile));
 
+	PrepareTempTablespaces();
 	temp->file = OpenTemporaryFile(false);
 	return temp;
 }

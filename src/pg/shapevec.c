@@ -13,6 +13,7 @@
 #include "base/vector.h"
 #include "encode/distance.h"
 #include "encode/shapevec_text.h"
+#include "pg/rows.h"
 
 Datum
 shapevec_datum(const ShapeVec *vec)
@@ -78,24 +79,10 @@ SQL_FUNCTION(shapevec_from_array)
 	return shapevec_datum(&vec);
 }
 
-/* Its items are for the caller to fill. */
-static ArrayType *
-new_array(Oid type, size_t width, int count)
-{
-	size_t size = ARR_OVERHEAD_NONULLS(1) + count * width;
-	ArrayType *array = palloc(size);
-
-	*array = (ArrayType){.ndim = 1, .elemtype = type};
-	SET_VARSIZE(array, size);
-	ARR_DIMS(array)[0] = count;
-	ARR_LBOUND(array)[0] = 1;
-	return array;
-}
-
 SQL_FUNCTION(shapevec_to_real)
 {
 	ShapeVec vec = ARG_SHAPEVEC(0);
-	ArrayType *array = new_array(FLOAT4OID, sizeof(float), vec.dim);
+	ArrayType *array = blank_array(FLOAT4OID, sizeof(float), vec.dim, 0);
 
 	shapevec_floats(&vec, (float *) ARR_DATA_PTR(array));
 	PG_RETURN_ARRAYTYPE_P(array);
@@ -104,7 +91,7 @@ SQL_FUNCTION(shapevec_to_real)
 SQL_FUNCTION(shapevec_to_float8)
 {
 	ShapeVec vec = ARG_SHAPEVEC(0);
-	ArrayType *array = new_array(FLOAT8OID, sizeof(double), vec.dim);
+	ArrayType *array = blank_array(FLOAT8OID, sizeof(double), vec.dim, 0);
 	double *items = (double *) ARR_DATA_PTR(array);
 	float *numbers = scratch_alloc(vec.dim, sizeof(float));
 

@@ -155,7 +155,7 @@ INSERT INTO shape_encoders (name, encoder)
 SELECT 'other', train_encoder(depth, options || '{"seed": 1}') FROM scans, small;
 SELECT throws_like('SELECT ' || query || ' FROM scans', message, query)
 FROM (VALUES
-	($$predict(embed(depth, 'other'))$$, '%different encoders%'),
+	($$predict(embed(depth, 'other'))$$, '%vectors from its own encoder%'),
 	($$predict(depth, 'meshes')$$, '%trained on the vectors of whole meshes%'),
 	($$predict(pool(embed(depth, 'own')), 'views')$$, '%trained on single views%'),
 	($$train_classifier(embed(depth, CASE seed WHEN 5 THEN 'own' ELSE 'other' END), label)$$,

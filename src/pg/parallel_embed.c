@@ -1,0 +1,278 @@
+/*
+ * A parallel plan cannot do this, because the encoder is trained between the last row and the first
+ * example. So the aggregate's final function starts workers of its own, as CREATE INDEX does.
+ *
+ * Each worker has a queue from the leader, which brings the encoder and then one row at a time, and
+ * a queue back, which takes a row's examples and then an empty message. The leader embeds rows too,
+ * and serves the queues after each example of its own.
+ */
+#include "pg/pg.h"
+
+#include "access/parallel.h"
+#include "access/xact.h"
+#include "miscadmin.h"
+#include "optimizer/cost.h"
+#include "pgstat.h"
+#include "storage/proc.h"
+#include "utils/memutils.h"
+#include "utils/snapmgr.h"
+#include "utils/timestamp.h"
+
+#include "pg/parallel_embed.h"
+
+/* Workers take a few milliseconds to start, which a shorter job would not win back. */
+#define LEAST_JOB_MS 50
+
+#define ROW_QUEUE_BYTES ((size_t) 256 << 10)
+#define EXAMPLE_QUEUE_BYTES ((size_t) 512 << 10)
+#define QUEUES_BYTES (ROW_QUEUE_BYTES + EXAMPLE_QUEUE_BYTES)
+#define QUEUES_KEY 1
+
+PGDLLEXPORT void pgshape_embed_worker(dsm_segment *segment, shm_toc *toc);
+
+typedef struct Worker
+{
+	shm_mq_handle *to, *from;
+	size_t rows[2]; /* the one that it is at, and the next */
+	int pending;
+} Worker;
+
+typedef struct Leader
+{
+	const Embedding *embedding;
+	size_t own, next, end; /* rows */
+	ParallelContext *context;
+	Worker *workers;
+	int count;
+} Leader;
+
+static shm_mq *
+queue_at(char *queues, int worker, bool for_examples)
+{
+	return (shm_mq *) (queues + worker * QUEUES_BYTES + (for_examples ? ROW_QUEUE_BYTES : 0));
+}
+
+static bool
+send_pair(shm_mq_handle *queue, const void *head, size_t head_size, Bytes body)
+{
+	shm_mq_iovec parts[] = {{head, head_size}, {(const char *) body.data, body.size}};
+
+	return shm_mq_sendv(queue, parts, 2, false, true) == SHM_MQ_SUCCESS;
+}
+
+/* The body lasts until the next message. Returns false once the leader has left. */
+static bool
+receive_pair(shm_mq_handle *queue, void *head, size_t head_size, Bytes *body)
+{
+	size_t size;
+	void *message;
+
+	if (shm_mq_receive(queue, &size, &message, false) != SHM_MQ_SUCCESS)
+		return false;
+	memcpy(head, message, head_size);
+	*body = (Bytes){(const uint8_t *) message + head_size, size - head_size};
+	return true;
+}
+
+/* If the leader has left, the next receive says so. */
+static void
+send_example(Bytes numbers, void *queue)
+{
+	(void) shm_mq_send(queue, numbers.size, numbers.data, false, true);
+}
+
+void
+pgshape_embed_worker(dsm_segment *segment, shm_toc *toc)
+{
+	char *queues = shm_toc_lookup(toc, QUEUES_KEY, false);
+	shm_mq *in = queue_at(queues, ParallelWorkerNumber, false);
+	shm_mq *out = queue_at(queues, ParallelWorkerNumber, true);
+
+	shm_mq_set_receiver(in, MyProc);
+	shm_mq_set_sender(out, MyProc);
+
+	shm_mq_handle *from = shm_mq_attach(in, segment, NULL), *to = shm_mq_attach(out, segment, NULL);
+	Treatment treatment;
+	uint64_t hash;
+	Bytes body;
+
+	if (!receive_pair(from, &treatment, sizeof(treatment), &body))
+		return;
+
+	const Encoder *encoder = encoder_decode((Bytes){mem_copy(body.data, body.size, 1), body.size});
+
+	MemoryContextSwitchTo(AllocSetContextCreate(CurrentMemoryContext, "row", ALLOCSET_SMALL_SIZES));
+	while (receive_pair(from, &hash, sizeof(hash), &body))
+	{
+		treat_row(encoder, &treatment, body, hash, send_example, to);
+		send_example((Bytes){0}, to);
+		MemoryContextReset(CurrentMemoryContext);
+	}
+}
+
+/* A worker's own error is raised here. */
+static void
+wait_for_exits(const Leader *leader)
+{
+	for (const Worker *worker = leader->workers; worker < leader->workers + leader->count; worker++)
+	{
+		shm_mq_detach(worker->to);
+		shm_mq_detach(worker->from);
+	}
+	WaitForParallelWorkersToFinish(leader->context);
+}
+
+static void
+require_alive(const Leader *leader, bool alive)
+{
+	if (alive)
+		return;
+	wait_for_exits(leader);
+	ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+			errmsg("lost connection to parallel worker"));
+}
+
+/* There may be fewer than were asked for, or none. */
+static void
+start_workers(Leader *leader, int wanted)
+{
+	const Embedding *embedding = leader->embedding;
+
+	EnterParallelMode();
+
+	ParallelContext *context = CreateParallelContext("pgshape", "pgshape_embed_worker", wanted);
+
+	shm_toc_estimate_chunk(&context->estimator, wanted * QUEUES_BYTES);
+	shm_toc_estimate_keys(&context->estimator, 1);
+	InitializeParallelDSM(context);
+
+	char *queues = shm_toc_allocate(context->toc, wanted * QUEUES_BYTES);
+
+	shm_toc_insert(context->toc, QUEUES_KEY, queues);
+	for (int w = 0; w < wanted; w++)
+	{
+		shm_mq_set_sender(shm_mq_create(queue_at(queues, w, false), ROW_QUEUE_BYTES), MyProc);
+		shm_mq_set_receiver(shm_mq_create(queue_at(queues, w, true), EXAMPLE_QUEUE_BYTES), MyProc);
+	}
+	LaunchParallelWorkers(context);
+	leader->context = context;
+	leader->count = context->nworkers_launched;
+	leader->workers = palloc(leader->count * sizeof(Worker));
+	for (int w = 0; w < leader->count; w++)
+	{
+		BackgroundWorkerHandle *handle = context->worker[w].bgwhandle;
+
+		leader->workers[w] =
+			(Worker){shm_mq_attach(queue_at(queues, w, false), context->seg, handle),
+					 shm_mq_attach(queue_at(queues, w, true), context->seg, handle)};
+	}
+	for (int w = 0; w < leader->count; w++)
+		require_alive(leader, send_pair(leader->workers[w].to, &embedding->treatment,
+										sizeof(Treatment), embedding->encoder_bytes));
+}
+
+static size_t
+take_row(Leader *leader)
+{
+	report_progress(leader->embedding->phase, leader->next, leader->embedding->corpus->count);
+	return leader->next++;
+}
+
+/* A busy worker gets only a row that its queue has room for, or each would wait for the other. */
+static void
+feed(Leader *leader, Worker *worker)
+{
+	const Corpus *corpus = leader->embedding->corpus;
+
+	while (leader->next < leader->end &&
+		   (worker->pending == 0 ||
+			(worker->pending == 1 && corpus->rows[leader->next].size < ROW_QUEUE_BYTES / 4 &&
+			 leader->end - leader->next > (size_t) leader->count)))
+	{
+		ScratchMark mark = scratch_mark();
+		size_t row = worker->rows[worker->pending++] = take_row(leader);
+
+		require_alive(leader, send_pair(worker->to, &corpus->rows[row].hash, sizeof(uint64_t),
+										corpus_input(corpus, row).bytes));
+		scratch_release(mark);
+	}
+}
+
+/* Returns false if no worker has anything left to do. */
+static bool
+serve_workers(Leader *leader)
+{
+	bool busy = false;
+
+	for (Worker *worker = leader->workers; worker < leader->workers + leader->count; worker++)
+	{
+		shm_mq_result result;
+		size_t size;
+		void *message;
+
+		while ((result = shm_mq_receive(worker->from, &size, &message, true)) == SHM_MQ_SUCCESS)
+			if (size > 0)
+				embedding_keep(leader->embedding, worker->rows[0], (Bytes){message, size});
+			else
+			{
+				worker->rows[0] = worker->rows[1];
+				worker->pending--;
+			}
+		require_alive(leader, result == SHM_MQ_WOULD_BLOCK);
+		feed(leader, worker);
+		busy |= worker->pending > 0;
+	}
+	return busy;
+}
+
+static void
+keep_own_example(Bytes numbers, void *arg)
+{
+	Leader *leader = arg;
+
+	embedding_keep(leader->embedding, leader->own, numbers);
+	(void) serve_workers(leader);
+}
+
+static void
+stop_workers(Leader *leader)
+{
+	while (serve_workers(leader))
+	{
+		(void) WaitLatch(MyLatch, WL_LATCH_SET | WL_EXIT_ON_PM_DEATH, 0, PG_WAIT_EXTENSION);
+		ResetLatch(MyLatch);
+		CHECK_FOR_INTERRUPTS();
+	}
+	wait_for_exits(leader);
+	DestroyParallelContext(leader->context);
+	ExitParallelMode();
+}
+
+void
+embed_in_parallel(const Embedding *embedding, size_t first, size_t end)
+{
+	const Corpus *corpus = embedding->corpus;
+	Leader leader = {embedding, .next = first, .end = end};
+	bool allowed =
+		max_parallel_workers_per_gather > 0 && !IsParallelWorker() && ActiveSnapshotSet();
+	TimestampTz start = GetCurrentTimestamp();
+
+	while (leader.next < end)
+	{
+		ScratchMark mark = scratch_mark();
+
+		leader.own = take_row(&leader);
+		treat_row(embedding->encoder, &embedding->treatment, corpus_input(corpus, leader.own).bytes,
+				  corpus->rows[leader.own].hash, keep_own_example, &leader);
+		scratch_release(mark);
+
+		size_t left = end - leader.next;
+		double row_ms =
+			(double) (GetCurrentTimestamp() - start) / 1000 / (double) (leader.next - first);
+
+		if (allowed && !leader.context && left > 1 && row_ms * (double) left > LEAST_JOB_MS)
+			start_workers(&leader, (int) Min((size_t) max_parallel_workers_per_gather, left - 1));
+	}
+	if (leader.context)
+		stop_workers(&leader);
+}

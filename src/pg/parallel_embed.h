@@ -1,0 +1,6 @@
+/* Embeds the rows that a classifier is trained on, with parallel workers if the job is long. */
+#pragma once
+
+#include "learn/embedding.h"
+
+Embedder embed_in_parallel;
