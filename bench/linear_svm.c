@@ -32,11 +32,11 @@ create_vectors(Size size)
 
 	(void) snprintf(
 		sql, sizeof(sql),
-		"DO $$ BEGIN CREATE TEMP TABLE meshes AS SELECT class, seed, generate_mesh(seed, family) "
-		"mesh "
-		"FROM (SELECT family, row_number() OVER (ORDER BY md5(family)) - 1 class FROM "
-		"mesh_families()) f, "
-		"generate_series(1, %d) seed WHERE class < %d; "
+		"DO $$ BEGIN CREATE TEMP TABLE meshes AS SELECT class, seed, "
+		"generate_mesh(class / cardinality(kinds) * 100 + seed, kinds[1 + class %% "
+		"cardinality(kinds)]) mesh "
+		"FROM (SELECT array_agg(family ORDER BY md5(family)) FROM mesh_families()) f (kinds), "
+		"generate_series(1, %d) seed, generate_series(0, %d - 1) class; "
 		"CREATE TEMP TABLE examples AS SELECT to_char(class, 'FM000') label, seed::text shape, vec "
 		"FROM meshes, (SELECT train_encoder(mesh, encoder_options(words => %d, samples => 10000, "
 		"descriptor => 'rootsift', extra => '{\"variants\": 0}')) FROM meshes) e (encoder), "
@@ -117,5 +117,6 @@ main(void)
 	race((Size){2, 20, 25, 16, 2});
 	race((Size){10, 8, 15, 32, 1});
 	race((Size){64, 3, 10, 4, 1});
+	race((Size){1000, 1, 3, 2, 1});
 	return 0;
 }

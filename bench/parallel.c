@@ -43,5 +43,9 @@ main(void)
 	race("two processes: embed(mesh) into a table", "SELECT embed(mesh) FROM meshes", VIEWS / 20);
 	race("two processes: embed(depth) into a table", "SELECT embed(depth, 'default') FROM views",
 		 VIEWS);
+	race("two processes: train_classifier(mesh), 100 meshes",
+		 "SELECT train_classifier(mesh, (mesh_triangles(mesh) / 1000)::text, '{\"views\": 50}') "
+		 "IS NULL FROM (TABLE meshes LIMIT 100) m",
+		 1);
 	return 0;
 }

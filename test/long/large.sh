@@ -18,14 +18,14 @@ is "$(ask "CREATE TABLE huge AS SELECT mesh_read(file) AS mesh FROM sheet;
 	'10008338|t|t' 'ten million triangles are read, stored, embedded and drawn within 2 GB'
 echo "# $(cpu_milliseconds "$backend") ms, $(kilobytes "$backend" VmHWM) kB"
 
-# The vectors of the smaller set already pass 256 MB.
+# The vectors of the smaller set already pass 256 MB. bench/scale.c has the times.
 sql "CREATE TABLE views AS
 		SELECT seed, family, depth FROM (SELECT family FROM mesh_families() LIMIT 10) AS families,
 			generate_series(1, 250) AS seed, render_views(generate_mesh(seed, family), 20, 64);
 	INSERT INTO shape_encoders
 	SELECT 'fisher', train_encoder(depth, encoder_options(preset => 'kayim2014', size => 64)) FROM views WHERE seed = 1"
 
-# train SEEDS MEMORY prints the model's hash, the processor time and the peak of private memory.
+# train SEEDS MEMORY prints the model's hash and the peak of private memory.
 train() (
 	open_session
 	tell "SET max_parallel_workers_per_gather = 0; SET maintenance_work_mem = '$2';
@@ -37,13 +37,13 @@ train() (
 		((now < peak)) || peak=$now
 		sleep 0.2
 	done
-	echo "$(answer) $(cpu_milliseconds "$backend") $peak"
+	echo "$(answer) $peak"
 )
 
-read -r _ small_time small_peak < <(train 25 256MB)
-read -r model time peak < <(train 250 256MB)
+read -r _ small_peak < <(train 25 256MB)
+read -r model peak < <(train 250 256MB)
 read -r ample_model _ < <(train 250 8GB)
-echo "# 5,000 rows: $small_time ms, $small_peak kB; 50,000 rows: $time ms, $peak kB"
+echo "# 5,000 rows: $small_peak kB; 50,000 rows: $peak kB"
 like "$model" '^[0-9a-f]{32}$' 'training succeeds'
 ok 'ten times the rows take the same memory, within a tenth' test "$peak" -le $((small_peak * 11 / 10))
 is "$model" "$ample_model" 'ample memory gives the same model'
