@@ -117,6 +117,6 @@ main(void)
 	race((Size){2, 20, 25, 16, 2});
 	race((Size){10, 8, 15, 32, 1});
 	race((Size){64, 3, 10, 4, 1});
-	race((Size){1000, 1, 3, 2, 1});
+	race((Size){200, 1, 8, 2, 1});
 	return 0;
 }

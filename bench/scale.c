@@ -1,6 +1,8 @@
 /* Training on ten times the rows, in 256 MB, beside twelve times what the smaller set takes. */
 #include "harness.h"
 
+#include "support/meshes.h"
+
 #define ALLOWED_GROWTH 12
 
 /* The statement ends with a bound on `seed`, which counts from 1. */
