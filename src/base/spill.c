@@ -1,6 +1,7 @@
 #include "base/spill.h"
 
 #include "base/host.h"
+#include "base/pages.h"
 
 #define CHUNK_BYTES ((size_t) 1 << 20)
 
@@ -139,6 +140,10 @@ spill_append(Spill *spill, const void *data, size_t size)
 		spill->chunks =
 			mem_grow(spill->chunks, &spill->chunk_capacity, spill->chunk_count + 1, sizeof(void *));
 		spill->chunks[spill->chunk_count++] = mem_alloc(CHUNK_BYTES, 1);
+
+		/* A spill that has filled one chunk is likely to fill the next. */
+		if (spill->chunk_count > 1)
+			prepare_to_fill(spill->chunks[spill->chunk_count - 1], CHUNK_BYTES);
 	}
 	spill_overwrite(spill, offset, data, size);
 	return offset;
