@@ -158,6 +158,8 @@ kth_lowest(const vf values[BLOCK_VECTORS], int k)
 Shortlist
 Kernel(nearest_rows)(const NeighbourIndex *index, const float *x, int k)
 {
+	/* A scan starts where the last one ended, on what is still in the cache. */
+	static bool backwards;
 	Shortlist nearest = shortlist_create(k);
 	ScratchMark mark = scratch_mark();
 	Rounded query = round_query(index, x);
@@ -167,8 +169,13 @@ Kernel(nearest_rows)(const NeighbourIndex *index, const float *x, int k)
 
 	for (int v = 0; v < BLOCK_VECTORS; v++)
 		ceilings[v] = vf_set(INFINITY);
-	for (size_t first = 0; first < rows; first += SKETCH_BLOCK)
-		sketch_distances(index, first / SKETCH_BLOCK, &query, distances + first, ceilings);
+	backwards = !backwards;
+	for (size_t i = 0, blocks = ROUND_UP(rows, SKETCH_BLOCK) / SKETCH_BLOCK; i < blocks; i++)
+	{
+		size_t block = backwards ? blocks - 1 - i : i;
+
+		sketch_distances(index, block, &query, distances + block * SKETCH_BLOCK, ceilings);
+	}
 
 	/* The ceilings come from different rows, so k rows lie within the kth. */
 	float reach = index->skip ? INFINITY : sqrtf(kth_lowest(ceilings, k)) + 2 * query.error;
