@@ -1,12 +1,11 @@
 #include "mesh/files.h"
 
+#include "mesh/decimal.h"
 #include "mesh/measure.h"
-#include "mesh/scanner.h"
-
-#include <stdio.h>
 
 #define MAX_FILE_BYTES ((size_t) 1000 << 20) /* a bytea holds 1 GB */
-#define MAX_LINE 128
+#define MAX_LINE (16 + 3 * DECIMAL_ROOM)
+#define ROWS_BETWEEN_PAUSES 4096
 
 /* A file may be twice the size of a stored value, so it does not go through a Writer. */
 typedef struct Output
@@ -15,117 +14,115 @@ typedef struct Output
 	size_t size, capacity;
 } Output;
 
-static char *
+static void
+grow(Output *out, size_t size)
+{
+	if (out->size + size > MAX_FILE_BYTES)
+		fail_hint(PAST_LIMIT, "Binary PLY is the most compact format.",
+				  "file would be larger than the limit of %zu MB", MAX_FILE_BYTES >> 20);
+	out->data = mem_grow(out->data, &out->capacity, out->size + size, 1);
+	out->capacity = MIN(out->capacity, MAX_FILE_BYTES);
+}
+
+static inline char *
 room_for(Output *out, size_t size)
 {
 	if (out->size + size > out->capacity)
-	{
-		if (out->size + size > MAX_FILE_BYTES)
-			fail_hint(PAST_LIMIT, "Binary PLY is the most compact format.",
-					  "file would be larger than the limit of %zu MB", MAX_FILE_BYTES >> 20);
-		out->data = mem_grow(out->data, &out->capacity, out->size + size, 1);
-		out->capacity = MIN(out->capacity, MAX_FILE_BYTES);
-	}
+		grow(out, size);
 	return out->data + out->size;
 }
 
+/* Room that is not used costs nothing, and growing costs a copy. */
 static void
+expect(Output *out, size_t size)
+{
+	(void) room_for(out, MIN(size + MAX_LINE, MAX_FILE_BYTES - out->size));
+}
+
+static inline void
+pause_at(size_t row)
+{
+	if (row % ROWS_BETWEEN_PAUSES == 0)
+		check_interrupts();
+}
+
+static inline void
 put(Output *out, const void *data, size_t size)
 {
 	memcpy(room_for(out, size), data, size);
 	out->size += size;
 }
 
-static void
+static inline void
 put_text(Output *out, const char *text)
 {
 	put(out, text, strlen(text));
 }
 
 static void
-put_digits(Output *out, uint64_t value, int decimals)
+put_count(Output *out, uint32_t count)
 {
-	char digits[32], *at = digits + sizeof(digits);
+	char *end = print_count(room_for(out, DECIMAL_ROOM), count);
 
-	for (int place = 0; value > 0 || place <= decimals; place++, value /= 10)
-	{
-		if (place == decimals && decimals > 0)
-			*--at = '.';
-		*--at = (char) ('0' + value % 10);
-	}
-	put(out, at, (size_t) (digits + sizeof(digits) - at));
+	out->size = (size_t) (end - out->data);
 }
 
-/* With the fewest decimals that read back as the same offset from the origin. */
-static void
-put_coordinate(Output *out, double origin, float offset)
-{
-	double value = origin + offset, scale = 1;
-
-	for (int decimals = 0; decimals < 16 && fabs(value) * scale < 1e15; decimals++)
-	{
-		double digits = rint(value * scale);
-
-		if ((float) (digits / scale - origin) == offset &&
-			(offset != 0 || digits / scale == origin))
-		{
-			put(out, "-", digits < 0);
-			put_digits(out, (uint64_t) fabs(digits), decimals);
-			return;
-		}
-		scale *= 10;
-	}
-
-	char *text = room_for(out, MAX_LINE);
-
-	out->size += (size_t) snprintf(text, MAX_LINE, "%.*g", origin == 0 ? 9 : 17, value);
-}
-
-static void
+static inline void
 put_point(Output *out, const char *prefix, const double origin[3], const float offsets[3])
 {
-	put_text(out, prefix);
+	char *at = mempcpy(room_for(out, MAX_LINE), prefix, strlen(prefix));
+
 	for (int axis = 0; axis < 3; axis++)
 	{
-		put_coordinate(out, origin[axis], offsets[axis]);
-		put(out, axis < 2 ? " " : "\n", 1);
+		at = print_coordinate(at, origin[axis], offsets[axis]);
+		*at++ = axis < 2 ? ' ' : '\n';
 	}
-	check_interrupts();
+	out->size = (size_t) (at - out->data);
 }
 
+/* OBJ marks its rows with letters, and numbers vertices from 1. */
 static void
-put_rows(Output *out, const Mesh *mesh, const char *vertex_prefix, const char *face_prefix,
-		 uint32_t first_number)
+put_rows(Output *out, const Mesh *mesh, bool obj)
 {
+	expect(out, 40 * (size_t) mesh->vertex_count + 26 * (size_t) mesh->triangle_count);
 	for (size_t v = 0; v < mesh->vertex_count; v++)
-		put_point(out, vertex_prefix, mesh->origin, mesh->vertices + 3 * v);
+	{
+		pause_at(v);
+		if (obj)
+			put_text(out, "v ");
+		put_point(out, "", mesh->origin, mesh->vertices + 3 * v);
+	}
 	for (size_t t = 0; t < mesh->triangle_count; t++)
 	{
-		put_text(out, face_prefix);
+		char *at = room_for(out, MAX_LINE);
+
+		pause_at(t);
+		*at++ = obj ? 'f' : '3';
 		for (size_t k = 0; k < 3; k++)
 		{
-			put_digits(out, mesh->triangles[3 * t + k] + first_number, 0);
-			put(out, k < 2 ? " " : "\n", 1);
+			*at = ' ';
+			at = print_count(at + 1, mesh->triangles[3 * t + k] + obj);
 		}
-		check_interrupts();
+		*at++ = '\n';
+		out->size = (size_t) (at - out->data);
 	}
 }
 
 static void
 write_obj(Output *out, const Mesh *mesh)
 {
-	put_rows(out, mesh, "v ", "f ", 1);
+	put_rows(out, mesh, true);
 }
 
 static void
 write_off(Output *out, const Mesh *mesh)
 {
 	put_text(out, "OFF\n");
-	put_digits(out, mesh->vertex_count, 0);
+	put_count(out, mesh->vertex_count);
 	put_text(out, " ");
-	put_digits(out, mesh->triangle_count, 0);
+	put_count(out, mesh->triangle_count);
 	put_text(out, " 0\n");
-	put_rows(out, mesh, "", "3 ", 0);
+	put_rows(out, mesh, false);
 }
 
 /* The most that rounding a coordinate to a float would move it, over the largest offset. */
@@ -134,6 +131,8 @@ loss_in_floats(const Mesh *mesh)
 {
 	double loss = 0, reach = 0;
 
+	if (mesh->origin[0] == 0 && mesh->origin[1] == 0 && mesh->origin[2] == 0)
+		return 0;
 	for (size_t v = 0; v < mesh->vertex_count; v++)
 		for (int axis = 0; axis < 3; axis++)
 		{
@@ -151,14 +150,14 @@ put_ply_header(Output *out, const Mesh *mesh, const char *format, bool doubles)
 	put_text(out, "ply\nformat ");
 	put_text(out, format);
 	put_text(out, " 1.0\nelement vertex ");
-	put_digits(out, mesh->vertex_count, 0);
+	put_count(out, mesh->vertex_count);
 	for (int axis = 0; axis < 3; axis++)
 	{
 		put_text(out, doubles ? "\nproperty double " : "\nproperty float ");
 		put(out, &"xyz"[axis], 1);
 	}
 	put_text(out, "\nelement face ");
-	put_digits(out, mesh->triangle_count, 0);
+	put_count(out, mesh->triangle_count);
 	put_text(out, "\nproperty list uchar int vertex_indices\nend_header\n");
 }
 
@@ -166,14 +165,17 @@ static void
 write_text_ply(Output *out, const Mesh *mesh)
 {
 	put_ply_header(out, mesh, "ascii", loss_in_floats(mesh) > 0);
-	put_rows(out, mesh, "", "3 ", 0);
+	put_rows(out, mesh, false);
 }
 
-static void
+static inline void
 put_floats(Output *out, const Mesh *mesh, size_t vertex)
 {
+	char *at = room_for(out, 3 * sizeof(float));
+
 	for (int axis = 0; axis < 3; axis++)
-		put(out, &(float){(float) mesh_coordinate(mesh, vertex, axis)}, sizeof(float));
+		at = mempcpy(at, &(float){(float) mesh_coordinate(mesh, vertex, axis)}, sizeof(float));
+	out->size += 3 * sizeof(float);
 }
 
 static void
@@ -198,24 +200,42 @@ write_binary_ply(Output *out, const Mesh *mesh)
 	}
 }
 
+/* A vertex is in about six facets, so its line is printed once, and then copied. */
 static void
 write_text_stl(Output *out, const Mesh *mesh)
 {
+	ScratchMark mark = scratch_mark();
+	struct Line
+	{
+		uint32_t start, size;
+	} *lines = scratch_zero(mesh->vertex_count, sizeof(*lines));
+
+	expect(out, 240 * (size_t) mesh->triangle_count);
 	put_text(out, "solid mesh\n");
 	for (size_t t = 0; t < mesh->triangle_count; t++)
 	{
 		Mat3 corners = mesh_corners(mesh, t);
 		float normal[3];
 
+		pause_at(t);
 		vec3_store(normal, vec3_unit(triangle_normal(&corners)));
 		put_point(out, "facet normal ", (const double[3]){0}, normal);
 		put_text(out, " outer loop\n");
 		for (size_t k = 0; k < 3; k++)
-			put_point(out, "  vertex ", mesh->origin,
-					  mesh->vertices + 3 * (size_t) mesh->triangles[3 * t + k]);
+		{
+			size_t vertex = mesh->triangles[3 * t + k], start = out->size;
+			char *at = room_for(out, MAX_LINE);
+
+			memcpy(at, out->data + lines[vertex].start, lines[vertex].size);
+			out->size += lines[vertex].size;
+			if (out->size == start)
+				put_point(out, "  vertex ", mesh->origin, mesh->vertices + 3 * vertex);
+			lines[vertex] = (struct Line){(uint32_t) start, (uint32_t) (out->size - start)};
+		}
 		put_text(out, " endloop\nendfacet\n");
 	}
 	put_text(out, "endsolid mesh\n");
+	scratch_release(mark);
 }
 
 /* Binary STL holds only floats, so a mesh that they would visibly damage is written as text. */
@@ -242,7 +262,7 @@ write_stl(Output *out, const Mesh *mesh)
 		for (size_t k = 0; k < 3; k++)
 			put_floats(out, mesh, mesh->triangles[3 * t + k]);
 		put(out, "\0", 2);
-		check_interrupts();
+		pause_at(t);
 	}
 }
 

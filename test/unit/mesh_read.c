@@ -3,6 +3,7 @@
 
 #include "base/digest.h"
 #include "mesh/affine.h"
+#include "mesh/decimal.h"
 #include "mesh/measure.h"
 #include "mesh/scanner.h"
 
@@ -147,6 +148,31 @@ numbers_agree_with_the_c_library(void **state)
 
 		assert_near(scan_number(&scanner), expected, 3e-16 * fabs(expected));
 		assert_ptr_equal(scanner.at, scanner.end);
+	}
+}
+
+static void
+printed_numbers_are_the_shortest_that_read_back(void **state)
+{
+	Rng rng = {3};
+
+	for (int i = 0; i < 30000; i++)
+	{
+		double size = pow(10, rng_between(&rng, -6, 14)), step = pow(10, i % 9);
+		float value = (float) (i % 2   ? size
+							   : i % 4 ? -ceil(size) / step
+									   : ldexp(1, i / 4 % 60 - 19));
+		uint32_t count = (uint32_t) (rng_uniform(&rng) * step);
+		char text[DECIMAL_ROOM];
+
+		*print_count(text, count) = '\0';
+		assert_string_equal(text, formatted("%u", count));
+		*print_coordinate(text, 0, value) = '\0';
+		assert_true(strtof(text, NULL) == value);
+
+		int decimals = strchr(text, '.') ? (int) strlen(strchr(text, '.')) - 1 : 0;
+
+		assert_true(decimals == 0 || strtof(formatted("%.*f", decimals - 1, value), NULL) != value);
 	}
 }
 
@@ -359,7 +385,6 @@ too_many_triangles_are_refused(void **state)
 	assert_refused((Bytes){face, size}, "obj", "limit of 20000000 triangles");
 }
 
-/* A PLY file reserves room once for each of its elements, of which it may have thousands. */
 static void
 reserving_little_by_little_copies_little(void **state)
 {
@@ -404,6 +429,7 @@ main(void)
 		cmocka_unit_test(text_may_be_typed_in_any_way),
 		cmocka_unit_test(damaged_numbers_are_named),
 		cmocka_unit_test(numbers_agree_with_the_c_library),
+		cmocka_unit_test(printed_numbers_are_the_shortest_that_read_back),
 		cmocka_unit_test(all_kernels_read_alike),
 		cmocka_unit_test(wrong_counts_are_mended),
 		cmocka_unit_test(no_cut_loses_faces_in_silence),
