@@ -1,17 +1,14 @@
-/*
- * Shading needs only depth: normals come from its slopes, and hollows are darkened by comparing it
- * with a blurred copy (Luft, Colditz and Deussen 2006). Shrinking the result smooths the edges.
- */
+/* A relief is shaded at a larger size, and then shrunk, which smooths its edges. */
 #include "image/thumbnail.h"
 
 #include "image/filter.h"
 #include "image/png.h"
 #include "image/render.h"
-#include "mesh/space.h"
+#include "image/shading.h"
+#include "mesh/measure.h"
 
 #define MARGIN 1.06
 #define HOLLOW_GRID 48
-#define STEEPEST 12.0F
 
 typedef struct Relief
 {
@@ -33,52 +30,15 @@ shaded_size(int size)
 	return size * (size <= 256 ? 3 : 2);
 }
 
-/*
- * The slope along five pixels in a line, from the side where they run straighter, so that it is not
- * taken across a jump or a crease.
- */
-static inline float
-slope_at(const float *z, ptrdiff_t step)
-{
-	float before = z[0] - z[-step], after = z[step] - z[0];
-	float bend_before = fabsf(before - (z[-step] - z[-2 * step]));
-	float bend_after = fabsf(after - (z[2 * step] - z[step]));
-	float straighter = bend_before < bend_after ? before : after;
-
-	return z[-step] > 0 ? (z[step] > 0 ? straighter : before) : (z[step] > 0 ? after : 0);
-}
-
-/* The rise towards the camera, per pixel to the right and per pixel down. */
+/* The slopes to the right and down in row y, from a copy of the relief with a margin of two. */
 static void
-find_slopes(const Relief *relief, Image slopes[2])
+find_slopes(const Relief *relief, const Image *padded, int y, float *right, float *down)
 {
-	int side = relief->distance.width;
-	float scale = -1 / relief->pixel_size;
+	const float *z = image_row(padded, y + 2) + 2;
 
-	slopes[0] = scratch_image(side, side);
-	slopes[1] = scratch_image(side, side);
-
-	ScratchMark mark = scratch_mark();
-	Image padded = image_pad(&relief->distance, 2);
-
-	for (int axis = 0; axis < 2; axis++)
-		for (int y = 0; y < side; y++)
-		{
-			const float *z = image_row(&padded, y + 2) + 2;
-			float *restrict out = image_row(&slopes[axis], y);
-			ptrdiff_t step = axis ? padded.width : 1;
-
-			check_interrupts();
-			for (int x = 0; x < side; x++)
-			{
-				float slope = slope_at(z + x, step) * scale;
-
-				out[x] = z[x] > 0 ? CLAMP(slope, -STEEPEST, STEEPEST) : 0;
-			}
-		}
-	scratch_release(mark);
-	for (int axis = 0; relief->noisy && axis < 2; axis++)
-		slopes[axis] = image_blur(&slopes[axis], 1.5F);
+	check_interrupts();
+	Kernel(slope_row)(z, 1, relief->distance.width, relief->pixel_size, right);
+	Kernel(slope_row)(z, padded->width, relief->distance.width, relief->pixel_size, down);
 }
 
 /* The mean distance of the data around each pixel. */
@@ -95,79 +55,54 @@ surroundings(const Image *distance, const Image *cover)
 	return image_resize(&sums, distance->width, distance->height);
 }
 
-static inline float
-positive(float x)
+static Image
+cover_of(const Image *distance)
 {
-	return (x + fabsf(x)) / 2;
-}
+	Image cover = scratch_image(distance->width, distance->height);
+	const float *z = distance->pixels;
+	float *covered = cover.pixels;
 
-/* A key light from the upper left, with a sheen, and a weak one from the right. From 0 to 1. */
-static inline float
-brightness(float right, float down, float hollow)
-{
-	float z = 1 / sqrtf(1 + right * right + down * down), x = -right * z, y = down * z;
-	float key = -0.45F * x + 0.65F * y + 0.61F * z, fill = 0.8F * x - 0.1F * y + 0.59F * z;
-	float sheen = -0.25F * x + 0.36F * y + 0.89F * z;
-
-	for (int i = 0; i < 4; i++)
-		sheen *= sheen;
-
-	float light =
-		0.08F + 0.12F * z + 0.62F * positive(key) + 0.16F * positive(fill) + 0.12F * sheen;
-
-	return light * (1 - 0.55F * hollow / (1 + hollow));
-}
-
-/* Writes the brightness, which is 0 where there is no data, and the cover, which is 0 or 1. */
-static void
-shade(const Relief *relief, Image *light, Image *cover)
-{
-	const float *z = relief->distance.pixels;
-	int side = relief->distance.width;
-	float hollow_scale = 12 / (relief->pixel_size * (float) side);
-	size_t area = image_area(&relief->distance);
-	Image slopes[2];
-
-	*cover = scratch_image(side, side);
-
-	float *covered = cover->pixels;
-
-	for (size_t i = 0; i < area; i++)
+	for (size_t i = 0, area = image_area(distance); i < area; i++)
 		covered[i] = z[i] > 0 ? 1 : 0;
-	find_slopes(relief, slopes);
-	*light = surroundings(&relief->distance, cover);
-	check_interrupts();
-
-	float *restrict out = light->pixels;
-	const float *right = slopes[0].pixels, *down = slopes[1].pixels;
-
-	for (size_t i = 0; i < area; i++)
-	{
-		float hollow = positive(z[i] - out[i]) * hollow_scale;
-
-		out[i] = covered[i] * brightness(right[i], down[i], hollow);
-	}
+	return cover;
 }
 
-static void
-paint(float light, float cover, uint8_t rgba[4])
+/* The brightness. Slopes that need no blurring are used a row at a time. */
+static Image
+shade(const Relief *relief, const Image *cover)
 {
-	static const float shadow[] = {18, 32, 62}, middle[] = {84, 138, 200}, lit[] = {232, 243, 255};
-	float t = cover > 0 ? MIN(light / cover, 1) : 0, s = 1 - t;
+	int side = relief->distance.width, rows = relief->noisy ? side : 1;
+	Image light = surroundings(&relief->distance, cover);
+	ScratchMark mark = scratch_mark();
+	Image padded = image_pad(&relief->distance, 2);
+	Image right = scratch_image(side, rows), down = scratch_image(side, rows);
 
-	for (int c = 0; c < 3; c++)
-		rgba[c] = (uint8_t) (s * s * shadow[c] + 2 * s * t * middle[c] + t * t * lit[c]);
-	rgba[3] = (uint8_t) (255 * MIN(cover, 1) + 0.5F);
+	if (relief->noisy)
+	{
+		for (int y = 0; y < side; y++)
+			find_slopes(relief, &padded, y, image_row(&right, y), image_row(&down, y));
+		right = image_blur(&right, 1.5F);
+		down = image_blur(&down, 1.5F);
+	}
+	for (int y = 0; y < side; y++)
+	{
+		if (!relief->noisy)
+			find_slopes(relief, &padded, y, right.pixels, down.pixels);
+		Kernel(light_row)(image_row(&relief->distance, y), image_row(&right, y % rows),
+						  image_row(&down, y % rows), side, relief->pixel_size * (float) side / 12,
+						  image_row(&light, y));
+	}
+	scratch_release(mark);
+	return light;
 }
 
 /* The relief is square. */
 static Bytes
 relief_png(const Relief *relief, int size)
 {
-	Image light, cover;
+	Image cover = cover_of(&relief->distance), light = shade(relief, &cover);
 	uint8_t *rgba = scratch_alloc((size_t) size * size, 4);
 
-	shade(relief, &light, &cover);
 	if (light.width < 2 * size)
 	{
 		light = image_blur(&light, 0.6F);
@@ -175,8 +110,7 @@ relief_png(const Relief *relief, int size)
 	}
 	light = image_resize(&light, size, size);
 	cover = image_resize(&cover, size, size);
-	for (size_t i = 0; i < image_area(&light); i++)
-		paint(light.pixels[i], cover.pixels[i], rgba + 4 * i);
+	Kernel(paint_row)(light.pixels, cover.pixels, size * size, rgba);
 	return png_write(&(Raster){size, size, 4, 8, rgba});
 }
 
@@ -197,15 +131,9 @@ fitted_pose(const Mesh *mesh, const Viewpoint *view)
 {
 	Pose pose = pose_from_bounds(mesh);
 	Mat3 frame = {{vec3_load(view->right), vec3_load(view->up), vec3_load(view->back)}};
-	Vec3 low = {INFINITY, INFINITY, INFINITY}, high = vec3_scale(low, -1);
+	Vec3 low, high;
 
-	for (size_t v = 0; v < mesh->vertex_count; v++)
-	{
-		Vec3 p = mat3_apply(&frame, vec3_load(mesh->vertices + 3 * v));
-
-		low = vec3(MIN(low.x, p.x), MIN(low.y, p.y), MIN(low.z, p.z));
-		high = vec3(MAX(high.x, p.x), MAX(high.y, p.y), MAX(high.z, p.z));
-	}
+	mesh_extents(mesh, &frame, &low, &high);
 
 	Vec3 half = vec3_mix(high, 0.5, low, -0.5);
 

@@ -97,9 +97,8 @@ keeps_lengths(const Affine *map)
 Mesh
 mesh_transform(const Mesh *mesh, const Affine *map)
 {
-	MeshBuilder builder = {0};
+	MeshBuilder builder = builder_open(mesh->vertex_count, mesh->triangle_count);
 
-	builder_reserve(&builder, mesh->vertex_count, mesh->triangle_count);
 	place_triangles(&builder, map, mesh->triangles, mesh->triangle_count);
 	for (size_t v = 0; v < mesh->vertex_count; v++)
 		place_vertex(&builder, map,

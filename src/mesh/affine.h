@@ -25,5 +25,8 @@ Affine affine_product(const Affine *outer, const Affine *inner);
  */
 void builder_place(MeshBuilder *builder, const MeshBuilder *part, const Affine *map);
 
-/* The unit stays only if the map keeps lengths: scaling may well be a change of unit. */
+/*
+ * Returns scratch memory. The unit stays only if the map keeps lengths: scaling may well be a
+ * change of unit.
+ */
 Mesh mesh_transform(const Mesh *mesh, const Affine *map);

@@ -28,7 +28,7 @@ move_forward(const Alignment *alignment, Vec3 point)
 	return vec3_step(alignment->shift, mat3_apply(&alignment->turn, point), alignment->scale);
 }
 
-static Match
+static inline __attribute__((always_inline)) Match
 match_point(const Probed sides[2], const Alignment *alignment, int side, Vec3 point)
 {
 	if (side == 0)
@@ -71,12 +71,13 @@ static Equations
 linearise(const Probed sides[2], const Alignment *alignment, int count)
 {
 	Equations equations = {0};
+	double weight = 0.5 / count;
 
 	for (int i = 0; i < 2 * count; i++)
 	{
 		Match match = match_point(sides, alignment, i % 2, sides[i % 2].points[i / 2]);
 		double distance = vec3_length(match.gap);
-		Vec3 n = distance > CONTACT ? vec3_scale(match.gap, 1 / distance) : match.normal;
+		Vec3 n = distance > CONTACT ? vec3_scale(match.gap, 1 / distance) : vec3_unit(match.normal);
 		Vec3 torque = vec3_cross(match.moved, n);
 		double row[UNKNOWNS + 1] = {torque.x,
 									torque.y,
@@ -90,8 +91,8 @@ linearise(const Probed sides[2], const Alignment *alignment, int count)
 		check_interrupts();
 		for (int r = 0; r < UNKNOWNS; r++)
 			for (int c = 0; c <= UNKNOWNS; c++)
-				equations.m[r][c] += row[r] * row[c] / (2 * count);
-		equations.error += distance * distance / (2 * count);
+				equations.m[r][c] += weight * row[r] * row[c];
+		equations.error += weight * distance * distance;
 	}
 	return equations;
 }

@@ -1,4 +1,4 @@
-/* Passes over a mesh's arrays, which every read and every decoding makes. */
+/* Passes over a mesh's arrays, which are too many to make without vectors. */
 #pragma once
 
 #include "base/base.h"
@@ -16,3 +16,12 @@ DECLARE_KERNEL(void, point_bounds,
 
 DECLARE_KERNEL(void, point_offsets,
 			   (const double *points, size_t count, const double origin[3], float *offsets));
+
+/* The least and the greatest dot product of some points with each of three axes. */
+DECLARE_KERNEL(void, point_extents,
+			   (const float *points, size_t count, const float axes[3][3], float low[3],
+				float high[3]));
+
+/* Turns each -0 into 0, and then hashes each point to so many bits. The keys are odd. */
+DECLARE_KERNEL(void, hash_points,
+			   (double *points, size_t count, const uint64_t keys[3], int bits, uint32_t *hashes));

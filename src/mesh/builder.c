@@ -4,9 +4,24 @@
 #include "mesh/polygon.h"
 #include "mesh/volume.h"
 
+MeshBuilder
+builder_open(size_t vertices, size_t triangles)
+{
+	MeshBuilder builder = {.vertex_capacity = MIN(vertices, (size_t) MAX_VERTICES),
+						   .triangle_capacity = MIN(triangles, MAX_TRIANGLES),
+						   .vertices_in_scratch = true,
+						   .triangles_in_scratch = true};
+
+	builder.triangles = scratch_alloc(builder.triangle_capacity, 3 * sizeof(uint32_t));
+	builder.before_vertices = scratch_mark();
+	builder.vertices = scratch_alloc(builder.vertex_capacity, 3 * sizeof(double));
+	return builder;
+}
+
 /* Doubling keeps the cost of growth in proportion to the size. */
 static void *
-with_room(void *items, size_t count, size_t *capacity, size_t more, size_t limit, size_t size)
+with_room(void *items, bool *in_scratch, size_t count, size_t *capacity, size_t more, size_t limit,
+		  size_t size)
 {
 	if (MIN(count + more, limit) <= *capacity)
 		return items;
@@ -16,7 +31,9 @@ with_room(void *items, size_t count, size_t *capacity, size_t more, size_t limit
 
 	if (count > 0)
 		memcpy(larger, items, count * size);
-	mem_free(items);
+	if (!*in_scratch)
+		mem_free(items);
+	*in_scratch = false;
 	return larger;
 }
 
@@ -24,11 +41,11 @@ void
 builder_reserve(MeshBuilder *builder, size_t vertices, size_t triangles)
 {
 	builder->vertices =
-		with_room(builder->vertices, builder->vertex_count, &builder->vertex_capacity, vertices,
-				  (size_t) MAX_VERTICES, 3 * sizeof(double));
+		with_room(builder->vertices, &builder->vertices_in_scratch, builder->vertex_count,
+				  &builder->vertex_capacity, vertices, (size_t) MAX_VERTICES, 3 * sizeof(double));
 	builder->triangles =
-		with_room(builder->triangles, builder->triangle_count, &builder->triangle_capacity,
-				  triangles, MAX_TRIANGLES, 3 * sizeof(uint32_t));
+		with_room(builder->triangles, &builder->triangles_in_scratch, builder->triangle_count,
+				  &builder->triangle_capacity, triangles, MAX_TRIANGLES, 3 * sizeof(uint32_t));
 }
 
 void
@@ -87,7 +104,10 @@ builder_finish(MeshBuilder *builder, const char *format)
 	Mesh mesh = mesh_adopting(builder->vertices, builder->vertex_count, builder->triangles,
 							  builder->triangle_count);
 
-	mem_free(builder->vertices);
+	if (builder->vertices_in_scratch)
+		scratch_release(builder->before_vertices);
+	else
+		mem_free(builder->vertices);
 	mem_free(builder->fans);
 
 	/* What cannot be viewed is refused now, so that it cannot stop a bulk embed later. */

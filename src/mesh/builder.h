@@ -10,7 +10,7 @@ typedef struct Fan
 	uint32_t corners;
 } Fan;
 
-/* Start one with {0}. */
+/* Start one with {0}, or with builder_open(). */
 typedef struct MeshBuilder
 {
 	double *vertices;
@@ -19,6 +19,8 @@ typedef struct MeshBuilder
 	size_t triangle_count, triangle_capacity;
 	Fan *fans;
 	size_t fan_count, fan_capacity;
+	bool vertices_in_scratch, triangles_in_scratch;
+	ScratchMark before_vertices;
 } MeshBuilder;
 
 /* The face or strip being added. Start one with {0}. */
@@ -27,6 +29,12 @@ typedef struct Face
 	uint32_t corners;
 	uint32_t first, last;
 } Face;
+
+/*
+ * Starts with room for so many in scratch memory, whose pages need no faulting in. The finished
+ * mesh then refers to scratch memory, and any that was taken in between is released.
+ */
+MeshBuilder builder_open(size_t vertices, size_t triangles);
 
 /* Makes room for this many more, or as many as the limits allow. It is never required. */
 void builder_reserve(MeshBuilder *builder, size_t vertices, size_t triangles);

@@ -170,8 +170,9 @@ polish(Search *search, Alignment rough, int round)
 		return polished;
 	polished.error = 0;
 	for (int side = 0; side < 2; side++)
-		for (int i = 0; i < SAMPLES; i++)
+		for (int stratum = 0; stratum < SAMPLES; stratum++)
 		{
+			int i = sample_in_stratum(stratum, SAMPLES);
 			Vec3 sample = search->sampled[side].points[i];
 			double gap = squared_gap(search->sampled, &polished, side, sample);
 			int run = i * WITNESSES / SAMPLES;

@@ -10,8 +10,9 @@ static size_t
 number_points(size_t count, void (*get)(const void *from, size_t i, double *point),
 			  const void *from, uint32_t *numbers)
 {
-	MeshBuilder builder = {0};
-	Welder welder = welder_open(&builder, count);
+	ScratchMark mark = scratch_mark();
+	MeshBuilder builder = builder_open(count, 0);
+	Welder welder = welder_open(&builder);
 	double points[3 * WELD_BATCH];
 
 	for (size_t first = 0; first < count; first += WELD_BATCH)
@@ -22,8 +23,7 @@ number_points(size_t count, void (*get)(const void *from, size_t i, double *poin
 			get(from, first + i, points + 3 * i);
 		weld(&welder, points, batch, numbers + first);
 	}
-	welder_close(&welder);
-	mem_free(builder.vertices);
+	scratch_release(mark);
 	return builder.vertex_count;
 }
 

@@ -5,7 +5,7 @@
 
 /*
  * `name` is an extension such as "stl", a file name, or NULL to go by the content. OFF, PLY, STL
- * and OBJ are read here, and all other formats by the importer. The mesh has an area.
+ * and OBJ are read here, and all other formats by the importer. Returns scratch memory.
  */
 Mesh mesh_read(Bytes file, const char *name);
 

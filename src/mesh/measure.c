@@ -1,5 +1,7 @@
 #include "mesh/measure.h"
 
+#include "mesh/arrays.h"
+
 #define SMALLEST_EDGE 1e-29
 
 size_t
@@ -50,19 +52,24 @@ mesh_area(const Mesh *mesh)
 }
 
 void
+mesh_extents(const Mesh *mesh, const Mat3 *frame, Vec3 *low, Vec3 *high)
+{
+	float axes[3][3], least[3], most[3];
+
+	for (int i = 0; i < 3; i++)
+		vec3_store(axes[i], frame->row[i]);
+	Kernel(point_extents)(mesh->vertices, mesh->vertex_count, axes, least, most);
+	*low = vec3_load(least);
+	*high = vec3_load(most);
+}
+
+void
 mesh_bounds(const Mesh *mesh, double bounds[6])
 {
-	float low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
+	Vec3 corners[2];
 
-	for (size_t v = 0; v < mesh->vertex_count; v++)
-		for (int axis = 0; axis < 3; axis++)
-		{
-			low[axis] = MIN(low[axis], mesh->vertices[3 * v + axis]);
-			high[axis] = MAX(high[axis], mesh->vertices[3 * v + axis]);
-		}
-	for (int axis = 0; axis < 3; axis++)
-	{
-		bounds[axis] = mesh->origin[axis] + low[axis];
-		bounds[3 + axis] = mesh->origin[axis] + high[axis];
-	}
+	mesh_extents(mesh, &MAT3_IDENTITY, &corners[0], &corners[1]);
+	memcpy(bounds, corners, sizeof(corners));
+	for (int i = 0; i < 6; i++)
+		bounds[i] += mesh->origin[i % 3];
 }

@@ -1,7 +1,6 @@
 /* Sizes of a mesh and of its triangles, in its own units and axes. */
 #pragma once
 
-#include "mesh/affine.h"
 #include "mesh/mesh.h"
 #include "mesh/space.h"
 
@@ -41,6 +40,9 @@ size_t first_visible_triangle(const Mesh *mesh);
 __attribute__((noreturn)) void fail_no_area(void);
 
 double mesh_area(const Mesh *mesh);
+
+/* How far the vertices reach along each row of the frame, without the origin. */
+void mesh_extents(const Mesh *mesh, const Mat3 *frame, Vec3 *low, Vec3 *high);
 
 /* The least x, y and z, and then the greatest. */
 void mesh_bounds(const Mesh *mesh, double bounds[6]);

@@ -1,10 +1,12 @@
 #include "mesh/nearest.h"
 
+#include "mesh/arrays.h"
 #include "mesh/measure.h"
 
 #define PAUSE_EVERY 4096
 #define LEAF_TRIANGLES 4
 #define NODES_AT_ONCE 1024
+#define SPLIT_SAMPLES 64 /* triangles that decide where a box is split */
 
 /* Below this depth boxes are split by count alone, which bounds the recursion. */
 #define MAX_SPATIAL_DEPTH 48
@@ -13,7 +15,7 @@
 #define SLACK 1.02
 
 /* Nothing nearer than this is worth looking for: coordinates are floats. */
-#define CONTACT 1e-14
+#define CONTACT 2.5e-13
 
 typedef struct Triangle
 {
@@ -24,8 +26,6 @@ typedef struct Node
 {
 	float axes[3][3];
 	float low[3], high[3];
-	float split_at; /* the mean of the triangles' centres along split_axis */
-	int split_axis;
 	uint32_t first, count;
 	struct Node *children; /* two, or NULL */
 } Node;
@@ -33,6 +33,8 @@ typedef struct Node
 struct SurfaceTree
 {
 	Triangle *triangles;
+	double twice_area;
+	const Triangle *latest; /* that a search found */
 	Node root;
 	Node *spare;
 	int spare_count;
@@ -86,57 +88,81 @@ static Node
 make_node(const Triangle *triangles, uint32_t first, uint32_t count)
 {
 	Node node = {.first = first, .count = count};
-	double widest = -1;
 
+	check_interrupts();
 	align_with(&node, &triangles[first + count / 2]);
-	for (int axis = 0; axis < 3; axis++)
-	{
-		float low = INFINITY, high = -INFINITY;
-		double sum = 0, squares = 0;
-
-		check_interrupts();
-		for (const Triangle *t = triangles + first; t < triangles + first + count; t++)
-		{
-			float a = along(node.axes[axis], t->corner[0]),
-				  b = along(node.axes[axis], t->corner[1]);
-			float c = along(node.axes[axis], t->corner[2]);
-			float least = MIN(MIN(a, b), c), most = MAX(MAX(a, b), c);
-			double centre = a + b + c;
-
-			low = MIN(low, least);
-			high = MAX(high, most);
-			sum += centre;
-			squares += centre * centre;
-		}
-		node.low[axis] = low;
-		node.high[axis] = high;
-		if (squares - sum * sum / count > widest)
-		{
-			widest = squares - sum * sum / count;
-			node.split_axis = axis;
-			node.split_at = (float) (sum / count / 3);
-		}
-	}
+	Kernel(point_extents)((const float *) (triangles + first), 3 * (size_t) count, node.axes,
+						  node.low, node.high);
 	return node;
 }
 
-/* Moves the triangles before the node's split to the front, and counts them. */
+/* Three times the place of the triangle's centre along an axis. */
+static inline float
+centre_along(const float axis[3], const Triangle *t)
+{
+	float sum[3];
+
+	for (int k = 0; k < 3; k++)
+		sum[k] = t->corner[0][k] + t->corner[1][k] + t->corner[2][k];
+	return along(axis, sum);
+}
+
+/*
+ * The node's axis along which the centres vary most, and their mean there. Steps of the golden
+ * ratio do not fall in with the rows of a regular mesh.
+ */
+static const float *
+choose_split(const Triangle *triangles, const Node *node, float *mean)
+{
+	uint32_t count = MIN(node->count, SPLIT_SAMPLES);
+	double sums[3] = {0}, squares[3] = {0};
+	int widest = 0;
+
+	for (uint32_t i = 0; i < count; i++)
+	{
+		uint32_t share = i * 0x9e3779b9;
+		const Triangle *t =
+			&triangles[count == node->count ? i : (uint64_t) share * node->count >> 32];
+
+		for (int axis = 0; axis < 3; axis++)
+		{
+			double centre = centre_along(node->axes[axis], t);
+
+			sums[axis] += centre;
+			squares[axis] += centre * centre;
+		}
+	}
+	for (int axis = 0; axis < 3; axis++)
+	{
+		squares[axis] -= sums[axis] * sums[axis] / count;
+		widest = squares[axis] > squares[widest] ? axis : widest;
+	}
+	*mean = (float) (sums[widest] / count);
+	return node->axes[widest];
+}
+
+/* Moves the triangles on one side of a split to the front, and counts them. */
 static uint32_t
 partition(Triangle *triangles, const Node *node)
 {
-	const float *axis = node->axes[node->split_axis];
-	uint32_t before = 0;
+	float mean;
+	const float *axis = choose_split(triangles, node, &mean);
+	Triangle *front = triangles, *back = triangles + node->count - 1;
 
-	for (uint32_t i = 0; i < node->count; i++)
+	for (;;)
 	{
-		Triangle t = triangles[i];
+		while (front <= back && centre_along(axis, front) < mean)
+			front++;
+		while (front < back && centre_along(axis, back) >= mean)
+			back--;
+		if (front >= back)
+			return (uint32_t) (front - triangles);
 
-		triangles[i] = triangles[before];
-		triangles[before] = t;
-		before += along(axis, t.corner[0]) + along(axis, t.corner[1]) + along(axis, t.corner[2]) <
-				  3 * node->split_at;
+		Triangle moved = *front;
+
+		*front++ = *back;
+		*back-- = moved;
 	}
-	return before;
 }
 
 static void
@@ -179,7 +205,11 @@ surface_tree_create(const Mesh *mesh, const Pose *pose)
 				tree->triangles[count].corner[c],
 				vec3_scale(mat3_apply(&axes, vec3_sub(corners.row[c], vec3_load(pose->centre))),
 						   1.0 / pose->radius));
-		count += twice_area(&tree->triangles[count]) > 0;
+
+		double area = twice_area(&tree->triangles[count]);
+
+		tree->twice_area += area;
+		count += area > 0;
 	}
 	if (count == 0)
 		fail_no_area();
@@ -187,7 +217,7 @@ surface_tree_create(const Mesh *mesh, const Pose *pose)
 	return tree;
 }
 
-static void
+static inline void
 offer(Nearest *nearest, Vec3 query, Vec3 point, Vec3 normal)
 {
 	Vec3 gap = vec3_sub(query, point);
@@ -198,15 +228,16 @@ offer(Nearest *nearest, Vec3 query, Vec3 point, Vec3 normal)
 
 /* The nearest point is on an edge that the query lies outside of, or else right below it. */
 static void
-search_triangle(const Triangle *triangle, Vec3 query, Nearest *nearest)
+search_triangle(SurfaceTree *tree, const Triangle *triangle, const float place[3], Nearest *nearest)
 {
+	Vec3 query = vec3_load(place);
 	Mat3 corners = corners_of(triangle);
 	Vec3 normal = triangle_normal(&corners);
 	double height = vec3_dot(vec3_sub(query, corners.row[0]), normal);
-	double square = vec3_dot(normal, normal);
+	double square = vec3_dot(normal, normal), before = nearest->squared_distance;
 	bool inside = true;
 
-	if (height * height >= nearest->squared_distance * square)
+	if (height * height >= before * square)
 		return;
 	for (int c = 0; c < 3; c++)
 	{
@@ -223,6 +254,8 @@ search_triangle(const Triangle *triangle, Vec3 query, Nearest *nearest)
 	}
 	if (inside)
 		offer(nearest, query, vec3_step(query, normal, -height / square), normal);
+	if (nearest->squared_distance < before)
+		tree->latest = triangle;
 }
 
 static inline float
@@ -246,8 +279,8 @@ search_node(SurfaceTree *tree, Node *node, int depth, const float query[3], Near
 {
 	if (node->count <= LEAF_TRIANGLES)
 	{
-		for (uint32_t i = 0; i < node->count; i++)
-			search_triangle(&tree->triangles[node->first + i], vec3_load(query), nearest);
+		for (uint32_t i = 0; i < node->count && nearest->squared_distance > CONTACT; i++)
+			search_triangle(tree, &tree->triangles[node->first + i], query, nearest);
 		return;
 	}
 	if (!node->children)
@@ -271,34 +304,23 @@ surface_nearest(SurfaceTree *tree, Vec3 query)
 	float rounded[3];
 
 	vec3_store(rounded, query);
-	search_node(tree, &tree->root, 0, rounded, &nearest);
-	nearest.normal = vec3_unit(nearest.normal);
+	if (tree->latest)
+		search_triangle(tree, tree->latest, rounded, &nearest);
+	if (nearest.squared_distance > CONTACT)
+		search_node(tree, &tree->root, 0, rounded, &nearest);
 	return nearest;
-}
-
-/* Reversing the bits of a stratum's number spreads each prefix over the whole surface. */
-static int
-reverse_bits(int value, int count)
-{
-	int reversed = 0;
-
-	for (; count > 1; count /= 2, value /= 2)
-		reversed = 2 * reversed + value % 2;
-	return reversed;
 }
 
 void
 surface_samples(const SurfaceTree *tree, int count, Vec3 *out)
 {
 	const Triangle *triangle = tree->triangles, *last = triangle + tree->root.count - 1;
-	double total = 0, reached = twice_area(triangle);
+	double reached = twice_area(triangle);
 	Rng rng = {0};
 
-	for (const Triangle *t = triangle; t <= last; t++)
-		total += twice_area(t);
 	for (int i = 0; i < count; i++)
 	{
-		double wanted = total * (i + rng_uniform(&rng)) / count;
+		double wanted = tree->twice_area * (i + rng_uniform(&rng)) / count;
 
 		check_interrupts();
 		while (reached < wanted && triangle < last)
@@ -306,6 +328,6 @@ surface_samples(const SurfaceTree *tree, int count, Vec3 *out)
 
 		Mat3 corners = corners_of(triangle);
 
-		out[reverse_bits(i, count)] = random_point_in(&corners, &rng);
+		out[sample_in_stratum(i, count)] = random_point_in(&corners, &rng);
 	}
 }

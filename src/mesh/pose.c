@@ -41,18 +41,12 @@ make_pose(Vec3 centre, double radius, const Mat3 *axes)
 Pose
 pose_from_bounds(const Mesh *mesh)
 {
-	float low[3], high[3];
+	Vec3 low, high;
 
-	vec3_store(low, mesh_corners(mesh, first_visible_triangle(mesh)).row[0]);
-	memcpy(high, low, sizeof(high));
-	for (size_t v = 0; v < mesh->vertex_count; v++)
-		for (int axis = 0; axis < 3; axis++)
-		{
-			low[axis] = MIN(low[axis], mesh->vertices[3 * v + axis]);
-			high[axis] = MAX(high[axis], mesh->vertices[3 * v + axis]);
-		}
-	return make_pose(vec3_mix(vec3_load(low), 0.5, vec3_load(high), 0.5),
-					 vec3_length(vec3_sub(vec3_load(high), vec3_load(low))) / 2, &MAT3_IDENTITY);
+	(void) first_visible_triangle(mesh);
+	mesh_extents(mesh, &MAT3_IDENTITY, &low, &high);
+	return make_pose(vec3_mix(low, 0.5, high, 0.5), vec3_length(vec3_sub(high, low)) / 2,
+					 &MAT3_IDENTITY);
 }
 
 /* In the pose's frame, where thin directions keep their precision. */

@@ -106,11 +106,10 @@ Mesh
 read_obj(Bytes text)
 {
 	Scanner scanner = scanner_open(text, "OBJ");
-	MeshBuilder builder = {0};
+	MeshBuilder builder = builder_open(text.size / 48, text.size / 24);
 
 	scanner_trim(&scanner);
 	scanner.joins_lines = true;
-	builder_reserve(&builder, text.size / 48, text.size / 24);
 	while (scan_next_line(&scanner))
 	{
 		uint8_t first = *scanner.at | 0x20, second = scan_peek(&scanner, scanner.at + 1);

@@ -57,14 +57,13 @@ Mesh
 read_off(Bytes text)
 {
 	Scanner scanner = scanner_open(text, "OFF");
-	MeshBuilder builder = {0};
 
 	scanner_trim(&scanner);
 
 	Counts promised = read_header(&scanner), found = {0};
+	MeshBuilder builder =
+		builder_open(MIN(promised.vertices, text.size / 6), MIN(promised.faces, text.size / 8));
 
-	builder_reserve(&builder, MIN(promised.vertices, text.size / 6),
-					MIN(promised.faces, text.size / 8));
 	found.vertices =
 		read_vertex_rows(&scanner, &builder, (const int[]){0, 1, 2}, promised.vertices, true);
 	found.faces = read_triangle_rows(&scanner, &builder, promised.faces);

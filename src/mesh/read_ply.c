@@ -268,48 +268,47 @@ read_rows(Ply *ply, const PlyElement *element, const PlyElement *next)
 	return rows;
 }
 
-static bool
-promises_faces(const PlyHeader *header)
+static Counts
+promised_rows(const PlyHeader *header)
 {
+	Counts promised = {0};
+	bool has_faces = false;
+
 	for (size_t i = 0; i < header->element_count; i++)
-		if (header->elements[i].kind == PLY_FACES)
-			return true;
-	return false;
+	{
+		const PlyElement *element = &header->elements[i];
+
+		promised.vertices += element->kind == PLY_VERTICES ? element->count : 0;
+		promised.faces += element->kind == PLY_FACES ? element->count : 0;
+		has_faces |= element->kind == PLY_FACES;
+	}
+	if (!has_faces)
+		fail_hint(BAD_DATA, NO_FACES_HINT, "PLY file has no faces");
+	return promised;
 }
 
 Mesh
 read_ply(Bytes file)
 {
 	Ply ply = {.scanner = scanner_open(file, "PLY")};
-	Counts promised = {0}, found = {0};
 
 	ply.header = read_ply_header(&ply.scanner);
 	if (!ply.header.binary)
 		scanner_trim(&ply.scanner);
-	if (!promises_faces(&ply.header))
-		fail_hint(BAD_DATA, NO_FACES_HINT, "PLY file has no faces");
 
+	Counts promised = promised_rows(&ply.header), found = {0};
 	const PlyElement *end = ply.header.elements + ply.header.element_count;
 
+	ply.builder =
+		builder_open(MIN(promised.vertices, file.size / 4), MIN(promised.faces, file.size / 4));
 	for (const PlyElement *element = ply.header.elements; element < end; element++)
 	{
-		size_t room = MIN(element->count, file.size / 4);
-
-		builder_reserve(&ply.builder, element->kind == PLY_VERTICES ? room : 0,
-						element->kind == PLY_FACES ? room : 0);
-
 		size_t rows = read_rows(&ply, element, element + 1 < end ? element + 1 : NULL);
 
 		if (element->kind == PLY_VERTICES)
-		{
-			promised.vertices += element->count;
 			found.vertices += rows;
-		}
 		else if (element->kind == PLY_FACES)
-		{
-			promised.faces += element->count;
 			found.faces += rows;
-		}
 		else if (rows < element->count && element->property_count > 0)
 			fail(BAD_DATA, "PLY file is truncated: an element has %zu of its %zu rows", rows,
 				 element->count);

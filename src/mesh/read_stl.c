@@ -117,11 +117,11 @@ static Mesh
 read_binary(Bytes file)
 {
 	size_t facets = count_facets(file), promised = promised_facets(file);
-	MeshBuilder builder = {0};
 
-	builder_grow(&builder, 0, facets);
+	mesh_check_counts(0, facets);
 
-	Batch batch = {welder_open(&builder, facets / 2 + WELD_BATCH)};
+	MeshBuilder builder = builder_open(facets / 2 + WELD_BATCH, facets);
+	Batch batch = {welder_open(&builder)};
 
 	for (size_t facet = 0; facet < facets; facet++)
 		facet_corners(file, facet, next_facet(&batch));
@@ -258,12 +258,11 @@ static Mesh
 read_text(Bytes text)
 {
 	Scanner scanner = scanner_open(text, "STL");
-	MeshBuilder builder = {0};
-	Batch batch = {welder_open(&builder, text.size / 400)};
+	MeshBuilder builder = builder_open(text.size / 400, text.size / 128);
+	Batch batch = {welder_open(&builder)};
 	bool ended = false;
 
 	scanner_trim(&scanner);
-	builder_reserve(&builder, 0, text.size / 128);
 	while (scan_next_line(&scanner))
 		if (read_plain_facets(&scanner, &batch))
 			ended = false;

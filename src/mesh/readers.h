@@ -13,6 +13,7 @@ bool is_text_stl(Bytes head);
 bool is_whole_binary_stl(Bytes file);
 bool resembles_binary_stl(Bytes file);
 
+/* These return scratch memory. */
 Mesh read_off(Bytes text);
 Mesh read_ply(Bytes file);
 Mesh read_obj(Bytes text);

@@ -9,12 +9,14 @@ typedef struct Welder
 	uint32_t *slots;      /* a hash table of vertex numbers, each plus one */
 	int bits;
 	uint64_t keys[3];
+	ScratchMark mark;
 } Welder;
 
-Welder welder_open(MeshBuilder *builder, size_t expected_vertices);
+/* Until it is closed, it must hold the latest scratch memory whenever it welds. */
+Welder welder_open(MeshBuilder *builder);
 void welder_close(Welder *welder);
 
 #define WELD_BATCH 96
 
 /* Writes the vertex number of each point, adding those that are new. count <= WELD_BATCH. */
-void weld(Welder *welder, const double *points, size_t count, uint32_t *vertices);
+void weld(Welder *welder, double *points, size_t count, uint32_t *vertices);

@@ -1,6 +1,7 @@
 #include "support/meshes.h"
 
 #include "base/standalone.h"
+#include "mesh/builder.h"
 #include "mesh/measure.h"
 #include "mesh/volume.h"
 

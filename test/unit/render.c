@@ -1,8 +1,11 @@
 /* The rasteriser, against Embree's rays and closed forms. */
 #include "support/unit.h"
 
+#include "image/png.h"
 #include "image/render.h"
-#include "mesh/space.h"
+#include "image/thumbnail.h"
+#include "mesh/generate.h"
+#include "mesh/measure.h"
 #include "peers/embree.h"
 
 static Viewpoint
@@ -177,6 +180,56 @@ layouts_cover_the_sphere(void **state)
 	}
 }
 
+static void
+extents_reach_the_farthest_vertices(void **state)
+{
+	Rng rng = {5};
+
+	for (size_t count = 1; count < 30; count++)
+	{
+		Mesh mesh = soup(&rng, count, 0.1, 0.1);
+		Mat3 frame = mat3_random_rotation(&rng);
+		double least = INFINITY, most = -INFINITY;
+		Vec3 low, high;
+
+		for (size_t v = 0; v < mesh.vertex_count; v++)
+		{
+			Vec3 p = mat3_apply(&frame, vec3_load(mesh.vertices + 3 * v));
+
+			least = fmin(least, p.x);
+			most = fmax(most, p.z);
+		}
+		EACH_CPU_LEVEL()
+		{
+			mesh_extents(&mesh, &frame, &low, &high);
+			assert_near(low.x, least, 1e-6);
+			assert_near(high.z, most, 1e-6);
+		}
+	}
+}
+
+/* Its outline is a circle that fills all but the margin. */
+static void
+a_ball_is_lit_from_the_upper_left(void **state)
+{
+	Mesh ball = generate_mesh(1, "sphere");
+
+	EACH_CPU_LEVEL()
+	{
+		const uint8_t(*pixels)[51][4] =
+			(const void *) png_read(mesh_thumbnail(&ball, 51, "y"), PNG_RGBA8).samples;
+		double area = 0;
+
+		for (int y = 0; y < 51; y++)
+			for (int x = 0; x < 51; x++)
+				area += pixels[y][x][3] / 255.0;
+		assert_near(area / (M_PI * pow(25.5 / 1.06, 2)), 1, 0.02);
+		assert_int_equal(pixels[25][25][3], 255);
+		assert_true(pixels[12][12][1] > pixels[12][38][1] && pixels[12][38][1] > pixels[38][38][1]);
+		assert_true(pixels[25][25][2] > pixels[25][25][0]);
+	}
+}
+
 int
 main(void)
 {
@@ -185,6 +238,8 @@ main(void)
 		cmocka_unit_test(leaves_no_cracks),
 		cmocka_unit_test(clips_to_the_image),
 		cmocka_unit_test(layouts_cover_the_sphere),
+		cmocka_unit_test(extents_reach_the_farthest_vertices),
+		cmocka_unit_test(a_ball_is_lit_from_the_upper_left),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,7 @@
 /* Triangulation and volume, against closed forms. */
 #include "support/mesh_checks.h"
 
+#include "mesh/builder.h"
 #include "mesh/measure.h"
 #include "mesh/volume.h"
 
