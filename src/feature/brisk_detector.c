@@ -18,7 +18,14 @@ typedef struct Layer
 	float log_size; /* log2 of the nominal width */
 } Layer;
 
-/* The highest score near a corner, in one layer. The position is in the view. */
+/* The pixel with the highest score near a corner, in one layer. */
+typedef struct Spot
+{
+	int x, y;
+	int score;
+} Spot;
+
+/* The same to a fraction of a pixel, and in the view. */
 typedef struct Peak
 {
 	float x, y;
@@ -66,25 +73,25 @@ build_layers(const Image *view, int wanted, Layer *layers)
 
 /* A parabola on each axis, through a pixel that is not on the layer's edge. */
 static Peak
-refine_position(const Layer *layer, int x, int y)
+refine_position(const Layer *layer, Spot spot)
 {
-	const uint8_t *at = plane_row(&layer->scores, y) + x;
+	const uint8_t *at = plane_row(&layer->scores, spot.y) + spot.x;
 	float left = at[-1];
 	float right = at[1];
 	float above = at[-layer->scores.stride];
 	float below = at[layer->scores.stride];
 
 	return (Peak){
-		((float) x + parabola_peak(left, *at, right) + 0.5F) * layer->pixel[0] - 0.5F,
-		((float) y + parabola_peak(above, *at, below) + 0.5F) * layer->pixel[1] - 0.5F,
+		((float) spot.x + parabola_peak(left, *at, right) + 0.5F) * layer->pixel[0] - 0.5F,
+		((float) spot.y + parabola_peak(above, *at, below) + 0.5F) * layer->pixel[1] - 0.5F,
 		layer->log_size,
 		*at,
 	};
 }
 
 /* Over the pixels of another layer that overlap pixel (x, y) of this one. */
-static Peak
-peak_in(const Layer *other, const Layer *layer, int x, int y)
+static Spot
+spot_in(const Layer *other, const Layer *layer, int x, int y)
 {
 	const BytePlane *scores = &other->scores;
 	float across = layer->pixel[0] / other->pixel[0];
@@ -100,7 +107,7 @@ peak_in(const Layer *other, const Layer *layer, int x, int y)
 		for (int column = left; column <= right; column++)
 			best =
 				MAX(best, plane_row(scores, row)[column] << 8 | (row - top) << 4 | (column - left));
-	return refine_position(other, left + (best & 15), top + (best >> 4 & 15));
+	return (Spot){left + (best & 15), top + (best >> 4 & 15), best >> 8};
 }
 
 /* Moves a peak along the scale axis to the top of the parabola through all three. */
@@ -125,31 +132,37 @@ refine_scale(Peak below, Peak peak, Peak above)
 	return peak;
 }
 
+/* A smaller circle stands in for the intra-octave below the view. */
+static Peak
+below_view(const Layer *layers, Spot spot, Peak peak)
+{
+	int fine = Kernel(fine_fast_score)(&layers[0].grey, spot.x, spot.y);
+
+	return (Peak){peak.x, peak.y, layers[1].log_size - 1, (float) MIN(fine, spot.score)};
+}
+
 /* Adds a layer's local maximum, unless the layer above or below scores higher there. */
 static void
 add_corner(const Layer *layers, int count, int index, int x, int y, Keypoints *out)
 {
 	const Layer *layer = &layers[index];
-	Peak peak = refine_position(layer, x, y);
-	Peak below = index > 0 ? peak_in(layer - 1, layer, x, y) : peak;
+	Spot own = {x, y, plane_row(&layer->scores, y)[x]};
+	Spot below = index > 0 ? spot_in(layer - 1, layer, x, y) : (Spot){0};
 
-	if (index > 0 && below.score >= peak.score)
+	if (below.score >= own.score)
 		return;
+
+	Spot above = index + 1 < count ? spot_in(layer + 1, layer, x, y) : (Spot){0};
+
+	if (above.score > own.score)
+		return;
+
+	Peak peak = refine_position(layer, own);
+
 	if (index + 1 < count)
-	{
-		Peak above = peak_in(layer + 1, layer, x, y);
-
-		if (above.score > peak.score)
-			return;
-		if (index == 0)
-		{
-			/* A smaller circle stands in for the intra-octave below the view. */
-			float fine = (float) Kernel(fine_fast_score)(&layer->grey, x, y);
-
-			below = (Peak){peak.x, peak.y, layers[1].log_size - 1, MIN(fine, peak.score)};
-		}
-		peak = refine_scale(below, peak, above);
-	}
+		peak = refine_scale(index > 0 ? refine_position(layer - 1, below)
+									  : below_view(layers, own, peak),
+							peak, refine_position(layer + 1, above));
 	keypoints_add(out, (Keypoint){peak.x, peak.y, BRISK_SIGMA * exp2f(peak.log_size), NAN,
 								  peak.score / UINT8_MAX});
 }

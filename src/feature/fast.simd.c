@@ -88,16 +88,22 @@ score(const uint8_t *pixels, ptrdiff_t stride, const int8_t offsets[][2], int co
 void
 Kernel(quantise_plane)(const Image *image, BytePlane *out)
 {
+	typedef uint8_t LaneBytes __attribute__((vector_size(LANES)));
 	int width = image->width;
 
+	memset(out->pixels, 0, out->stride * out->height);
 	for (int y = 0; y < image->height; y++)
 	{
 		const float *from = image_row(image, y);
 		uint8_t *restrict to = plane_row(out, y);
 
-		for (int x = 0; x < width; x++)
-			to[x] = (uint8_t) (int) (from[x] * UINT8_MAX + 0.5F);
-		memset(to + width, 0, out->stride - width);
+		for (int x = 0; x < width; x += LANES)
+		{
+			vi levels = vi_from_float(vf_load_some(from + x, width - x) * UINT8_MAX + 0.5F);
+			LaneBytes bytes = __builtin_convertvector(levels, LaneBytes);
+
+			memcpy(to + x, &bytes, LANES);
+		}
 	}
 }
 

@@ -6,10 +6,7 @@
 /* Fields closer than this in brightness are equal: rounding must not decide a bit. */
 #define TIE 1e-4F
 
-typedef float Quad __attribute__((vector_size(16)));
-typedef int32_t QuadInt __attribute__((vector_size(16)));
-typedef uint32_t QuadSums __attribute__((vector_size(16)));
-typedef uint64_t TwoPairs __attribute__((vector_size(16)));
+typedef uint32_t vu __attribute__((vector_size(4 * LANES)));
 
 typedef struct Frames
 {
@@ -38,65 +35,74 @@ extent_of(vf centre, vf half_side, int size)
 	return extent;
 }
 
-/* The sums at columns left, left + 1, right and right + 1, less the first of them. */
-SIMD_INLINE QuadSums
-sums_across(const uint32_t *row, int left, int right)
+/* The integral image at a field's corners, each with the next row and column: [row][column]. */
+SIMD_INLINE void
+load_corners(const Integral *integral, Extent x, Extent y, vu sums[4][4])
 {
-	uint64_t low;
-	uint64_t high;
+	int32_t stride = (int32_t) integral->stride;
+	vi top = y.low * stride, bottom = y.high * stride;
+	uint32_t pairs[8][LANES][2];
 
-	memcpy(&low, row + left, sizeof(low));
-	memcpy(&high, row + right, sizeof(high));
-	return (QuadSums) (TwoPairs){low, high} - row[left];
+	/* Copying pairs of columns is several times faster than the gathers that a compiler prefers. */
+	volatile union
+	{
+		vi all;
+		int32_t lanes[LANES];
+	} places[4] = {{top + x.low}, {top + x.high}, {bottom + x.low}, {bottom + x.high}};
+
+#pragma GCC unroll 1
+	EACH_LANE(i)
+		for (int corner = 0; corner < 4; corner++)
+		{
+			const uint32_t *at = integral->sums + places[corner].lanes[i];
+			int first = corner / 2 * 4 + corner % 2;
+
+			memcpy(pairs[first][i], at, sizeof(pairs[0][0]));
+			memcpy(pairs[first + 2][i], at + stride, sizeof(pairs[0][0]));
+		}
+#pragma GCC unroll 8
+	for (int p = 0; p < 8; p++)
+	{
+		uint32_t columns[2][LANES];
+
+#pragma GCC unroll 1
+		EACH_LANE(i)
+		{
+			columns[0][i] = pairs[p][i][0];
+			columns[1][i] = pairs[p][i][1];
+		}
+		for (int c = 0; c < 2; c++)
+			sums[p / 2][p % 2 * 2 + c] = (vu) vi_load(columns[c]);
+	}
 }
 
-SIMD_INLINE Quad
-boxes_between(QuadSums upper, QuadSums lower)
+/* The sum of the pixels between the first row and column and another. */
+SIMD_INLINE vf
+box(vu sums[4][4], int row, int column)
 {
-	return __builtin_convertvector((QuadInt) (lower - upper), Quad);
+	return vf_from_int((vi) ((sums[row][column] - sums[row][0]) - (sums[0][column] - sums[0][0])));
 }
 
-/*
- * The integral image interpolates bilinearly, so a field needs four rows by four columns of it.
- * Neighbouring columns are loaded together, which is several times faster than gathering them.
- */
+/* The integral image interpolates bilinearly. */
 SIMD_INLINE vf
 field_mean(const Integral *integral, Extent x, Extent y)
 {
-	ptrdiff_t stride = integral->stride;
-	vi top = y.low * (int32_t) stride;
-	vi bottom = y.high * (int32_t) stride;
-	vf low_weight = -y.low_part;
-	vf high_weight = 1 - y.high_part;
-	float strips[LANES][4];
-	float sums[LANES];
+	vu sums[4][4];
+	vf strips[4];
 
-#pragma GCC unroll 1
-	EACH_LANE(i)
-	{
-		const uint32_t *upper = integral->sums + top[i];
-		const uint32_t *lower = integral->sums + bottom[i];
-		int left = x.low[i];
-		int right = x.high[i];
-		QuadSums first = sums_across(upper, left, right);
-		Quad strip =
-			low_weight[i] * boxes_between(first, sums_across(upper + stride, left, right)) +
-			high_weight[i] * boxes_between(first, sums_across(lower, left, right)) +
-			y.high_part[i] * boxes_between(first, sums_across(lower + stride, left, right));
-
-		memcpy(strips[i], &strip, sizeof(strip));
-	}
-#pragma GCC unroll 1
-	EACH_LANE(i)
-		sums[i] = strips[i][2] + x.high_part[i] * (strips[i][3] - strips[i][2]) -
-				  x.low_part[i] * strips[i][1];
-	return vf_load(sums) * integral->unit / (x.length * y.length);
+	load_corners(integral, x, y, sums);
+	for (int c = 1; c < 4; c++)
+		strips[c] = -y.low_part * box(sums, 1, c) + (1 - y.high_part) * box(sums, 2, c) +
+					y.high_part * box(sums, 3, c);
+	return (strips[2] + x.high_part * (strips[3] - strips[2]) - x.low_part * strips[1]) *
+		   integral->unit / (x.length * y.length);
 }
 
 static void
 sample_fields(const PatternSampler *sampler, const Frames *frames, vf *means)
 {
 	const Pattern *pattern = sampler->pattern;
+	const Integral integral = sampler->integral;
 	vf cosine = frames->cosine * frames->scale;
 	vf sine = frames->sine * frames->scale;
 
@@ -107,7 +113,7 @@ sample_fields(const PatternSampler *sampler, const Frames *frames, vf *means)
 		vf y = frames->y + (sine * field->x + cosine * field->y);
 		vf half_side = vf_max(frames->scale * field->half_side, vf_set(0.5F));
 
-		means[f] = field_mean(&sampler->integral, extent_of(x, half_side, sampler->width),
+		means[f] = field_mean(&integral, extent_of(x, half_side, sampler->width),
 							  extent_of(y, half_side, sampler->height));
 	}
 }

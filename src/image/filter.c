@@ -85,13 +85,13 @@ image_resize(const Image *image, int width, int height)
 	ScratchMark mark = scratch_mark();
 	Resampling across = plan_resampling(image->width, width);
 	Resampling down = plan_resampling(image->height, height);
-	float *line = scratch_zero(image->width + 32, sizeof(float));
+	int room = ROUND_UP(image->width, 16) + 32;
+	Image lines = {room, RESIZE_ROWS, scratch_zero(room, sizeof(float[RESIZE_ROWS]))};
 
-	for (int y = 0; y < height; y++)
+	for (int y = 0; y < height; y += RESIZE_ROWS)
 	{
-		if (y % 64 == 63)
-			check_interrupts();
-		Kernel(resize_row)(image, &across, &down, y, line, &out);
+		check_interrupts();
+		Kernel(resize_rows)(image, &across, &down, y, &lines, &out);
 	}
 	scratch_release(mark);
 	return out;

@@ -48,9 +48,12 @@ typedef struct Resampling
 	float *weights;
 } Resampling;
 
-/* line is work space, 32 floats longer than the image is wide. */
-DECLARE_KERNEL(void, resize_row,
+#define RESIZE_ROWS 4
+
+/* So many rows from y on, or as many as are left. `lines` is work space, 32 wider than the image.
+ */
+DECLARE_KERNEL(void, resize_rows,
 			   (const Image *image, const Resampling *across, const Resampling *down, int y,
-				float *line, Image *out));
+				const Image *lines, Image *out));
 
 DECLARE_KERNEL(void, gradient_row, (const Image *image, int y, float *dx, float *dy));

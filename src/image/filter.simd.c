@@ -124,32 +124,55 @@ pick(const float *line, const int32_t *indices)
 	return vf_gather(line, index);
 }
 
-void
-Kernel(resize_row)(const Image *image, const Resampling *across, const Resampling *down, int y,
-				   float *restrict line, Image *out)
+SIMD_INLINE void
+resample_down(Image image, Resampling down, int taps, int y, float *line)
 {
-	int width = image->width;
-	const float *first_row = image_row(image, down->first[y]);
-	float *restrict to = image_row(out, y);
+	const float *first_row = image_row(&image, down.first[y]);
 
+	for (int x = 0; x < image.width; x += LANES)
+	{
+		vf sum = {0};
+
+		for (ptrdiff_t k = 0; k < taps; k++)
+			sum += down.weights[k * down.stride + y] *
+				   vf_load_some(first_row + k * image.width + x, image.width - x);
+		vf_store(line + x, sum);
+	}
+}
+
+SIMD_INLINE void
+resample_across(const float *line, Resampling across, int taps, int width, float *out)
+{
 	for (int x = 0; x < width; x += LANES)
 	{
 		vf sum = {0};
 
-		for (ptrdiff_t k = 0; k < down->taps; k++)
-			sum += down->weights[k * down->stride + y] *
-				   vf_load_some(first_row + k * width + x, width - x);
-		vf_store(line + x, sum);
+		for (ptrdiff_t k = 0; k < taps; k++)
+			sum +=
+				vf_load(across.weights + k * across.stride + x) * pick(line + k, across.first + x);
+		vf_store_some(out + x, sum, width - x);
 	}
-	for (int x = 0; x < out->width; x += LANES)
-	{
-		vf sum = {0};
+}
 
-		for (ptrdiff_t k = 0; k < across->taps; k++)
-			sum += vf_load(across->weights + k * across->stride + x) *
-				   pick(line + k, across->first + x);
-		vf_store_some(to + x, sum, out->width - x);
-	}
+/* A line that was only just stored is slow to load at an offset, so several are made first. */
+void
+Kernel(resize_rows)(const Image *image, const Resampling *across, const Resampling *down, int y,
+					const Image *lines, Image *out)
+{
+	int count = MIN(RESIZE_ROWS, out->height - y);
+
+	/* Halving and growing take two taps, which are worth unrolling. */
+	for (int i = 0; i < count; i++)
+		if (down->taps == 2)
+			resample_down(*image, *down, 2, y + i, image_row(lines, i));
+		else
+			resample_down(*image, *down, down->taps, y + i, image_row(lines, i));
+	for (int i = 0; i < count; i++)
+		if (across->taps == 2)
+			resample_across(image_row(lines, i), *across, 2, out->width, image_row(out, y + i));
+		else
+			resample_across(image_row(lines, i), *across, across->taps, out->width,
+							image_row(out, y + i));
 }
 
 void
