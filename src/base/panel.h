@@ -52,6 +52,40 @@ panel_batch(const Panel *panel)
 /* x has `rows` rows of panel->inputs numbers; out gets as many rows of panel->stride numbers. */
 DECLARE_KERNEL(void, panel_apply, (const Panel *panel, const float *x, size_t rows, float *out));
 
+/* Rows as a panel multiplies them: `steps` floats each, or pairs of integers and their unit. */
+typedef struct PanelRows
+{
+	const int32_t *steps;
+	const float *units; /* NULL for floats */
+} PanelRows;
+
+/* For rows that meet several parts of one panel. In scratch memory, or pointing into x. */
+DECLARE_KERNEL(PanelRows, panel_load, (const Panel *panel, const float *x, size_t rows));
+
+typedef struct Winner
+{
+	uint32_t output;
+	float score;
+} Winner;
+
+/* For each chosen row, as largest_output() finds it. If all overflow, it may be the padding. */
+DECLARE_KERNEL(void, best_outputs,
+			   (const Panel *panel, PanelRows x, const uint32_t *chosen, size_t rows, Winner *out));
+
+/* At most `count` outputs from `first`, both multiples of PANEL_BLOCK. It shares the memory. */
+static inline Panel
+panel_part(const Panel *panel, int first, int count)
+{
+	Panel part = *panel;
+
+	part.outputs = MIN(count, panel->outputs - first);
+	part.stride = MIN(count, panel->stride - first);
+	part.weights = (uint32_t *) panel->weights + (size_t) first * panel->steps;
+	part.units += first;
+	part.bias += first;
+	return part;
+}
+
 /* Rounds x to integers of total length under 2^15, and returns what 1 stands for. */
 DECLARE_KERNEL(float, narrow, (const float *x, int count, int16_t *out));
 

@@ -86,16 +86,21 @@ apply_rows(const Panel *panel, const int32_t *x, bool narrow, const float *units
 	}
 }
 
-void
-Kernel(panel_apply)(const Panel *panel, const float *x, size_t rows, float *out)
+static void
+apply_loaded(const Panel *panel, PanelRows x, size_t rows, float *out)
+{
+	if (x.units)
+		apply_rows(panel, x.steps, true, x.units, rows, out);
+	else
+		apply_rows(panel, x.steps, false, NULL, rows, out);
+}
+
+PanelRows
+Kernel(panel_load)(const Panel *panel, const float *x, size_t rows)
 {
 	if (panel->precision == PANEL_FLOAT)
-	{
-		apply_rows(panel, (const int32_t *) x, false, NULL, rows, out);
-		return;
-	}
+		return (PanelRows){(const int32_t *) x};
 
-	ScratchMark mark = scratch_mark();
 	int32_t *pairs = scratch_alloc(rows * panel->steps, sizeof(int32_t));
 	float *units = scratch_alloc(rows, sizeof(float));
 
@@ -106,28 +111,76 @@ Kernel(panel_apply)(const Panel *panel, const float *x, size_t rows, float *out)
 		row[panel->steps - 1] = 0;
 		units[r] = Kernel(narrow)(x + r * panel->inputs, panel->inputs, (int16_t *) row);
 	}
-	apply_rows(panel, pairs, true, units, rows, out);
+	return (PanelRows){pairs, units};
+}
+
+void
+Kernel(panel_apply)(const Panel *panel, const float *x, size_t rows, float *out)
+{
+	ScratchMark mark = scratch_mark();
+
+	apply_loaded(panel, Kernel(panel_load)(panel, x, rows), rows, out);
 	scratch_release(mark);
+}
+
+SIMD_INLINE Winner
+winner_of(const float *outputs, int count)
+{
+	vf tops = vf_set(-INFINITY);
+
+	for (int block = 0; block < count; block += PANEL_BLOCK)
+	{
+		vf top = vf_set(-INFINITY);
+
+		UNROLLED for (int i = 0; i < PANEL_BLOCK; i += LANES) top =
+			vf_max(vf_load(outputs + block + i), top);
+		tops = vf_max(top, tops);
+	}
+
+	Winner winner = {0, vf_largest(tops)};
+
+	/* Without an early exit, whose branch could not be predicted. */
+	for (int block = count - PANEL_BLOCK; block >= 0; block -= PANEL_BLOCK)
+	{
+		uint64_t bits = vf_block_at_least(outputs + block, winner.score);
+		uint32_t first = block + __builtin_ctzll(bits | (uint64_t) 1 << 63);
+
+		winner.output = bits ? first : winner.output;
+	}
+	return winner;
 }
 
 int
 Kernel(largest_output)(const float *outputs, int count)
 {
-	vf tops[4] = {vf_set(-INFINITY), vf_set(-INFINITY), vf_set(-INFINITY), vf_set(-INFINITY)};
+	return (int) winner_of(outputs, count).output;
+}
 
-	for (int i = 0; i < count;)
-		for (int chain = 0; chain < 4; chain++, i += LANES)
-			tops[chain] = vf_max(vf_load(outputs + i), tops[chain]);
+void
+Kernel(best_outputs)(const Panel *panel, PanelRows x, const uint32_t *chosen, size_t rows,
+					 Winner *out)
+{
+	ScratchMark mark = scratch_mark();
+	int stride = panel->stride;
+	size_t batch = panel_batch(panel), length = panel->steps;
+	int32_t *steps = scratch_alloc(batch * length, sizeof(int32_t));
+	float *units = x.units ? scratch_alloc(batch, sizeof(float)) : NULL;
+	float *outputs = scratch_alloc(batch * stride, sizeof(float));
 
-	float top = vf_largest(vf_max(vf_max(tops[0], tops[1]), vf_max(tops[2], tops[3])));
+	for (size_t first = 0; first < rows; first += batch)
+	{
+		size_t count = MIN(batch, rows - first);
 
-	/* Without an early exit, whose branch could not be predicted. */
-	vi first = vi_set(INT32_MAX);
-
-	for (int i = count - LANES; i >= 0; i -= LANES)
-		first = vi_select(vf_load(outputs + i) >= top, vi_iota() + i, first);
-
-	float least = -vf_largest(-vf_from_int(first));
-
-	return least < (float) count ? (int) least : 0;
+		for (size_t r = 0; r < count; r++)
+		{
+			memcpy(steps + r * length, x.steps + chosen[first + r] * length,
+				   length * sizeof(int32_t));
+			if (units)
+				units[r] = x.units[chosen[first + r]];
+		}
+		apply_loaded(panel, (PanelRows){steps, units}, count, outputs);
+		for (size_t r = 0; r < count; r++)
+			out[first + r] = winner_of(outputs + r * stride, stride);
+	}
+	scratch_release(mark);
 }

@@ -1,6 +1,7 @@
 #include "encode/kmeans.h"
 
 #include "base/vector.h"
+#include "encode/word_search.h"
 
 typedef struct Clusters
 {
@@ -50,9 +51,9 @@ kmeans_assign(const Codebook *codebook, const Matrix *rows, int *nearest)
 
 /* Returns the clusters in scratch memory. */
 static Clusters
-gather(const Codebook *codebook, const Sample *sample, size_t rows)
+gather(const Matrix *centres, WordSearch *search, const Sample *sample, size_t rows)
 {
-	size_t words = codebook->words, dim = codebook->dim;
+	size_t words = centres->rows, dim = centres->cols;
 	Clusters clusters = {scratch_zero(words * dim, sizeof(float)),
 						 scratch_zero(words, sizeof(size_t)), scratch_zero(words, sizeof(double)),
 						 scratch_zero(words, sizeof(size_t)), scratch_zero(words, sizeof(float))};
@@ -62,13 +63,12 @@ gather(const Codebook *codebook, const Sample *sample, size_t rows)
 		ScratchMark mark = scratch_mark();
 		int *nearest = scratch_alloc(sweep.block.rows, sizeof(int));
 
-		kmeans_assign(codebook, &sweep.block, nearest);
+		word_search_assign(search, &sweep, nearest);
 		for (size_t r = 0; r < sweep.block.rows; r++)
 		{
 			size_t k = nearest[r];
-			float error =
-				Kernel(add_difference)(clusters.sums + k * dim, matrix_row(&sweep.block, r),
-									   codebook->means + k * dim, dim);
+			float error = Kernel(add_difference)(
+				clusters.sums + k * dim, matrix_row(&sweep.block, r), matrix_row(centres, k), dim);
 
 			clusters.members[k]++;
 			clusters.errors[k] += error;
@@ -100,21 +100,21 @@ restart(Clusters *clusters, int words, const Sample *sample, float *centre)
 
 /* Returns the mean squared error before the move. */
 static double
-move_centres(Codebook *codebook, Matrix *centres, const Sample *sample, size_t rows)
+move_centres(Matrix *centres, WordSearch *search, const Sample *sample, size_t rows)
 {
 	ScratchMark mark = scratch_mark();
-	Clusters clusters = gather(codebook, sample, rows);
+	Clusters clusters = gather(centres, search, sample, rows);
 	double error = 0;
 
-	for (int k = 0; k < codebook->words; k++)
+	for (size_t k = 0; k < centres->rows; k++)
 		error += clusters.errors[k];
 	for (size_t k = 0; k < centres->rows; k++)
 		if (clusters.members[k] > 0)
 			Kernel(add_scaled)(matrix_row(centres, k), 1 / (float) clusters.members[k],
 							   clusters.sums + k * centres->cols, centres->cols);
 		else
-			restart(&clusters, codebook->words, sample, matrix_row(centres, k));
-	kmeans_prepare(codebook);
+			restart(&clusters, (int) centres->rows, sample, matrix_row(centres, k));
+	word_search_update(search, centres);
 	scratch_release(mark);
 	return error / (double) rows;
 }
@@ -133,20 +133,22 @@ kmeans_train(const Sample *sample, int words, Patience patience, Rng *rng)
 
 		sample_row(sample, first + rng_below(rng, next - first), matrix_row(&centres, k));
 	}
-	kmeans_prepare(&codebook);
+
+	WordSearch *search = word_search_create(&centres, sample->memory);
 
 	/* The first moves are long ones, which a part of the sample finds as well as the whole. */
 	for (size_t share = 8; share > 1; share /= 2)
 		for (int pass = 0; pass < 2 && sample->rows / share >= 16 * centres.rows; pass++)
-			move_centres(&codebook, &centres, sample, sample->rows / share);
+			move_centres(&centres, search, sample, sample->rows / share);
 
 	for (int i = 0; i < patience.iterations; i++)
 	{
 		report_progress("k-means", i, patience.iterations);
-		trace[codebook.iterations++] =
-			(float) move_centres(&codebook, &centres, sample, sample->rows);
+		trace[codebook.iterations++] = (float) move_centres(&centres, search, sample, sample->rows);
 		if (i > 0 && trace[i - 1] - trace[i] <= patience.tolerance * trace[i])
 			break;
 	}
+	word_search_free(search);
+	kmeans_prepare(&codebook);
 	return codebook;
 }

@@ -1,6 +1,7 @@
 /*
  * k-means by Lloyd's algorithm, from random rows of the sample. The nearest centre to x is the one
- * with the largest x.c - |c|^2 / 2, so that all distances are one matrix product.
+ * with the largest x.c - |c|^2 / 2, so that all distances are one matrix product. Training skips
+ * much of it: see word_search.h.
  */
 #pragma once
 

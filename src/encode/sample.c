@@ -16,7 +16,7 @@ block_rows(const Sample *sample)
 Sample
 sample_create(int cols, size_t memory)
 {
-	return (Sample){.cols = cols, .values = spill_create(memory)};
+	return (Sample){.cols = cols, .values = spill_create(memory), .memory = memory};
 }
 
 void

@@ -8,6 +8,7 @@ typedef struct Sample
 	size_t rows;
 	int cols;
 	Spill *values;
+	size_t memory; /* that the values may take; what learns from them may take as much again */
 } Sample;
 
 Sample sample_create(int cols, size_t memory);

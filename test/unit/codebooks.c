@@ -11,6 +11,7 @@
 #include "encode/gmm.h"
 #include "encode/kmeans.h"
 #include "encode/pca.h"
+#include "encode/word_search.h"
 #include "support/vlfeat.h"
 
 static const Patience thorough = {100, 1e-4};
@@ -90,6 +91,51 @@ assignment_finds_the_nearest_word(void **state)
 	}
 }
 
+/* Words drift, some jump, and passes cover more and more of the rows. */
+static void
+follow_moving_words(int words, size_t memory, Rng *rng)
+{
+	Matrix points = blobs(1500, 5, 30, rng), centres = blobs(words, 5, 30, rng);
+	Codebook codebook = {words, centres.cols, centres.data};
+	Sample sample = sample_of(&points, memory);
+	WordSearch *search = word_search_create(&centres, memory);
+	int nearest[1500];
+
+	for (size_t pass = 1; pass <= 6; pass++)
+	{
+		for (Sweep sweep = sweep_begin(&sample, 400 * pass); sweep_next(&sweep);)
+		{
+			word_search_assign(search, &sweep, nearest);
+			for (size_t r = 0; r < sweep.block.rows; r++)
+			{
+				const float *x = matrix_row(&sweep.block, r);
+				float least;
+
+				nearest_by_brute_force(&codebook, x, &least);
+				assert_near(Kernel(squared_distance)(x, matrix_row(&centres, nearest[r]), 5), least,
+							5e-3);
+			}
+		}
+		Kernel(add_scaled)(centres.data, 0.03F, random_floats(rng, 5UL * words), 5UL * words);
+		sample_row(&sample, pass, matrix_row(&centres, rng_below(rng, words)));
+		word_search_update(search, &centres);
+	}
+	word_search_free(search);
+}
+
+static void
+bounds_skip_no_nearest_word(void **state)
+{
+	Rng rng = {9};
+
+	EACH_CPU_LEVEL()
+	{
+		follow_moving_words(129, 1 << 30, &rng);
+		follow_moving_words(700, 0, &rng);
+	}
+	follow_moving_words(4200, 1 << 30, &rng);
+}
+
 static void
 kmeans_reaches_vlfeats_error(void **state)
 {
@@ -126,6 +172,7 @@ identical_rows_give_finite_words(void **state)
 
 	fisher_encoding.encode(&mixture, &points, vector);
 	assert_true(Kernel(floats_finite)(vector, COUNT_OF(vector)));
+	assert_true(kmeans_train(&sample, 300, thorough, &(Rng){1}).trace[0] == 0);
 	assert_true(Kernel(floats_finite)(mixture.trace, mixture.iterations));
 }
 
@@ -270,6 +317,7 @@ main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(assignment_finds_the_nearest_word),
+		cmocka_unit_test(bounds_skip_no_nearest_word),
 		cmocka_unit_test(kmeans_reaches_vlfeats_error),
 		cmocka_unit_test(identical_rows_give_finite_words),
 		cmocka_unit_test(a_word_with_millions_of_rows_keeps_its_variance),
