@@ -4,7 +4,8 @@
  *
  * Each worker has a queue from the leader, which brings the encoder and then one row at a time, and
  * a queue back, which takes a row's examples and then an empty message. The leader embeds rows too,
- * and serves the queues after each example of its own.
+ * and serves the queues after each example of its own. It never waits to send a row, since the
+ * worker may be waiting to send an example.
  */
 #include "pg/pg.h"
 
@@ -35,6 +36,7 @@ typedef struct Worker
 	shm_mq_handle *to, *from;
 	size_t rows[2]; /* the one that it is at, and the next */
 	int pending;
+	Bytes unsent; /* the last row's message, until the queue has taken all of it */
 } Worker;
 
 typedef struct Leader
@@ -52,12 +54,14 @@ queue_at(char *queues, int worker, bool for_examples)
 	return (shm_mq *) (queues + worker * QUEUES_BYTES + (for_examples ? ROW_QUEUE_BYTES : 0));
 }
 
-static bool
-send_pair(shm_mq_handle *queue, const void *head, size_t head_size, Bytes body)
+static Bytes
+make_pair(const void *head, size_t head_size, Bytes body)
 {
-	shm_mq_iovec parts[] = {{head, head_size}, {(const char *) body.data, body.size}};
+	uint8_t *message = mem_alloc(head_size + body.size, 1);
 
-	return shm_mq_sendv(queue, parts, 2, false, true) == SHM_MQ_SUCCESS;
+	memcpy(message, head, head_size);
+	memcpy(message + head_size, body.data, body.size);
+	return (Bytes){message, head_size + body.size};
 }
 
 /* The body lasts until the next message. Returns false once the leader has left. */
@@ -118,6 +122,7 @@ wait_for_exits(const Leader *leader)
 	{
 		shm_mq_detach(worker->to);
 		shm_mq_detach(worker->from);
+		mem_free(worker->unsent.data);
 	}
 	WaitForParallelWorkersToFinish(leader->context);
 }
@@ -164,11 +169,10 @@ start_workers(Leader *leader, int wanted)
 
 		leader->workers[w] =
 			(Worker){shm_mq_attach(queue_at(queues, w, false), context->seg, handle),
-					 shm_mq_attach(queue_at(queues, w, true), context->seg, handle)};
+					 shm_mq_attach(queue_at(queues, w, true), context->seg, handle),
+					 .unsent = make_pair(&embedding->treatment, sizeof(Treatment),
+										 embedding->encoder_bytes)};
 	}
-	for (int w = 0; w < leader->count; w++)
-		require_alive(leader, send_pair(leader->workers[w].to, &embedding->treatment,
-										sizeof(Treatment), embedding->encoder_bytes));
 }
 
 static size_t
@@ -178,22 +182,38 @@ take_row(Leader *leader)
 	return leader->next++;
 }
 
-/* A busy worker gets only a row that its queue has room for, or each would wait for the other. */
+/* Returns true once nothing is left to send. */
+static bool
+flush(const Leader *leader, Worker *worker)
+{
+	if (!worker->unsent.data)
+		return true;
+
+	shm_mq_result result =
+		shm_mq_send(worker->to, worker->unsent.size, worker->unsent.data, true, true);
+
+	require_alive(leader, result != SHM_MQ_DETACHED);
+	if (result == SHM_MQ_WOULD_BLOCK)
+		return false;
+	mem_free(worker->unsent.data);
+	worker->unsent = (Bytes){0};
+	return true;
+}
+
+/* A worker has its next row at hand, except at the end, when another may be free sooner. */
 static void
 feed(Leader *leader, Worker *worker)
 {
 	const Corpus *corpus = leader->embedding->corpus;
 
-	while (leader->next < leader->end &&
-		   (worker->pending == 0 ||
-			(worker->pending == 1 && corpus->rows[leader->next].size < ROW_QUEUE_BYTES / 4 &&
-			 leader->end - leader->next > (size_t) leader->count)))
+	while (flush(leader, worker) && worker->pending < 2 &&
+		   leader->end - leader->next > (size_t) worker->pending * leader->count)
 	{
 		ScratchMark mark = scratch_mark();
 		size_t row = worker->rows[worker->pending++] = take_row(leader);
 
-		require_alive(leader, send_pair(worker->to, &corpus->rows[row].hash, sizeof(uint64_t),
-										corpus_input(corpus, row).bytes));
+		worker->unsent =
+			make_pair(&corpus->rows[row].hash, sizeof(uint64_t), corpus_input(corpus, row).bytes);
 		scratch_release(mark);
 	}
 }

@@ -5,17 +5,20 @@
 load fixture.sql
 sql "CREATE TABLE pairs AS SELECT (seed % 2)::text AS label, generate_mesh(seed) AS mesh
 		FROM generate_series(1, 40) AS seed;
-	INSERT INTO pairs SELECT '1', mesh_from_arrays(
-		(SELECT array_agg(ARRAY[sin(i / 9e3), cos(i / 7e3), i % 2]) FROM generate_series(1, 30002) AS i),
-		(SELECT array_agg(ARRAY[i, i + 1, i + 2]) FROM generate_series(1, 30000) AS i))"
+	CREATE TABLE strips AS SELECT (k % 2)::text AS label, mesh_from_arrays(
+		(SELECT array_agg(ARRAY[sin(4.0 * i / n), cos(3.0 * i / n), i % 2 / 9.0]) FROM generate_series(1, n + 2) AS i),
+		(SELECT array_agg(ARRAY[i, i + 1, i + 2]) FROM generate_series(1, n) AS i)) AS mesh
+	FROM generate_series(1, 16) AS k, CAST(CASE WHEN k % 2 = 0 THEN 100 + k ELSE 2501 * (k % 7) + k END AS int) AS n;
+	ALTER DATABASE $PGDATABASE SET statement_timeout = '5min'"
 training() {
 	echo "SELECT md5(train_classifier($1, label, classifier_options(encoder => 'small', views => $2))::text) FROM $3"
 }
 open_session
 workers="FROM pg_stat_activity WHERE leader_pid = $backend"
 
-# The first has a second head, and a mesh that is longer than a worker's queue.
-for statement in "$(training mesh 6 pairs)" "$(training depth 1 'scans, generate_series(1, 12)')"; do
+# The first has a second head. In the next, rows and examples fill the queues both ways.
+for statement in "$(training mesh 6 pairs)" "$(training mesh 70 strips)" \
+	"$(training depth 1 'scans, generate_series(1, 12)')"; do
 	alone=$(sql "SET max_parallel_workers_per_gather = 0; $statement")
 	like "$alone" '^[0-9a-f]{32}$' "one process: $statement"
 	for setting in 'max_parallel_workers_per_gather = 3' 'max_parallel_workers = 0' "maintenance_work_mem = '6MB'"; do
