@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/sort_keys.h"
 #include "base/vector.h"
 #include "encode/kmeans.h"
 
@@ -10,6 +11,9 @@
 #define MAX_GROUPS 64
 
 #define POWER_STEPS 4
+
+/* More than a panel's rounding moves a squared distance, as a share of it plus |x|^2. */
+#define DOUBT 2e-4F
 
 typedef struct Slot
 {
@@ -21,7 +25,8 @@ struct WordSearch
 {
 	int groups, group_size;
 	Slot *slots;              /* the words, group by group */
-	Matrix centres;           /* in that order */
+	int *slot_of;             /* each word */
+	Matrix centres;           /* in the order of the slots */
 	Codebook codebook;        /* likewise */
 	float travel[MAX_GROUPS]; /* the sum over all updates of the group's longest move */
 	Spill *memory;
@@ -35,10 +40,9 @@ typedef struct Block
 	PanelRows loaded;
 	float *squares;  /* |x|^2 */
 	float *reach;    /* the distance to the row's last word */
-	uint64_t *found; /* the least distance yet, whose bits sort as it does, and then its slot */
+	uint64_t *found; /* the falling key of the best score yet, and then its word */
 
-	/* What each row remembers: the distance to each group plus its travel then, and last its slot.
-	 */
+	/* What each row remembers: the distance to each group plus its travel then, and its word. */
 	Matrix memory;
 } Block;
 
@@ -91,6 +95,11 @@ form_groups(WordSearch *search, const Matrix *centres)
 			place_words(centres, search->slots + first, count);
 			qsort(search->slots + first, count, sizeof(Slot), by_place);
 		}
+
+	/* Within a group, a tie goes to the first slot, which must be the first word. */
+	for (int slot = 0, group = 0; slot < words; slot++, group = slot / search->group_size)
+		search->slots[slot].place = (float) group;
+	qsort(search->slots, words, sizeof(Slot), by_place);
 }
 
 WordSearch *
@@ -102,6 +111,7 @@ word_search_create(const Matrix *centres, size_t memory)
 	search->group_size = ROUND_UP((words + MAX_GROUPS - 1) / MAX_GROUPS, PANEL_BLOCK);
 	search->groups = (words + search->group_size - 1) / search->group_size;
 	search->slots = mem_alloc(words, sizeof(Slot));
+	search->slot_of = mem_alloc(words, sizeof(int));
 	search->centres = *centres;
 	search->centres.data = mem_zero(words, centres->cols * sizeof(float));
 	search->codebook = (Codebook){words, centres->cols, search->centres.data};
@@ -110,6 +120,8 @@ word_search_create(const Matrix *centres, size_t memory)
 		search->slots[k].word = k;
 	if (search->groups >= MIN_GROUPS)
 		form_groups(search, centres);
+	for (int slot = 0; slot < words; slot++)
+		search->slot_of[search->slots[slot].word] = slot;
 	word_search_update(search, centres);
 	return search;
 }
@@ -121,6 +133,7 @@ word_search_free(WordSearch *search)
 	panel_free(&search->codebook.panel);
 	mem_free(search->centres.data);
 	mem_free(search->slots);
+	mem_free(search->slot_of);
 	mem_free(search);
 }
 
@@ -172,12 +185,12 @@ open_block(WordSearch *search, const Sweep *sweep)
 	{
 		const float *x = matrix_row(rows, r);
 		float *bounds = matrix_row(&block.memory, r);
-		int slot = (int) bounds[search->groups];
+		int slot = search->slot_of[(int) bounds[search->groups]];
+		float square = Kernel(squared_distance)(x, matrix_row(&search->centres, slot), rows->cols);
 
 		block.squares[r] = Kernel(dot)(x, x, rows->cols);
-		block.reach[r] =
-			sqrtf(Kernel(squared_distance)(x, matrix_row(&search->centres, slot), rows->cols));
-		block.found[r] = (uint64_t) UINT32_MAX << 32 | (uint32_t) slot;
+		block.reach[r] = sqrtf(square + DOUBT * (square + block.squares[r]));
+		block.found[r] = (uint64_t) UINT32_MAX << 32;
 		bounds[slot / search->group_size] = 0;
 	}
 	return block;
@@ -203,12 +216,13 @@ search_group(const WordSearch *search, int group, Block block)
 	for (size_t i = 0; i < count; i++)
 	{
 		size_t r = chosen[i];
-		float distance = sqrtf(fabsf(block.squares[r] - 2 * winners[i].score));
-		uint32_t bits;
+		float square = block.squares[r] - 2 * winners[i].score;
+		int slot = MIN(first + (int) winners[i].output, search->codebook.words - 1);
 
-		memcpy(&bits, &distance, sizeof(bits));
-		matrix_row(&block.memory, r)[group] = distance + travel;
-		block.found[r] = MIN(block.found[r], (uint64_t) bits << 32 | (first + winners[i].output));
+		square -= DOUBT * (square + block.squares[r]);
+		matrix_row(&block.memory, r)[group] = sqrtf(MAX(square, 0)) + travel;
+		block.found[r] =
+			MIN(block.found[r], falling_key(winners[i].score) << 32 | search->slots[slot].word);
 	}
 	scratch_release(mark);
 }
@@ -230,10 +244,8 @@ word_search_assign(WordSearch *search, const Sweep *sweep, int *nearest)
 		search_group(search, group, block);
 	for (size_t r = 0; r < block.rows; r++)
 	{
-		uint32_t slot = MIN((uint32_t) block.found[r], search->centres.rows - 1);
-
-		matrix_row(&block.memory, r)[search->groups] = (float) slot;
-		nearest[r] = search->slots[slot].word;
+		nearest[r] = (int) (uint32_t) block.found[r];
+		matrix_row(&block.memory, r)[search->groups] = (float) nearest[r];
 	}
 	spill_overwrite(search->memory, sweep->first * size, block.memory.data, block.rows * size);
 	scratch_release(mark);

@@ -39,16 +39,6 @@ cosine_matrix(const ShapeVec *points, int count)
 	return cosines;
 }
 
-/* Falls as the number rises. */
-static uint64_t
-falling_key(float number)
-{
-	uint32_t bits;
-
-	memcpy(&bits, &number, sizeof(bits));
-	return signbit(number) ? bits : bits ^ INT32_MAX;
-}
-
 /* Equal cosines share a rank, so that the order of the candidates does not matter. */
 static int *
 neighbour_ranks(const Matrix *cosines)

@@ -99,13 +99,16 @@ follow_moving_words(int words, size_t memory, Rng *rng)
 	Codebook codebook = {words, centres.cols, centres.data};
 	Sample sample = sample_of(&points, memory);
 	WordSearch *search = word_search_create(&centres, memory);
-	int nearest[1500];
+	int nearest[1500], plain[1500];
 
 	for (size_t pass = 1; pass <= 6; pass++)
 	{
 		for (Sweep sweep = sweep_begin(&sample, 400 * pass); sweep_next(&sweep);)
 		{
 			word_search_assign(search, &sweep, nearest);
+			kmeans_prepare(&codebook);
+			kmeans_assign(&codebook, &sweep.block, plain);
+			assert_memory_equal(nearest, plain, sweep.block.rows * sizeof(int));
 			for (size_t r = 0; r < sweep.block.rows; r++)
 			{
 				const float *x = matrix_row(&sweep.block, r);
@@ -117,7 +120,8 @@ follow_moving_words(int words, size_t memory, Rng *rng)
 			}
 		}
 		Kernel(add_scaled)(centres.data, 0.03F, random_floats(rng, 5UL * words), 5UL * words);
-		sample_row(&sample, pass, matrix_row(&centres, rng_below(rng, words)));
+		for (int twin = 0; twin < 3; twin++)
+			sample_row(&sample, pass, matrix_row(&centres, rng_below(rng, words)));
 		word_search_update(search, &centres);
 	}
 	word_search_free(search);
