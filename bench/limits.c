@@ -16,7 +16,7 @@
 
 #define MEMORY_BYTES ((size_t) 256 << 20) /* more than the caches hold */
 #define DOT_LENGTH 4096
-#define SCAN_DIMENSIONS 512
+#define SCAN_DIMENSIONS 256
 #define SCAN_ROWS 100000
 
 /* Lowers `least` to the time that the statement takes. */
@@ -66,8 +66,7 @@ dot_all(const uint16_t *halves, const float *query)
 		(void) Kernel(dot_half)(halves + at, query, DOT_LENGTH);
 }
 
-/* Returns the time that memory takes to deliver a byte. */
-static double
+static void
 race_dot(void)
 {
 	uint16_t *halves = memset(mem_alloc(MEMORY_BYTES, 1), 0x3c, MEMORY_BYTES);
@@ -80,26 +79,28 @@ race_dot(void)
 		KEEP_FASTEST(peak, Kernel(bare_read)(halves, MEMORY_BYTES));
 	}
 	bench_row("limit: half-precision dot products, 256 MB", ours, "memory read", peak, 0);
-	return peak / MEMORY_BYTES;
 }
 
+/* The limit is what PostgreSQL takes to sort the same rows by a number that they hold. */
 static void
-race_scan(double ms_per_byte)
+race_scan(void)
 {
-	double ours = INFINITY;
+	double ours = INFINITY, bare = INFINITY;
 
-	bench_sql(formatted("CREATE UNLOGGED TABLE vectors AS SELECT id, (SELECT "
-						"('mesh:0000000000000001:half[' || string_agg(sin(d)::real::text, ',') || "
+	bench_sql(formatted("CREATE UNLOGGED TABLE vectors AS SELECT id, 1::float8 distance, (SELECT "
+						"('mesh:0000000000000001:byte[' || string_agg((d %% 99)::text, ',') || "
 						"']')::shapevec FROM generate_series(1, %d) d) vec "
 						"FROM generate_series(1, %d) id",
 						SCAN_DIMENSIONS, SCAN_ROWS));
 	bench_sql("VACUUM ANALYZE vectors");
 	for (int round = 0; round < ROUNDS; round++)
-		ours =
-			fmin(ours, bench_sql_ms("SELECT id FROM vectors "
-									"ORDER BY vec <=> (SELECT vec FROM vectors LIMIT 1) LIMIT 10"));
-	bench_row("limit: SQL scan of 100,000 vectors of 512", ours, "memory read",
-			  ms_per_byte * SCAN_ROWS * SCAN_DIMENSIONS * sizeof(uint16_t), 0);
+	{
+		KEEP_FASTEST(ours,
+					 bench_sql("SELECT id FROM vectors "
+							   "ORDER BY vec <=> (SELECT vec FROM vectors LIMIT 1) LIMIT 10"));
+		KEEP_FASTEST(bare, bench_sql("SELECT id FROM vectors ORDER BY distance LIMIT 10"));
+	}
+	bench_row("limit: SQL scan of 100,000 vectors of 256", ours, "a bare scan", bare, 0);
 }
 
 int
@@ -107,6 +108,7 @@ main(void)
 {
 	race_panel("limit: panel_apply, floats", PANEL_FLOAT);
 	race_panel("limit: panel_apply, 16-bit integers", PANEL_NARROW);
-	race_scan(race_dot());
+	race_dot();
+	race_scan();
 	return 0;
 }

@@ -6,6 +6,7 @@
 typedef struct Size
 {
 	int dim, rows;
+	bool plain; /* ours are floats from an array, and so as long as pgvector's */
 } Size;
 
 typedef struct Job
@@ -47,6 +48,8 @@ create_tables(Size size)
 		"CREATE TABLE halfvecs AS SELECT id, vec::halfvec FROM vectors; END $$",
 		size.dim, size.rows);
 	run_sql(sql);
+	if (size.plain)
+		run_sql("ALTER TABLE shapevecs ALTER vec TYPE shapevec USING vec::real[]::shapevec");
 	for (int t = 0; t < 3; t++)
 	{
 		(void) snprintf(
@@ -65,25 +68,24 @@ race(Size size, const Job *job, const char *peer)
 {
 	char stage[80], ours[256], theirs[256];
 
-	(void) snprintf(stage, sizeof(stage), "%s, 1,000 vectors of %d", job->stage, size.dim);
+	(void) snprintf(stage, sizeof(stage), "%s, 1,000 %s of %d", job->stage,
+					size.plain ? "plain vectors" : "vectors", size.dim);
 	(void) snprintf(ours, sizeof(ours), job->sql, "shapevec");
 	(void) snprintf(theirs, sizeof(theirs), job->sql, peer);
 	bench_race((Race){stage, ours, peer, run_sql, theirs,
 					  .items = size.rows / 1000 / (strstr(ours, "_texts") ? TEXT_SHARE : 1),
-					  .target = 1.5});
+					  .rounds = 9, .target = size.plain ? 0 : 1.5});
 }
 
 int
 main(void)
 {
-	if (bench_sql("SELECT name FROM pg_available_extensions WHERE name = 'vector'").size == 0)
-	{
-		(void) fputs("skipped storing and scanning vectors: this server has no pgvector\n", stderr);
-		return 0;
-	}
 	run_sql("CREATE EXTENSION IF NOT EXISTS vector");
 
-	static const Size sizes[] = {{256, 20000}, {512, 10000}};
+	/* Filling a new WAL file takes longer than a round, and can fall on one side every time. */
+	run_sql("SET wal_init_zero = off");
+
+	static const Size sizes[] = {{256, 20000}, {512, 10000}, {256, 10000, true}};
 
 	for (size_t s = 0; s < COUNT_OF(sizes); s++)
 	{
@@ -91,7 +93,8 @@ main(void)
 		for (size_t j = 0; j < COUNT_OF(jobs); j++)
 		{
 			race(sizes[s], &jobs[j], "vector");
-			race(sizes[s], &jobs[j], "halfvec");
+			if (!sizes[s].plain)
+				race(sizes[s], &jobs[j], "halfvec");
 		}
 		run_sql(
 			"DROP TABLE shapevecs, vectors, halfvecs, shapevec_texts, vector_texts, halfvec_texts");

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Large jobs in bounded memory: a mesh of ten million triangles, and training on ten times the rows.
+# Large jobs in bounded memory: a mesh of ten million triangles, and training on many rows.
 . "$(dirname "$0")/../server/lib.sh"
 
 # A wavy sheet of 2237 x 2237 squares, as a big-endian PLY file.
@@ -17,6 +17,14 @@ is "$(ask "CREATE TABLE huge AS SELECT mesh_read(file) AS mesh FROM sheet;
 	SELECT mesh_triangles(mesh), (embed(mesh) <=> embed(mesh)) < 0.001, thumbnail(mesh) <> '' FROM huge")" \
 	'10008338|t|t' 'ten million triangles are read, stored, embedded and drawn within 2 GB'
 echo "# $(cpu_milliseconds "$backend") ms, $(kilobytes "$backend" VmHWM) kB"
+
+sql "CREATE TABLE million AS SELECT (i % 64)::text AS label, ARRAY[sin(i), cos(i), i % 64 / 9.0]::real[]::shapevec AS vec
+	FROM generate_series(1, 1000000) AS i"
+ask "SET maintenance_work_mem = '1GB'"
+for ms in 100 300 500 700 1000 1500 2500; do
+	like "$(cancel_after $ms "SELECT train_classifier(vec, label, '{\"epsilon\": 1e-6}') FROM million")" \
+		'due to user request.*stopped in [0-9]{1,3} ms' "training on a million rows is cancelled after $ms ms"
+done
 
 # The vectors of the smaller set already pass 256 MB. bench/scale.c has the times.
 sql "CREATE TABLE views AS
