@@ -106,7 +106,8 @@ race(Size size)
 			problem.tolerance /= 2;
 			peer->solve(&problem);
 		} while (linear_objective(&problem) > 1.01 * ours);
-		bench_race((Race){stage, training, peer->name, peer->solve, &problem, 1, 2, 5});
+		bench_race((Race){stage, training, peer->name, peer->solve, &problem, 1,
+						  size.classes == 2 ? 9 : 2, 5});
 	}
 	(void) bench_sql("DROP TABLE meshes, examples");
 }

@@ -44,8 +44,8 @@ main(void)
 	race("two processes: embed(depth) into a table", "SELECT embed(depth, 'default') FROM views",
 		 VIEWS);
 	race("two processes: train_classifier(mesh), 100 meshes",
-		 "SELECT train_classifier(mesh, (mesh_triangles(mesh) / 1000)::text, '{\"views\": 50}') "
-		 "IS NULL FROM (TABLE meshes LIMIT 100) m",
+		 "SELECT train_classifier(generate_mesh(n, family), family) IS NULL "
+		 "FROM (SELECT family FROM mesh_families() LIMIT 10) f, generate_series(1, 10) n",
 		 1);
 	return 0;
 }

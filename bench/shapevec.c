@@ -74,7 +74,7 @@ race(Size size, const Job *job, const char *peer)
 	(void) snprintf(theirs, sizeof(theirs), job->sql, peer);
 	bench_race((Race){stage, ours, peer, run_sql, theirs,
 					  .items = size.rows / 1000 / (strstr(ours, "_texts") ? TEXT_SHARE : 1),
-					  .rounds = 9, .target = size.plain ? 0 : 1.5});
+					  .rounds = 25, .target = size.plain ? 0 : 1.5});
 }
 
 int

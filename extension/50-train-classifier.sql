@@ -31,9 +31,10 @@ COMMENT ON FUNCTION classifier_options(
 	int, int, text, text, text, text, int, int, int, jsonb
 ) IS 'checked options for train_classifier()';
 
+-- Its true cost is the same in every plan, and would only set off JIT compilation.
 CREATE FUNCTION train_classifier_final(internal) RETURNS shape_classifier
 	AS 'MODULE_PATHNAME', 'pgshape_train_classifier_final' LANGUAGE C STABLE STRICT PARALLEL SAFE
-	COST 40000000;
+	COST 900;
 COMMENT ON FUNCTION train_classifier_final(internal) IS 'part of train_classifier()';
 
 -- The state is declared large, so that GROUP BY trains one group at a time. A window would keep its

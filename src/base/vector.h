@@ -13,6 +13,9 @@ DECLARE_KERNEL(float, squared_distance, (const float *a, const float *b, size_t 
 DECLARE_KERNEL(void, add_scaled, (float *y, float factor, const float *x, size_t n));
 DECLARE_KERNEL(void, add_scaled_half, (float *y, float factor, const uint16_t *x, size_t n));
 
+/* y += a * b, number by number */
+DECLARE_KERNEL(void, add_products, (float *y, const float *a, const float *b, size_t n));
+
 /* y += a - b, and returns |a - b|^2 */
 DECLARE_KERNEL(float, add_difference, (float *y, const float *a, const float *b, size_t n));
 

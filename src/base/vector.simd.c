@@ -105,6 +105,13 @@ Kernel(add_scaled_half)(float *y, float factor, const uint16_t *x, size_t n)
 	add_terms(y, factor, HALVES, x, n);
 }
 
+void
+Kernel(add_products)(float *restrict y, const float *a, const float *b, size_t n)
+{
+	for (size_t i = 0; i < n; i++)
+		y[i] += a[i] * b[i];
+}
+
 float
 Kernel(add_difference)(float *y, const float *a, const float *b, size_t n)
 {

@@ -31,16 +31,7 @@ finest_scale(float farthest)
 	return ldexpf(1, MIN(16 - exponent, 29));
 }
 
-void
-depth_quantise(DepthImage *depth)
-{
-	size_t area = image_area(&depth->distance);
-
-	depth->scale = finest_scale(Kernel(farthest_distance)(depth->distance.pixels, area));
-	Kernel(quantise_distances)(depth->distance.pixels, area, depth->scale);
-}
-
-/* Writes the runs, packs their data together, and returns how many runs there are. */
+/* Writes the runs and returns their count. Packs their data together, in place if need be. */
 static size_t
 find_runs(const Image *image, Run *runs, float *packed, size_t *filled)
 {
@@ -57,7 +48,7 @@ find_runs(const Image *image, Run *runs, float *packed, size_t *filled)
 		size_t length = Kernel(run_length)(image->pixels + at, MIN(area - at, UINT16_MAX), true);
 
 		runs[count] = (Run){(uint16_t) empty, (uint16_t) length};
-		memcpy(packed + *filled, image->pixels + at, length * sizeof(float));
+		memmove(packed + *filled, image->pixels + at, length * sizeof(float));
 		*filled += length;
 		at += length;
 		if (count % 65536 == 65535 || length > 4096)
@@ -83,34 +74,50 @@ write_header(Writer *writer, const DepthImage *depth, float scale)
 	write_f32(writer, scale);
 }
 
-Bytes
-depth_encode(const DepthImage *depth)
+/* With `round`, the distances go to the finest scale. They are packed together in `packed`. */
+static Bytes
+encode(const DepthImage *depth, float *packed, bool round)
 {
 	ScratchMark mark = scratch_mark();
-	size_t area = image_area(&depth->distance);
-	Run *runs = scratch_alloc(area / 2 + 2, sizeof(Run));
-	float *packed = scratch_alloc(area, sizeof(float));
+	Run *runs = scratch_alloc(image_area(&depth->distance) / 2 + 2, sizeof(Run));
 	size_t filled;
 	size_t count = find_runs(&depth->distance, runs, packed, &filled);
+	float scale = round ? finest_scale(Kernel(farthest_distance)(packed, filled)) : depth->scale;
 	bool narrow =
-		depth->scale > 0 && filled > 0 && Kernel(distances_quantised)(packed, filled, depth->scale);
+		scale > 0 && filled > 0 && (round || Kernel(distances_quantised)(packed, filled, scale));
 	Writer writer = {0};
 
 	check_interrupts();
-	write_header(&writer, depth, narrow ? depth->scale : 0);
+	write_header(&writer, depth, narrow ? scale : 0);
 	write_u32(&writer, (uint32_t) count);
 	write_array(&writer, runs, count, sizeof(Run));
 	if (narrow)
 	{
-		uint16_t *units = scratch_alloc(filled, sizeof(uint16_t));
+		uint16_t *units = write_space(&writer, ROUND_UP(filled, 2) * sizeof(uint16_t));
 
-		Kernel(distances_to_units)(packed, filled, depth->scale, units);
-		write_array(&writer, units, filled, sizeof(uint16_t));
+		units[ROUND_UP(filled, 2) - 1] = 0;
+		Kernel(distances_to_units)(packed, filled, scale, units);
 	}
 	else
 		write_array(&writer, packed, filled, sizeof(float));
 	scratch_release(mark);
 	return writer_bytes(&writer);
+}
+
+Bytes
+depth_encode(const DepthImage *depth)
+{
+	ScratchMark mark = scratch_mark();
+	Bytes bytes = encode(depth, scratch_alloc(image_area(&depth->distance), sizeof(float)), false);
+
+	scratch_release(mark);
+	return bytes;
+}
+
+Bytes
+depth_encode_rounded(DepthImage *depth)
+{
+	return encode(depth, depth->distance.pixels, true);
 }
 
 /* A field that applies is between low and MAX_DISTANCE, and any other is 0. */

@@ -48,8 +48,8 @@ DepthImage depth_decode_header(Bytes bytes);
 /* The largest power of two, since those divide exactly, at which a distance fits 16 bits. */
 float finest_scale(float farthest);
 
-/* Rounds the distances in place to 16 bits, which halves the stored size and suits a PNG. */
-void depth_quantise(DepthImage *depth);
+/* Encodes in 16 bits, which halves the stored size and suits a PNG. It uses up the pixels. */
+Bytes depth_encode_rounded(DepthImage *depth);
 
 /* Whether `scale` gives every distance exactly. */
 bool depth_is_quantised(const DepthImage *depth);

@@ -19,8 +19,7 @@ DECLARE_KERNEL(bool, distances_valid, (const float *x, size_t n));
 /* Whether each is a 16-bit number of units. */
 DECLARE_KERNEL(bool, distances_quantised, (const float *x, size_t n, float scale));
 
-/* These round to whole units, from 1 to 65535 where there is data. */
-DECLARE_KERNEL(void, quantise_distances, (float *x, size_t n, float scale));
+/* Rounds to whole units, from 1 to 65535 where there is data. */
 DECLARE_KERNEL(void, distances_to_units, (const float *x, size_t n, float scale, uint16_t *out));
 
 DECLARE_KERNEL(void, units_to_distances, (const uint16_t *x, size_t n, float scale, float *out));

@@ -81,13 +81,6 @@ Kernel(distances_quantised)(const float *x, size_t n, float scale)
 }
 
 void
-Kernel(quantise_distances)(float *x, size_t n, float scale)
-{
-	for (size_t i = 0; i < n; i++)
-		x[i] = (float) whole_units(x[i], scale) / scale;
-}
-
-void
 Kernel(distances_to_units)(const float *x, size_t n, float scale, uint16_t *out)
 {
 	for (size_t i = 0; i < n; i++)

@@ -57,8 +57,8 @@ make_sketch(const Familiarity *familiarity, const float *x, float *restrict sket
 {
 	memset(sketch, 0, sketch_length(familiarity->dim) * sizeof(float));
 	for (int first = 0; first < familiarity->dim; first += SKETCH)
-		for (int i = 0, count = MIN(SKETCH, familiarity->dim - first); i < count; i++)
-			sketch[i] += familiarity->signs[first + i] * x[first + i];
+		Kernel(add_products)(sketch, familiarity->signs + first, x + first,
+							 MIN(SKETCH, familiarity->dim - first));
 }
 
 static const float *
@@ -104,8 +104,8 @@ absorb(Learner *learner, const float *sketch, int label)
 	float *centre = learner->prototypes + slot * length;
 	float share = 1 / (float) ++learner->members[slot];
 
-	for (int i = 0; i < length; i++)
-		centre[i] += share * (sketch[i] - centre[i]);
+	Kernel(scale)(centre, 1 - share, length);
+	Kernel(add_scaled)(centre, share, sketch, length);
 	learner->lengths[slot] +=
 		share * (sqrtf(Kernel(dot)(sketch, sketch, length)) - learner->lengths[slot]);
 }

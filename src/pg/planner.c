@@ -119,14 +119,18 @@ charge_each_call(RelOptInfo *rel)
 static bool
 is_plain_table(RelOptInfo *rel, const RangeTblEntry *entry)
 {
-	return rel->reloptkind == RELOPT_BASEREL && entry->rtekind == RTE_RELATION && !entry->inh &&
-		   !entry->tablesample && entry->relkind != RELKIND_FOREIGN_TABLE && !IS_DUMMY_REL(rel);
+	return entry->rtekind == RTE_RELATION && !entry->inh && !entry->tablesample &&
+		   entry->relkind != RELKIND_FOREIGN_TABLE && !IS_DUMMY_REL(rel);
 }
 
 static void
 improve_paths(PlannerInfo *root, RelOptInfo *rel, Index index, RangeTblEntry *entry)
 {
-	if (is_plain_table(rel, entry) && query_tree_walker(root->parse, calls_costly, NULL, 0))
+	/* For any kind of table, since this also notes costly aggregates for skip_jit(). */
+	bool costly =
+		rel->reloptkind == RELOPT_BASEREL && query_tree_walker(root->parse, calls_costly, NULL, 0);
+
+	if (costly && is_plain_table(rel, entry))
 		offer_parallel_scan(root, rel, entry->relid);
 	else if (entry->rtekind == RTE_FUNCTION && !bms_is_empty(rel->lateral_relids) &&
 			 calls_costly((Node *) entry->functions, NULL))

@@ -59,10 +59,7 @@ fill_batch(ViewStream *stream, int first, int count)
 	render_batch_in(stream->room, renderer_create(&stream->mesh, &stream->pose),
 					stream->viewpoints + first, count, stream->size, views);
 	for (int i = 0; i < count; i++)
-	{
-		depth_quantise(&views[i]);
-		stream->batch[i] = depth_encode(&views[i]);
-	}
+		stream->batch[i] = depth_encode_rounded(&views[i]);
 }
 
 SQL_FUNCTION(render_views)

@@ -34,5 +34,12 @@ like "$(sql "LOAD 'pgshape'; SET parallel_setup_cost = 0; SET parallel_tuple_cos
 
 large='FROM scans, generate_series(1, 100000000) AS n'
 is "$(sql "EXPLAIN SELECT sum(n) $large" | grep -c JIT)" "$(sql 'SELECT pg_jit_available()::int')" 'and keep JIT'
-is "$(sql "EXPLAIN SELECT classify(depth) $large" | grep -c JIT)" 0 'which our costs do not set off'
+while read -r query; do
+	is "$(sql "EXPLAIN $query" | grep -c JIT)" 0 "which our costs do not set off: $query"
+done <<END
+SELECT classify(depth) $large
+SELECT classify(mesh) FROM unnest(array_fill(NULL::mesh, '{1000}')) AS mesh
+SELECT train_classifier(depth, label) FROM scans
+SELECT label, train_encoder(depth) FROM scans GROUP BY label
+END
 finish

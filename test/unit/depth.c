@@ -105,7 +105,7 @@ stored_form_loses_nothing(void **state)
 
 		depth.scale = 1000;
 		if (round % 2 != 0)
-			depth_quantise(&depth);
+			depth = depth_decode(depth_encode_rounded(&depth));
 
 		Bytes first = depth_encode(&depth);
 
@@ -217,8 +217,7 @@ written_files_read_back(void **state)
 	{
 		DepthImage depth = random_depth(&rng, round);
 
-		depth_quantise(&depth);
-		depth = depth_decode(depth_encode(&depth));
+		depth = depth_decode(depth_encode_rounded(&depth));
 		for (int format = 0; format < 4; format++)
 		{
 			Bytes file =
