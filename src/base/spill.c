@@ -1,9 +1,11 @@
 #include "base/spill.h"
 
 #include "base/host.h"
-#include "base/pages.h"
 
-#define CHUNK_BYTES ((size_t) 1 << 20)
+/* Large chunks get huge pages, and small ones follow a tight limit more closely. */
+#define LEAST_CHUNK ((size_t) 1 << 20)
+#define MOST_CHUNK ((size_t) 16 << 20)
+#define CHUNKS_IN_LIMIT 16
 
 #define TAIL_BYTES ((size_t) 64 << 10)
 
@@ -21,17 +23,27 @@ struct Spill
 	uint64_t size;
 	uint64_t resident; /* the offset at which the file takes over; before it, the file is a hole */
 	uint8_t **chunks;
+	size_t chunk_bytes; /* a power of two */
 	size_t chunk_count;
 	size_t chunk_capacity;
 	SpillFile *file;
 };
+
+static size_t
+place_in_chunk(const Spill *spill, uint64_t offset)
+{
+	return offset & (spill->chunk_bytes - 1);
+}
 
 Spill *
 spill_create(size_t memory)
 {
 	Spill *spill = mem_zero(1, sizeof(Spill));
 
-	spill->resident = memory - memory % CHUNK_BYTES;
+	spill->chunk_bytes = LEAST_CHUNK;
+	while (2 * spill->chunk_bytes <= MIN(memory / CHUNKS_IN_LIMIT, MOST_CHUNK))
+		spill->chunk_bytes *= 2;
+	spill->resident = memory - place_in_chunk(spill, memory);
 	return spill;
 }
 
@@ -90,15 +102,15 @@ file_read(SpillFile *file, uint64_t offset, void *data, size_t size)
 void
 spill_shrink(Spill *spill, size_t memory)
 {
-	spill->resident = MIN(spill->resident, memory - memory % CHUNK_BYTES);
-	while (spill->chunk_count * CHUNK_BYTES > spill->resident)
+	spill->resident = MIN(spill->resident, memory - place_in_chunk(spill, memory));
+	while (spill->chunk_count * spill->chunk_bytes > spill->resident)
 	{
 		check_interrupts();
 
-		uint64_t start = --spill->chunk_count * CHUNK_BYTES;
+		uint64_t start = --spill->chunk_count * spill->chunk_bytes;
 
 		file_write(spill, start, spill->chunks[spill->chunk_count],
-				   MIN(CHUNK_BYTES, spill->size - start));
+				   MIN(spill->chunk_bytes, spill->size - start));
 		mem_free(spill->chunks[spill->chunk_count]);
 	}
 }
@@ -106,13 +118,14 @@ spill_shrink(Spill *spill, size_t memory)
 static uint8_t *
 address(const Spill *spill, uint64_t offset)
 {
-	return spill->chunks[offset / CHUNK_BYTES] + offset % CHUNK_BYTES;
+	return spill->chunks[offset >> __builtin_ctzll(spill->chunk_bytes)] +
+		   place_in_chunk(spill, offset);
 }
 
 static size_t
-within_chunk(uint64_t offset, size_t size)
+within_chunk(const Spill *spill, uint64_t offset, size_t size)
 {
-	return MIN(size, CHUNK_BYTES - offset % CHUNK_BYTES);
+	return MIN(size, spill->chunk_bytes - place_in_chunk(spill, offset));
 }
 
 void
@@ -122,7 +135,7 @@ spill_overwrite(Spill *spill, uint64_t offset, const void *data, size_t size)
 
 	for (size_t part; done < size && offset + done < spill->resident; done += part)
 	{
-		part = within_chunk(offset + done, size - done);
+		part = within_chunk(spill, offset + done, size - done);
 		memcpy(address(spill, offset + done), (const uint8_t *) data + done, part);
 	}
 	if (done < size)
@@ -135,15 +148,11 @@ spill_append(Spill *spill, const void *data, size_t size)
 	uint64_t offset = spill->size;
 
 	spill->size += size;
-	while (spill->chunk_count * CHUNK_BYTES < MIN(spill->size, spill->resident))
+	while (spill->chunk_count * spill->chunk_bytes < MIN(spill->size, spill->resident))
 	{
 		spill->chunks =
 			mem_grow(spill->chunks, &spill->chunk_capacity, spill->chunk_count + 1, sizeof(void *));
-		spill->chunks[spill->chunk_count++] = mem_alloc(CHUNK_BYTES, 1);
-
-		/* A spill that has filled one chunk is likely to fill the next. */
-		if (spill->chunk_count > 1)
-			prepare_to_fill(spill->chunks[spill->chunk_count - 1], CHUNK_BYTES);
+		spill->chunks[spill->chunk_count++] = mem_alloc(spill->chunk_bytes, 1);
 	}
 	spill_overwrite(spill, offset, data, size);
 	return offset;
@@ -154,11 +163,11 @@ spill_read(const Spill *spill, uint64_t offset, size_t size, void *buffer)
 {
 	size_t done = 0;
 
-	if (size > 0 && offset < spill->resident && within_chunk(offset, size) == size)
+	if (size > 0 && offset < spill->resident && within_chunk(spill, offset, size) == size)
 		return address(spill, offset);
 	for (size_t part; done < size && offset + done < spill->resident; done += part)
 	{
-		part = within_chunk(offset + done, size - done);
+		part = within_chunk(spill, offset + done, size - done);
 		memcpy((uint8_t *) buffer + done, address(spill, offset + done), part);
 	}
 	if (done < size)
@@ -169,5 +178,5 @@ spill_read(const Spill *spill, uint64_t offset, size_t size, void *buffer)
 size_t
 spill_memory_used(const Spill *spill)
 {
-	return spill->chunk_count * CHUNK_BYTES;
+	return spill->chunk_count * spill->chunk_bytes;
 }
