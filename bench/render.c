@@ -60,7 +60,7 @@ main(void)
 		race("triangles", &mesh, 20, 64, 20);
 		race("triangles", &mesh, 20, 256, 10);
 		race("triangles", &mesh, 200, 256, 3);
-		race("triangles", &mesh, 20, 2048, 1);
+		race("triangles", &mesh, 20, 2048, 3);
 	}
 
 	Mesh slivers = knotted_tube(12, 2000), medium = knotted_tube(1000, 50);

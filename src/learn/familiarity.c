@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "base/vector.h"
+#include "learn/exemplars.h"
 #include "learn/margins.h"
 #include "learn/scores.h"
 
@@ -72,19 +73,16 @@ static float
 nearest(const Familiarity *familiarity, const float *sketch, int label, size_t *slot)
 {
 	size_t first = (size_t) label * familiarity->per_class;
-	float least = INFINITY;
+	Exemplars prototypes = {.dim = sketch_length(familiarity->dim),
+							.values = familiarity->prototypes};
+	float squares[MOST_PER_CLASS], least = INFINITY;
 
+	Kernel(exemplar_distances)(&prototypes, first, familiarity->counts[label], sketch, squares);
 	*slot = first;
-	for (size_t i = first; i < first + familiarity->counts[label]; i++)
+	for (size_t i = 0; i < familiarity->counts[label]; i++)
 	{
-		float square = Kernel(squared_distance)(sketch, prototype(familiarity, i),
-												sketch_length(familiarity->dim));
-
-		if (square < least)
-		{
-			least = square;
-			*slot = i;
-		}
+		*slot = squares[i] < least ? first + i : *slot;
+		least = MIN(squares[i], least);
 	}
 	return sqrtf(least);
 }
