@@ -46,7 +46,8 @@ SERVER_BUILD = $(BUILD)/pg$(MAJORVERSION)
 SERVER_OBJS = $(patsubst src/pg/%.c,$(SERVER_BUILD)/%.o,$(wildcard src/pg/*.c))
 LIBRARY = $(SERVER_BUILD)/pgshape.so
 
-DATA_built = $(BUILD)/pgshape--$(EXTVERSION).sql
+# As in PostgreSQL's contrib, CREATE EXTENSION runs the first script and then each upgrade.
+DATA_built = $(BUILD)/pgshape--0.1.0.sql $(BUILD)/pgshape--0.1.0--0.2.0.sql
 REGRESS = $(sort $(basename $(notdir $(wildcard sql/*.sql))))
 REGRESS_OUTPUT = $(BUILD)/regress
 REGRESS_OPTS = --outputdir=$(REGRESS_OUTPUT) --load-extension=pgshape
@@ -104,9 +105,11 @@ $(GENERATOR_SOURCES:%.c=$(BUILD)/%.o): OUR_CFLAGS += -ffp-contract=off
 $(CORE_ARCHIVE): $(CORE_OBJS) $(BUILD)/src/base/standalone.o
 	rm -f $@ && $(AR) crs $@ $^
 
-$(DATA_built): $(sort $(wildcard extension/[0-9]*.sql))
+$(BUILD)/pgshape--0.1.0.sql: $(wildcard extension/0.1.0/*.sql)
+$(BUILD)/pgshape--0.1.0--0.2.0.sql: $(wildcard extension/0.2.0/*.sql)
+$(DATA_built):
 	@mkdir -p $(@D)
-	cat $^ > $@
+	cat $(sort $^) > $@
 
 $(REGRESS_OUTPUT):
 	mkdir -p $@
