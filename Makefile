@@ -27,8 +27,8 @@ FLAGS_avx2 = -mavx2 -mfma -mf16c -mbmi -mbmi2
 FLAGS_avx512 = $(FLAGS_avx2) -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512vnni \
 	-mprefer-vector-width=512
 
-CORE_DIRS = base mesh image feature encode learn
-ALL_CORE_SOURCES := $(wildcard $(CORE_DIRS:%=src/%/*.c))
+SOURCES := $(wildcard src/*/*.c src/*/*/*.c)
+ALL_CORE_SOURCES := $(filter-out src/pg/% src/importer/% src/client/%,$(SOURCES))
 SIMD_SOURCES := $(filter %.simd.c,$(ALL_CORE_SOURCES))
 CORE_SOURCES := $(filter-out %.simd.c src/base/standalone.c,$(ALL_CORE_SOURCES))
 CORE_OBJS = $(CORE_SOURCES:%.c=$(BUILD)/%.o) \
@@ -43,7 +43,7 @@ SUPPORT_ARCHIVE = $(BUILD)/libsupport.a
 
 # Only what is in this folder depends on the version of PostgreSQL.
 SERVER_BUILD = $(BUILD)/pg$(MAJORVERSION)
-SERVER_OBJS = $(patsubst src/pg/%.c,$(SERVER_BUILD)/%.o,$(wildcard src/pg/*.c))
+SERVER_OBJS = $(patsubst src/pg/%.c,$(SERVER_BUILD)/%.o,$(filter src/pg/%,$(SOURCES)))
 LIBRARY = $(SERVER_BUILD)/pgshape.so
 
 # As in PostgreSQL's contrib, CREATE EXTENSION runs the first script and then each upgrade.
@@ -99,7 +99,7 @@ endef
 $(foreach k,$(KERNELS),$(eval $(call simd_rule,$(k))))
 
 # A seed gives the same shape on machines with and without fused multiply-adds.
-GENERATOR_SOURCES = $(wildcard $(addprefix src/mesh/,generate.c kit*.c family_*.c space.c))
+GENERATOR_SOURCES = $(filter src/generate/%,$(SOURCES)) src/geometry/space.c
 $(GENERATOR_SOURCES:%.c=$(BUILD)/%.o): OUR_CFLAGS += -ffp-contract=off
 
 $(CORE_ARCHIVE): $(CORE_OBJS) $(BUILD)/src/base/standalone.o

@@ -1,7 +1,7 @@
 /* The kernel SVM beside LIBSVM, and KNN over a table beside Faiss's flat index. */
 #include <stdio.h>
 
-#include "encode/shapevec.h"
+#include "encoder/shapevec.h"
 #include "harness.h"
 #include "peers/flat_index.h"
 #include "peers/libsvm.h"

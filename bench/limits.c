@@ -1,9 +1,9 @@
 /* The hot kernels beside the machine's limit for the same work. The ratio is the share reached. */
 #include "harness.h"
 
-#include "base/panel.h"
 #include "base/random.h"
-#include "base/vector.h"
+#include "linalg/panel.h"
+#include "linalg/vector.h"
 #include "peers/peak.h"
 #include "support/meshes.h"
 

@@ -5,7 +5,7 @@
  */
 #include <stdio.h>
 
-#include "encode/shapevec.h"
+#include "encoder/shapevec.h"
 #include "harness.h"
 #include "peers/linear_svm.h"
 

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "mesh/generate.h"
+#include "generate/generate.h"
 #include "peers/embree.h"
 #include "support/tubes.h"
 

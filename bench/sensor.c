@@ -1,7 +1,7 @@
 /* A frame from a PNG file to labelled objects, beside VLFeat's time for one view. */
+#include "formats/image/depth_file.h"
+#include "generate/generate.h"
 #include "harness.h"
-#include "image/depth_file.h"
-#include "mesh/generate.h"
 #include "support/kinect.h"
 #include "support/pace.h"
 

@@ -50,13 +50,27 @@ typedef struct Failure
 {
 	FailureKind kind;
 	char message[512];
-	char hint[256]; /* may be empty */
+	char detail[512]; /* may be empty */
+	char hint[256];   /* likewise */
 } Failure;
 
 /* These do not return. Memory needs no cleanup first; anything else needs ensure(). */
 __attribute__((noreturn)) void fail(FailureKind kind, const char *format, ...) PRINTF_LIKE(2);
 __attribute__((noreturn)) void fail_hint(FailureKind kind, const char *hint, const char *format,
 										 ...) PRINTF_LIKE(3);
+
+/* The message names the fault, the detail gives the facts, and the hint the mend. */
+__attribute__((noreturn)) void fail_detail(FailureKind kind, const char *detail, const char *hint,
+										   const char *format, ...) PRINTF_LIKE(4);
+
+/* A formatted string from mem_alloc(), such as a detail or a hint with numbers in it. */
+char *text_printf(const char *format, ...) PRINTF_LIKE(1);
+
+/* Tells the user of something that was decided or left out for them, and goes on. */
+void notice(const char *format, ...) PRINTF_LIKE(1);
+
+/* Tells how the work went to those who ask: in PostgreSQL, client_min_messages = debug1. */
+void debug_note(const char *format, ...) PRINTF_LIKE(1);
 
 /* Runs work(arg). If it calls fail(), fills *failure and returns false. A cancel passes through. */
 bool attempt(void (*work)(void *), void *arg, Failure *failure);

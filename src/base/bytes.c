@@ -1,7 +1,5 @@
 #include "base/bytes.h"
 
-#include "base/vector.h"
-
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "stored values are little-endian");
 
 #define PADDING(size) (-(size) % 4)
@@ -136,8 +134,8 @@ read_int(Reader *reader, int min, int max)
 	return (int) value;
 }
 
-static void
-require_finite(const Reader *reader, bool finite)
+void
+reader_require_finite(const Reader *reader, bool finite)
 {
 	if (!finite)
 		reader_reject(reader, "a number is NaN or infinite");
@@ -146,7 +144,11 @@ require_finite(const Reader *reader, bool finite)
 float
 read_f32(Reader *reader)
 {
-	return *read_floats(reader, 1);
+	float value;
+
+	memcpy(&value, read_raw(reader, sizeof(value)), sizeof(value));
+	reader_require_finite(reader, isfinite(value));
+	return value;
 }
 
 double
@@ -155,7 +157,7 @@ read_f64(Reader *reader)
 	double value;
 
 	memcpy(&value, read_raw(reader, sizeof(value)), sizeof(value));
-	require_finite(reader, isfinite(value));
+	reader_require_finite(reader, isfinite(value));
 	return value;
 }
 
@@ -172,24 +174,6 @@ read_array(Reader *reader, size_t count, size_t size)
 	if (memcmp(read_raw(reader, PADDING(total)), "\0\0\0", PADDING(total)) != 0)
 		reader_reject(reader, "padding is not zero");
 	return items;
-}
-
-const float *
-read_floats(Reader *reader, size_t count)
-{
-	const float *values = read_array(reader, count, sizeof(float));
-
-	require_finite(reader, Kernel(floats_finite)(values, count));
-	return values;
-}
-
-const uint16_t *
-read_halves(Reader *reader, size_t count)
-{
-	const uint16_t *values = read_array(reader, count, sizeof(uint16_t));
-
-	require_finite(reader, Kernel(halves_finite)(values, count));
-	return values;
 }
 
 Bytes

@@ -47,6 +47,7 @@ typedef struct Reader
 Reader reader_open(Bytes bytes, const char *type, uint32_t latest);
 void reader_close(const Reader *reader);
 __attribute__((noreturn)) void reader_reject(const Reader *reader, const char *problem);
+void reader_require_finite(const Reader *reader, bool finite);
 
 const void *read_raw(Reader *reader, size_t size);
 uint32_t read_u32(Reader *reader);
@@ -55,7 +56,5 @@ int read_int(Reader *reader, int min, int max); /* a u32 within these bounds */
 float read_f32(Reader *reader);                 /* finite */
 double read_f64(Reader *reader);                /* finite */
 const void *read_array(Reader *reader, size_t count, size_t size);
-const float *read_floats(Reader *reader, size_t count);    /* all finite */
-const uint16_t *read_halves(Reader *reader, size_t count); /* all finite */
 const char *read_string(Reader *reader);
 Bytes read_bytes(Reader *reader);

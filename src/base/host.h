@@ -8,6 +8,15 @@
 
 __attribute__((noreturn)) void host_fail(const Failure *failure);
 
+typedef enum MessageLevel
+{
+	MESSAGE_DEBUG,
+	MESSAGE_NOTICE,
+} MessageLevel;
+
+/* It may change the text in place. */
+void host_message(MessageLevel level, char *text);
+
 void *host_alloc(size_t size);
 void host_free(void *block);
 

@@ -188,6 +188,7 @@ importer_result(ReplyHeader header, Bytes body)
 	if ((unsigned) failure.kind > OUTSIDE_FAULT)
 		failure.kind = OUTSIDE_FAULT;
 	tame_text(failure.message, sizeof(failure.message));
+	tame_text(failure.detail, sizeof(failure.detail));
 	tame_text(failure.hint, sizeof(failure.hint));
 	host_fail(&failure);
 }

@@ -29,6 +29,13 @@ host_fail(const Failure *failure)
 	longjmp(*catcher, 1);
 }
 
+void
+host_message(MessageLevel level, char *text)
+{
+	if (getenv("PGSHAPE_DEBUG"))
+		(void) fprintf(stderr, "%s: %s\n", level == MESSAGE_NOTICE ? "notice" : "debug", text);
+}
+
 bool
 attempt(void (*work)(void *), void *arg, Failure *failure)
 {

@@ -1,7 +1,7 @@
 /* The command line of the pgshape program. */
 #include "client/client.h"
 
-#include "mesh/files.h"
+#include "formats/mesh/files.h"
 
 #include <getopt.h>
 #include <locale.h>

@@ -1,8 +1,8 @@
 #include "feature/depth_view.h"
 
-#include "base/vector.h"
 #include "feature/silhouette.h"
 #include "image/filter.h"
+#include "linalg/vector.h"
 
 /* Empty pixels around a framed silhouette, so that its outline has a gradient on both sides. */
 #define MARGIN 2

@@ -1,7 +1,7 @@
 #include "feature/photo_view.h"
 
-#include "base/vector.h"
 #include "image/canny.h"
+#include "linalg/vector.h"
 
 const Option photo_view_options[] = {
 	{"stretch", OPTION_FLAG, "false"},           {"edges", OPTION_NUMBER, "0", 0, 1},

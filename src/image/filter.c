@@ -1,6 +1,6 @@
 #include "image/filter.h"
 
-#include "base/vector.h"
+#include "linalg/vector.h"
 
 static const float *
 gaussian_taps(float sigma, int radius)

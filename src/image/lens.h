@@ -6,8 +6,8 @@
 #pragma once
 
 #include "base/cpu.h"
+#include "geometry/space.h"
 #include "image/depth.h"
-#include "mesh/space.h"
 
 typedef struct Lens
 {

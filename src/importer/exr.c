@@ -3,8 +3,8 @@
 
 #include <OpenEXR/openexr.h>
 
+#include "formats/image/npy.h"
 #include "image/limits.h"
-#include "image/npy.h"
 
 typedef struct Import
 {

@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <tiffio.h>
 
+#include "formats/image/npy.h"
 #include "image/limits.h"
-#include "image/npy.h"
 
 typedef struct Source
 {

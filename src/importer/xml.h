@@ -1,7 +1,7 @@
 /* XML through Expat, as a stream of events. Names lose their namespace prefixes. */
 #pragma once
 
-#include "mesh/scanner.h"
+#include "formats/text/scanner.h"
 
 /* Fills the buffer with the next part of a document, and returns its size: 0 at the end. */
 typedef size_t XmlSource(void *source, uint8_t *buffer, size_t room);

@@ -7,9 +7,9 @@
  */
 #pragma once
 
-#include "encode/encoder.h"
+#include "encoder/encoder.h"
 #include "learn/familiarity.h"
-#include "learn/labels.h"
+#include "learn/method/labels.h"
 
 typedef struct Classifier
 {

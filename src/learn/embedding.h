@@ -1,7 +1,7 @@
 /* From the meshes or images of a corpus to examples. The host may share that among processes. */
 #pragma once
 
-#include "encode/encoder.h"
+#include "encoder/encoder.h"
 #include "learn/examples.h"
 
 /* In place of a number of views: one example of each mesh, its Extremes. */

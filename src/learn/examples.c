@@ -2,7 +2,7 @@
 
 #include "base/digest.h"
 #include "base/random.h"
-#include "base/vector.h"
+#include "linalg/vector.h"
 
 #define HELD_OUT_ONE_IN 5
 #define SHORT_ROW_BYTES 4096

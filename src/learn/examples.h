@@ -1,9 +1,9 @@
 /* The vectors that a method is trained on, and the choice of those held out for calibration. */
 #pragma once
 
-#include "encode/corpus.h"
-#include "encode/shapevec.h"
-#include "learn/method.h"
+#include "encoder/corpus.h"
+#include "encoder/shapevec.h"
+#include "learn/method/method.h"
 
 typedef struct Example
 {

@@ -1,6 +1,6 @@
 #include "learn/extremes.h"
 
-#include "base/vector.h"
+#include "linalg/vector.h"
 
 Extremes
 extremes_create(int dim)

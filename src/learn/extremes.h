@@ -1,7 +1,7 @@
 /* The largest and the smallest value of each number over the views of a mesh. */
 #pragma once
 
-#include "encode/shapevec.h"
+#include "encoder/shapevec.h"
 
 typedef struct Extremes
 {

@@ -1,10 +1,11 @@
 #include "learn/familiarity.h"
 
 #include "base/random.h"
-#include "base/vector.h"
-#include "learn/exemplars.h"
-#include "learn/margins.h"
-#include "learn/scores.h"
+#include "learn/method/exemplars.h"
+#include "learn/method/margins.h"
+#include "learn/method/scores.h"
+#include "linalg/stored.h"
+#include "linalg/vector.h"
 
 #include <stdlib.h>
 

@@ -12,7 +12,7 @@
  */
 #pragma once
 
-#include "learn/method.h"
+#include "learn/method/method.h"
 
 typedef struct Familiarity
 {

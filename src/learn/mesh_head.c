@@ -1,6 +1,6 @@
 #include "learn/mesh_head.h"
 
-#include "learn/linear_svm.h"
+#include "learn/linear/linear_svm.h"
 
 #define FEWEST_MESHES_PER_LABEL 20
 #define MOST_LABELS 64

@@ -1,4 +1,4 @@
-#include "learn/method.h"
+#include "learn/method/method.h"
 
 extern const Method linear_svm_method, kernel_svm_method, knn_method, svm_knn_method, mlp_method;
 

@@ -10,7 +10,7 @@
  */
 #pragma once
 
-#include "learn/scores.h"
+#include "learn/method/scores.h"
 
 typedef enum PoolingRule
 {

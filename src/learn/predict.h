@@ -2,7 +2,7 @@
 #pragma once
 
 #include "learn/classifier.h"
-#include "learn/scores.h"
+#include "learn/method/scores.h"
 
 typedef enum Detail
 {

@@ -1,6 +1,6 @@
 #include "mesh/affine.h"
 
-#include "mesh/space.h"
+#include "geometry/space.h"
 
 Affine
 affine_scaling(double x, double y, double z)

@@ -1,7 +1,7 @@
 #include "mesh/builder.h"
 
+#include "geometry/polygon.h"
 #include "mesh/measure.h"
-#include "mesh/polygon.h"
 #include "mesh/volume.h"
 
 MeshBuilder

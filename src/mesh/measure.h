@@ -1,8 +1,8 @@
 /* Sizes of a mesh and of its triangles, in its own units and axes. */
 #pragma once
 
+#include "geometry/space.h"
 #include "mesh/mesh.h"
-#include "mesh/space.h"
 
 /* The corners of a triangle, one in each row. */
 static inline Mat3

@@ -1,8 +1,8 @@
 /* How a mesh is placed before the cameras. */
 #pragma once
 
+#include "geometry/space.h"
 #include "mesh/mesh.h"
-#include "mesh/space.h"
 
 /* The sphere that the image just contains, in the coordinates of mesh->vertices. */
 typedef struct Pose

@@ -1,8 +1,8 @@
 #include "mesh/volume.h"
 
+#include "geometry/point_tree.h"
+#include "geometry/space.h"
 #include "mesh/edges.h"
-#include "mesh/point_tree.h"
-#include "mesh/space.h"
 
 /* A shell is probed at its six extremes, and a part of one at one of them. */
 #define SHELL_PROBES 6

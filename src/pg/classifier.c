@@ -4,7 +4,7 @@
 #include "funcapi.h"
 #include "utils/builtins.h"
 
-#include "learn/linear_svm.h"
+#include "learn/linear/linear_svm.h"
 #include "pg/encoder.h"
 #include "pg/label.h"
 #include "pg/options.h"

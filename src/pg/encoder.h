@@ -5,7 +5,7 @@
 
 #include "utils/jsonb.h"
 
-#include "encode/encoder.h"
+#include "encoder/encoder.h"
 
 /* Finds the encoder that made a vector, in shape_encoders or built in. */
 bool encoder_with_id(FunctionCallInfo fcinfo, uint64_t id, Model *out);

@@ -96,10 +96,19 @@ host_fail(const Failure *failure)
 
 	thrown = *failure;
 	mend_encoding(thrown.message);
+	mend_encoding(thrown.detail);
 	mend_encoding(thrown.hint);
 	throwing = true;
 	ereport(ERROR, errcode(states[thrown.kind]), errmsg("%s", thrown.message),
+			thrown.detail[0] ? errdetail("%s", thrown.detail) : 0,
 			thrown.hint[0] ? errhint("%s", thrown.hint) : 0);
+}
+
+void
+host_message(MessageLevel level, char *text)
+{
+	mend_encoding(text);
+	ereport(level == MESSAGE_NOTICE ? NOTICE : DEBUG1, errmsg("%s", text));
 }
 
 /* Needs no subtransaction: where the core fails, it holds no lock or buffer. */

@@ -3,7 +3,7 @@
 
 #include "pg/pg.h"
 
-#include "learn/scores.h"
+#include "learn/method/scores.h"
 
 const char *label_from_server(const char *text);
 const char *label_to_server(const char *label);

@@ -11,7 +11,7 @@
 #endif
 
 #include "base/base.h"
-#include "encode/corpus.h"
+#include "encoder/corpus.h"
 
 /* Scratch memory, cached models and a progress report are held until the call ends. */
 typedef struct Call

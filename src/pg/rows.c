@@ -4,7 +4,7 @@
 #include "funcapi.h"
 #include "utils/numeric.h"
 
-#include "base/vector.h"
+#include "linalg/vector.h"
 
 static bool no_nulls[FUNC_MAX_ARGS];
 

@@ -3,7 +3,7 @@
 
 #include "pg/pg.h"
 
-#include "encode/shapevec.h"
+#include "encoder/shapevec.h"
 
 static inline ShapeVec
 datum_shapevec(Datum datum)

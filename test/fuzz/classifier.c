@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/standalone.h"
-#include "learn/confusion.h"
+#include "evaluate/confusion.h"
 #include "learn/mesh_head.h"
 #include "learn/pooling.h"
 #include "learn/predict.h"

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/standalone.h"
-#include "learn/confusion.h"
+#include "evaluate/confusion.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

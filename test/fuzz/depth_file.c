@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "base/standalone.h"
-#include "image/depth_file.h"
-#include "image/depth_formats.h"
+#include "formats/image/depth_file.h"
+#include "formats/image/depth_formats.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,7 +1,7 @@
 /* Any depth_image that is accepted can be rectified and segmented, and gives valid values. */
 #include "base/standalone.h"
-#include "image/objects.h"
-#include "image/sensor.h"
+#include "sensor/objects.h"
+#include "sensor/sensor.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -3,9 +3,9 @@
 
 #include "base/standalone.h"
 #include "image/depth_kernels.h"
-#include "image/render.h"
-#include "image/thumbnail.h"
-#include "mesh/compare.h"
+#include "match/compare.h"
+#include "render/render.h"
+#include "render/thumbnail.h"
 
 #define MAX_CORNERS 24
 

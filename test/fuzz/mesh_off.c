@@ -1,5 +1,5 @@
 /* The OFF reader. */
-#include "mesh/readers.h"
+#include "formats/mesh/readers.h"
 #include "support/meshes.h"
 
 int

@@ -1,5 +1,5 @@
 /* The PLY reader. */
-#include "mesh/readers.h"
+#include "formats/mesh/readers.h"
 #include "support/meshes.h"
 
 int

@@ -1,5 +1,5 @@
 /* The STL reader. */
-#include "mesh/readers.h"
+#include "formats/mesh/readers.h"
 #include "support/meshes.h"
 
 int

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/standalone.h"
-#include "encode/distance.h"
-#include "encode/shapevec_text.h"
+#include "encoder/distance.h"
+#include "encoder/shapevec_text.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

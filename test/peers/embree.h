@@ -3,7 +3,7 @@
 
 #include "image/image.h"
 #include "mesh/pose.h"
-#include "mesh/views.h"
+#include "render/views.h"
 
 /* Builds the scene and traces each view into the same image. The pose keeps the mesh's axes. */
 void embree_render(const Mesh *mesh, const Pose *pose, const Viewpoint *viewpoints, int count,

@@ -1,7 +1,7 @@
 #include "support/clusters.h"
 
 #include "base/random.h"
-#include "base/vector.h"
+#include "linalg/vector.h"
 
 Clusters
 clusters_create(size_t rows, int dim, int classes, double separation, uint64_t seed)

@@ -1,7 +1,7 @@
 /* Labelled vectors in Gaussian clusters, for the classifiers' tests and benchmarks. */
 #pragma once
 
-#include "learn/method.h"
+#include "learn/method/method.h"
 
 typedef struct Clusters
 {

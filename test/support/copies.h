@@ -1,8 +1,8 @@
 /* Altered copies of meshes. */
 #pragma once
 
+#include "geometry/space.h"
 #include "mesh/mesh.h"
-#include "mesh/space.h"
 
 /* Turned and moved at random, rescaled (mirrored if scale < 0), and rounded as by an exporter. */
 Mesh moved_copy(const Mesh *mesh, double scale, Rng *rng);

@@ -7,9 +7,9 @@
  */
 #pragma once
 
+#include "geometry/space.h"
 #include "image/depth.h"
 #include "mesh/mesh.h"
-#include "mesh/space.h"
 
 /* A faultless camera's frame with nothing in it. From mem_alloc(). */
 DepthImage kinect_blank(void);

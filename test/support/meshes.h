@@ -1,7 +1,7 @@
 /* What the tests and fuzz targets of mesh files share. */
 #pragma once
 
-#include "mesh/files.h"
+#include "formats/mesh/files.h"
 
 #define TEXT_BYTES(text) ((Bytes){(const uint8_t *) (text), strlen(text)})
 

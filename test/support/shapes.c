@@ -1,7 +1,7 @@
 #include "support/shapes.h"
 
-#include "image/render.h"
-#include "mesh/generate.h"
+#include "generate/generate.h"
+#include "render/render.h"
 
 DepthImage
 generated_view(uint64_t seed, int size)

@@ -1,6 +1,6 @@
 #include "support/tubes.h"
 
-#include "mesh/kit.h"
+#include "generate/kit.h"
 
 static Vec3
 trefoil(double t)

@@ -1,11 +1,11 @@
 /* The kernels and containers of base/, against plain loops. */
 #include "support/unit.h"
 
-#include "base/blas.h"
 #include "base/digest.h"
-#include "base/panel.h"
 #include "base/spill.h"
-#include "base/vector.h"
+#include "linalg/blas.h"
+#include "linalg/panel.h"
+#include "linalg/vector.h"
 
 static double
 plain_dot(const float *a, const float *b, size_t n)

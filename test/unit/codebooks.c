@@ -5,13 +5,13 @@
 #include <vl/kmeans.h>
 #include <vl/vlad.h>
 
-#include "base/vector.h"
-#include "encode/corpus.h"
-#include "encode/encoding.h"
-#include "encode/gmm.h"
-#include "encode/kmeans.h"
-#include "encode/pca.h"
-#include "encode/word_search.h"
+#include "codebook/encoding.h"
+#include "codebook/gmm.h"
+#include "codebook/kmeans.h"
+#include "codebook/pca.h"
+#include "codebook/word_search.h"
+#include "encoder/corpus.h"
+#include "linalg/vector.h"
 #include "support/vlfeat.h"
 
 static const Patience thorough = {100, 1e-4};

@@ -1,10 +1,10 @@
 /* mesh_compare() on copies whose relation to the original is known. */
 #include "support/unit.h"
 
-#include "mesh/compare.h"
-#include "mesh/generate.h"
-#include "mesh/kit.h"
-#include "mesh/nearest.h"
+#include "generate/generate.h"
+#include "generate/kit.h"
+#include "match/compare.h"
+#include "match/nearest.h"
 #include "support/copies.h"
 #include "support/tubes.h"
 

@@ -2,8 +2,8 @@
 #include <glob.h>
 #include <stdio.h>
 
-#include "image/depth_file.h"
-#include "image/png.h"
+#include "formats/image/depth_file.h"
+#include "formats/image/png.h"
 #include "support/unit.h"
 
 /* Each file in test/depth holds this ramp, as some other program wrote it. */

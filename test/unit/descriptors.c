@@ -1,11 +1,11 @@
 /* The SIFT, BRISK and FREAK descriptors against closed forms, invariances, VLFeat and OpenCV. */
 #include "support/unit.h"
 
-#include "base/vector.h"
 #include "feature/brisk.h"
-#include "feature/freak.h"
-#include "feature/sift.h"
-#include "feature/wide_sift.h"
+#include "feature/describe/freak.h"
+#include "feature/describe/sift.h"
+#include "feature/describe/wide_sift.h"
+#include "linalg/vector.h"
 #include "support/collage.h"
 #include "support/keypoints.h"
 

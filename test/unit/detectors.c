@@ -4,9 +4,9 @@
 #include <stdio.h>
 
 #include "feature/brisk.h"
-#include "feature/fast.h"
-#include "feature/sift.h"
-#include "feature/surf.h"
+#include "feature/describe/sift.h"
+#include "feature/detect/fast.h"
+#include "feature/detect/surf.h"
 #include "support/collage.h"
 #include "support/keypoints.h"
 

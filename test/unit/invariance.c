@@ -1,11 +1,11 @@
 /* The default recipe sees the shape, and not how it was placed. */
 #include "support/unit.h"
 
-#include "base/vector.h"
 #include "feature/depth_view.h"
 #include "feature/silhouette.h"
-#include "image/render.h"
-#include "mesh/generate.h"
+#include "generate/generate.h"
+#include "linalg/vector.h"
+#include "render/render.h"
 #include "support/shapes.h"
 
 #define SHAPES 10

@@ -1,7 +1,7 @@
 /* The kernel SVM's decision values, against LIBSVM's. */
 #include "support/unit.h"
 
-#include "learn/machine.h"
+#include "learn/kernel/machine.h"
 #include "peers/libsvm.h"
 
 #define SIGMA 5.0

@@ -1,9 +1,9 @@
 /* The linear SVM against LIBLINEAR and closed forms, and its calibration. */
 #include "support/unit.h"
 
-#include "base/vector.h"
-#include "learn/linear_svm.h"
-#include "learn/sigmoid.h"
+#include "learn/linear/linear_svm.h"
+#include "learn/method/sigmoid.h"
+#include "linalg/vector.h"
 #include "peers/linear_svm.h"
 #include "support/clusters.h"
 

@@ -2,10 +2,10 @@
 #include "support/mesh_checks.h"
 
 #include "base/digest.h"
+#include "formats/text/decimal.h"
+#include "formats/text/scanner.h"
 #include "mesh/affine.h"
-#include "mesh/decimal.h"
 #include "mesh/measure.h"
-#include "mesh/scanner.h"
 
 #include <ctype.h>
 #include <stdio.h>

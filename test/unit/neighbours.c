@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "learn/neighbours.h"
+#include "learn/kernel/neighbours.h"
 #include "support/clusters.h"
 
 static double

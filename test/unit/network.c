@@ -1,7 +1,7 @@
 /* Back-propagation, against finite differences of the loss. */
 #include "support/unit.h"
 
-#include "learn/network.h"
+#include "learn/network/network.h"
 
 #define ROWS 3
 

@@ -1,7 +1,7 @@
 /* Finding objects, in simulated scenes whose contents are known. */
+#include "generate/generate.h"
 #include "image/depth_kernels.h"
-#include "image/objects.h"
-#include "mesh/generate.h"
+#include "sensor/objects.h"
 #include "support/kinect.h"
 #include "support/unit.h"
 

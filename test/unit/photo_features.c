@@ -1,12 +1,12 @@
 /* The features of photos, against OpenCV and against closed forms. */
 #include "support/unit.h"
 
-#include "feature/colour.h"
-#include "feature/hessian_laplace.h"
-#include "feature/hu.h"
+#include "feature/describe/colour.h"
+#include "feature/describe/hu.h"
+#include "feature/describe/sift.h"
+#include "feature/describe/wide_sift.h"
+#include "feature/detect/hessian_laplace.h"
 #include "feature/photo_view.h"
-#include "feature/sift.h"
-#include "feature/wide_sift.h"
 #include "image/canny.h"
 #include "image/filter.h"
 #include "peers/photo_features.h"

@@ -6,7 +6,7 @@
 
 #include <jpeglib.h>
 
-#include "image/png.h"
+#include "formats/image/png.h"
 #include "support/pictures.h"
 
 #define WIDTH 24

@@ -1,9 +1,9 @@
 /* A posed copy must look the same as its original. */
 #include "support/unit.h"
 
-#include "image/render.h"
-#include "mesh/generate.h"
-#include "mesh/kit.h"
+#include "generate/generate.h"
+#include "generate/kit.h"
+#include "render/render.h"
 #include "support/copies.h"
 
 /* The share of the first mesh's pixels that differ in the second's views. */

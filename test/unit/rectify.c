@@ -1,10 +1,10 @@
 /* Rectifying, against a ball and a box whose true views are known. */
 #include "feature/depth_view.h"
-#include "feature/point_pairs.h"
+#include "feature/describe/point_pairs.h"
+#include "generate/generate.h"
 #include "image/depth_kernels.h"
-#include "image/render.h"
-#include "image/sensor.h"
-#include "mesh/generate.h"
+#include "render/render.h"
+#include "sensor/sensor.h"
 #include "support/kinect.h"
 #include "support/unit.h"
 

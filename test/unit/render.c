@@ -1,12 +1,12 @@
 /* The rasteriser, against Embree's rays and closed forms. */
 #include "support/unit.h"
 
-#include "image/png.h"
-#include "image/render.h"
-#include "image/thumbnail.h"
-#include "mesh/generate.h"
+#include "formats/image/png.h"
+#include "generate/generate.h"
 #include "mesh/measure.h"
 #include "peers/embree.h"
+#include "render/render.h"
+#include "render/thumbnail.h"
 
 static Viewpoint
 random_viewpoint(uint64_t seed)

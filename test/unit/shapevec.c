@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/vector.h"
-#include "encode/distance.h"
-#include "encode/shapevec_text.h"
+#include "encoder/distance.h"
+#include "encoder/shapevec_text.h"
+#include "linalg/vector.h"
 
 static int
 print_float(float value, char *out)

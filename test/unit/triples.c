@@ -1,7 +1,7 @@
 /* The kernels that take three words or whole lines at once, against the portable scanner. */
 #include "support/unit.h"
 
-#include "mesh/triples.h"
+#include "formats/text/triples.h"
 #include "support/meshes.h"
 
 #include <stdlib.h>

@@ -1,0 +1,22 @@
+/* Principal component analysis: the directions in which a sample varies most. */
+#pragma once
+
+#include "base/random.h"
+#include "codebook/sample.h"
+
+typedef struct Pca
+{
+	float *mean;
+	Matrix axes;      /* unit rows, by falling variance; zero rows past the sample's rank */
+	float *variances; /* along each axis */
+} Pca;
+
+/*
+ * Short rows are solved exactly, from their covariance matrix. For long ones that matrix is too
+ * large, so a random subspace is drawn towards the leading axes by a few passes over the sample
+ * (Halko, Martinsson and Tropp 2011).
+ */
+Pca pca_train(const Sample *sample, int axes, Rng *rng);
+
+/* The most bytes that pca_train() holds. */
+size_t pca_memory(int cols, int axes);

@@ -1,0 +1,55 @@
+#include "codebook/whitening.h"
+
+#include "codebook/pca.h"
+#include "linalg/stored.h"
+#include "linalg/vector.h"
+
+Whitening
+whitening_train(const Sample *vectors, int dims, float power, Rng *rng)
+{
+	Pca pca = pca_train(vectors, dims, rng);
+	size_t length = vectors->cols;
+	uint16_t *axes = mem_alloc(dims * length, sizeof(uint16_t));
+	float *offsets = mem_alloc(dims, sizeof(float));
+	float *gains = mem_alloc(dims, sizeof(float));
+
+	Kernel(floats_to_halves)(pca.axes.data, dims * length, axes);
+	for (int d = 0; d < dims; d++)
+	{
+		offsets[d] = Kernel(dot_half)(axes + d * length, pca.mean, length);
+		gains[d] = pca.variances[d] > 0 ? powf(pca.variances[d], -power / 2) : 0;
+	}
+	mem_free(pca.axes.data);
+	return (Whitening){dims, vectors->cols, axes, offsets, gains};
+}
+
+void
+whiten(const Whitening *whitening, const float *vector, float *out)
+{
+	size_t length = whitening->length;
+
+	for (int d = 0; d < whitening->dims; d++)
+		out[d] =
+			whitening->gains[d] * (Kernel(dot_half)(whitening->axes + d * length, vector, length) -
+								   whitening->offsets[d]);
+	Kernel(normalise)(out, whitening->dims);
+}
+
+void
+write_whitening(Writer *writer, const Whitening *whitening)
+{
+	write_array(writer, whitening->axes, (size_t) whitening->dims * whitening->length,
+				sizeof(uint16_t));
+	write_array(writer, whitening->offsets, whitening->dims, sizeof(float));
+	write_array(writer, whitening->gains, whitening->dims, sizeof(float));
+}
+
+Whitening
+read_whitening(Reader *reader, int dims, int length)
+{
+	Whitening whitening = {dims, length, read_halves(reader, (size_t) dims * length)};
+
+	whitening.offsets = read_floats(reader, dims);
+	whitening.gains = read_floats(reader, dims);
+	return whitening;
+}

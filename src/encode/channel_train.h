@@ -1,6 +1,0 @@
-/* Learning a channel from a seeded sample of the descriptors in a corpus. */
-#pragma once
-
-#include "encode/channel.h"
-
-Channel channel_train(const Recipe *recipe, int number, const Corpus *corpus, size_t memory);

@@ -1,6 +1,0 @@
-/* The table of encodings. */
-#include "encode/encoding.h"
-
-const Encoding *const encodings[] = {
-	&bow_encoding, &vlad_encoding, &fisher_encoding, &mean_encoding, NULL,
-};

@@ -1,0 +1,265 @@
+#include "feature/describe/cells.h"
+
+#include "base/simd.h"
+#include "linalg/vector.h"
+
+#define SIFT_CLIP 0.2F
+#define SIFT_PARTS (PATCH_CELLS * DIRECTIONS / LANES)
+
+/* Bins come in eights, which is less than AVX-512's width. */
+#define GROUP MIN(LANES, DIRECTIONS)
+#define MAX_GROUPS (2 * DIRECTIONS / GROUP)
+
+typedef float Group __attribute__((vector_size(4 * GROUP), aligned(4)));
+
+/* Numbers of the first cell and past the last whose tents reach from..to - 1. */
+static Interval
+cells_reaching(const Cells *cells, int axis, int from, int to)
+{
+	int low = from - cells->width + 1 - cells->origin[axis];
+	int high = to - 1 + cells->width - 1 - cells->origin[axis];
+
+	return (Interval){
+		low <= 0 ? 0 : (low + cells->spacing - 1) / cells->spacing,
+		high < 0 ? 0 : MIN(high / cells->spacing + 1, axis ? cells->rows : cells->columns)};
+}
+
+/* Sums a row of votes across each cell's tent, into `line`. */
+SIMD_INLINE void
+sum_across(const Cells *cells, int groups, const float *votes, Interval columns, float *line)
+{
+	float slope = 1 / (float) cells->width;
+
+	for (int column = columns.first; column < columns.last; column++)
+	{
+		const Group *centre = (const Group *) votes +
+							  (ptrdiff_t) (cells->origin[0] + column * cells->spacing) * groups;
+		Group sums[MAX_GROUPS];
+		float weight = 1;
+
+		for (int g = 0; g < groups; g++)
+			sums[g] = centre[g];
+		for (int k = 1; k < cells->width; k++)
+		{
+			weight -= slope;
+			for (int g = 0; g < groups; g++)
+				sums[g] += weight * (centre[k * groups + g] + centre[g - k * groups]);
+		}
+		for (int g = 0; g < groups; g++)
+			((Group *) line)[column * groups + g] = sums[g];
+	}
+}
+
+/* Adds the votes of row y, which stands also for rows first to last - 1, to a grid. */
+static void
+add_row(Cells *cells, const float *votes, Interval pixels, Interval rows, float *line)
+{
+	Interval columns = cells_reaching(cells, 0, pixels.first, pixels.last);
+	Interval reached = cells_reaching(cells, 1, rows.first, rows.last);
+	size_t skip = (size_t) columns.first * cells->bins;
+
+	if (columns.first >= columns.last)
+		return;
+	if (cells->bins == DIRECTIONS)
+		sum_across(cells, DIRECTIONS / GROUP, votes, columns, line);
+	else
+		sum_across(cells, MAX_GROUPS, votes, columns, line);
+	for (int row = reached.first; row < reached.last; row++)
+	{
+		int centre = cells->origin[1] + row * cells->spacing, weight = 0;
+
+		for (int y = rows.first; y < rows.last; y++)
+			weight += MAX(cells->width - __builtin_abs(y - centre), 0);
+		Kernel(add_scaled)(cells->values + (size_t) row * cells->columns * cells->bins + skip,
+						   (float) weight / (float) cells->width, line + skip,
+						   (size_t) (columns.last - columns.first) * cells->bins);
+	}
+}
+
+/* Repeats the end pixels' votes into the margins, and returns the span that then has votes. */
+static Interval
+extend(float *votes, ptrdiff_t bins, Interval span, int width, int margin)
+{
+	if (span.first == 0)
+		for (; span.first > -margin; span.first--)
+			memcpy(votes + (span.first - 1) * bins, votes, bins * sizeof(float));
+	if (span.last == width)
+		for (; span.last < width + margin; span.last++)
+			memcpy(votes + span.last * bins, votes + (width - 1) * bins, bins * sizeof(float));
+	return span;
+}
+
+void
+Kernel(fill_cells)(const Image *image, Voter *voter, Cells *grids, int count)
+{
+	ScratchMark mark = scratch_mark();
+	ptrdiff_t bins = grids[0].bins;
+	int margin = 0, columns = 0;
+
+	for (int i = 0; i < count; i++)
+	{
+		margin = MAX(margin, grids[i].width - grids[i].origin[0] + 1);
+		margin = MAX(margin, grids[i].width - grids[i].origin[1] + 1);
+		columns = MAX(columns, grids[i].columns);
+	}
+
+	float *votes = (float *) scratch_zero((image->width + 2 * margin) * bins, sizeof(float));
+	float *line = scratch_alloc(columns * bins, sizeof(float));
+
+	votes += margin * bins;
+	for (int y = 0; y < image->height; y++)
+	{
+		Interval span = voter(image, y, votes);
+		Interval rows = {y > 0 ? y : -margin, y + 1 < image->height ? y + 1 : y + 1 + margin};
+
+		if (span.first >= span.last)
+			continue;
+		check_interrupts();
+		span = extend(votes, bins, span, image->width, margin);
+		for (int i = 0; i < count; i++)
+			add_row(&grids[i], votes, span, rows, line);
+		memset(votes + span.first * bins, 0, (span.last - span.first) * bins * sizeof(float));
+	}
+	scratch_release(mark);
+}
+
+void
+Kernel(weigh_cells)(Cells *cells, PatchNorm norm, float *masses)
+{
+	size_t count = (size_t) cells->columns * cells->rows;
+	int groups = cells->bins / GROUP;
+
+	for (size_t cell = 0; cell < count; cell++)
+	{
+		const Group *bins = (const Group *) cells->values + cell * groups;
+		Group sum = bins[0];
+
+		for (int g = 1; g < groups; g++)
+			sum += bins[g];
+#if LANES > 4
+		sum += __builtin_shufflevector(sum, sum, 4, 5, 6, 7, 0, 1, 2, 3);
+#endif
+		masses[cell] = (sum[0] + sum[2]) + (sum[1] + sum[3]);
+	}
+	if (norm != NORM_SIFT)
+		Kernel(signed_sqrt)(cells->values, count * cells->bins);
+}
+
+/* For each cell and direction of a folded patch, where it was before. */
+typedef struct Fold
+{
+	size_t offsets[PATCH_CELLS]; /* in floats, from the first cell */
+	int32_t directions[DIRECTIONS];
+} Fold;
+
+static Fold
+fold_table(const Cells *cells, int fold)
+{
+	size_t apart = (size_t) (cells->width / cells->spacing) * cells->bins;
+	Fold table;
+
+	for (size_t cell = 0; cell < PATCH_CELLS; cell++)
+	{
+		size_t x = fold & EXCHANGE ? cell / PATCH_SIDE : cell % PATCH_SIDE;
+		size_t y = fold & EXCHANGE ? cell % PATCH_SIDE : cell / PATCH_SIDE;
+
+		x = fold & FLIP_X ? PATCH_SIDE - 1 - x : x;
+		y = fold & FLIP_Y ? PATCH_SIDE - 1 - y : y;
+		table.offsets[cell] = (y * cells->columns + x) * apart;
+	}
+	for (int bin = 0; bin < DIRECTIONS; bin++)
+	{
+		int eighths = fold & EXCHANGE ? 2 - bin : bin;
+
+		eighths = fold & FLIP_X ? 4 - eighths : eighths;
+		table.directions[bin] = (fold & FLIP_Y ? -eighths : eighths) & (DIRECTIONS - 1);
+	}
+	return table;
+}
+
+SIMD_INLINE void
+copy_directions(const float *from, const Fold *fold, float factor, float *to)
+{
+#if LANES > 4
+	__m256i order = _mm256_loadu_si256((const void *) fold->directions);
+
+	_mm256_storeu_ps(to, _mm256_permutevar8x32_ps(_mm256_loadu_ps(from), order) * factor);
+#else
+	for (int bin = 0; bin < DIRECTIONS; bin++)
+		to[bin] = from[fold->directions[bin]] * factor;
+#endif
+}
+
+void
+Kernel(write_root_patches)(const Cells *cells, const Patch *patches, size_t count, float *out)
+{
+	bool two_sets = cells->bins > DIRECTIONS;
+	Fold folds[FOLDS];
+
+	for (int f = 0; f < FOLDS; f++)
+		folds[f] = fold_table(cells, f);
+	for (const Patch *patch = patches; patch < patches + count; patch++)
+	{
+		const float *first = cells->values + (size_t) patch->corner * cells->bins;
+		const Fold *fold = &folds[patch->fold];
+		float factor = 1 / sqrtf(patch->mass);
+
+		for (int cell = 0; cell < PATCH_CELLS; cell++, out += cells->bins)
+		{
+			copy_directions(first + fold->offsets[cell], fold, factor, out);
+			if (two_sets)
+				copy_directions(first + fold->offsets[cell] + DIRECTIONS, fold, factor,
+								out + DIRECTIONS);
+		}
+	}
+}
+
+/* Part v of a windowed SIFT patch. */
+SIMD_INLINE vf
+load_part(const float *first, const Fold *plain, const vf *weights, size_t v)
+{
+	size_t cell = v * LANES / DIRECTIONS;
+
+#if LANES == 16
+	return weights[v] *
+		   _mm512_insertf32x8(_mm512_castps256_ps512(_mm256_loadu_ps(first + plain->offsets[cell])),
+							  _mm256_loadu_ps(first + plain->offsets[cell + 1]), 1);
+#else
+	return weights[v] * vf_load(first + plain->offsets[cell] + v * LANES % DIRECTIONS);
+#endif
+}
+
+void
+Kernel(write_sift_patches)(const Cells *cells, const Patch *patches, size_t count,
+						   const float *window, float *out)
+{
+	Fold plain = fold_table(cells, 0);
+	vf weights[SIFT_PARTS];
+
+	for (int i = 0; i < PATCH_CELLS * DIRECTIONS; i++)
+		weights[i / LANES][i % LANES] = window[i / DIRECTIONS];
+	for (const Patch *patch = patches; patch < patches + count; patch++)
+	{
+		const float *first = cells->values + (size_t) patch->corner * DIRECTIONS;
+		vf parts[SIFT_PARTS], squares = {0}, clipped = {0};
+
+		for (size_t v = 0; v < SIFT_PARTS; v++)
+		{
+			parts[v] = load_part(first, &plain, weights, v);
+			squares += parts[v] * parts[v];
+		}
+
+		vf ceiling = vf_set(SIFT_CLIP * sqrtf(vf_sum(squares)));
+
+		for (size_t v = 0; v < SIFT_PARTS; v++)
+		{
+			parts[v] = vf_min(parts[v], ceiling);
+			clipped += parts[v] * parts[v];
+		}
+
+		float factor = 1 / sqrtf(vf_sum(clipped));
+
+		for (size_t v = 0; v < SIFT_PARTS; v++, out += LANES)
+			vf_store(out, parts[v] * factor);
+	}
+}

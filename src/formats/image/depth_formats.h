@@ -1,0 +1,17 @@
+/* The formats of depth files, and the choice between them. */
+#pragma once
+
+#include "formats/image/samples.h"
+
+/* How to read a file. The size is that of a raw frame, or 0. */
+typedef struct FormatChoice
+{
+	const char *name; /* of a format or of the file, or NULL */
+	int width, height;
+} FormatChoice;
+
+/* The numbers in a depth file or a mask. They may point into the file or into scratch memory. */
+Samples read_samples(Bytes file, FormatChoice choice);
+
+/* The short name of the format that a format's or a file's name stands for, or NULL. */
+const char *depth_format_named(const char *name);

@@ -1,0 +1,81 @@
+#include "learn/method/method.h"
+
+#include "linalg/vector.h"
+
+/* A system call costs as much as copying this many bytes. */
+#define READ_COST 8192
+
+/* Rows in memory lie at random, and the processor finds only the rest of a long one itself. */
+#define PREFETCHED_BYTES 512
+
+size_t
+training_row_bytes(const TrainingSet *set)
+{
+	return set->dim * (set->half ? sizeof(uint16_t) : sizeof(float));
+}
+
+const void *
+training_row_stored(const TrainingSet *set, size_t row, void *buffer)
+{
+	return spill_read(set->values, set->offsets[row], training_row_bytes(set), buffer);
+}
+
+/* One read serves for many rows that lie end to end. */
+void
+training_rows_stored(const TrainingSet *set, size_t first, size_t count, uint64_t wanted,
+					 char *buffer, const void **rows)
+{
+	size_t size = training_row_bytes(set);
+	bool at_once = __builtin_popcountll(wanted) * (size + READ_COST) > count * size;
+
+	for (size_t i = 1; i < count && at_once; i++)
+		at_once = set->offsets[first + i] == set->offsets[first] + i * size;
+
+	const char *all =
+		at_once ? spill_read(set->values, set->offsets[first], count * size, buffer) : NULL;
+
+	memset((void *) rows, 0, count * sizeof(*rows));
+	for (; wanted != 0; wanted &= wanted - 1)
+	{
+		size_t i = __builtin_ctzll(wanted);
+
+		rows[i] = all ? all + i * size : training_row_stored(set, first + i, buffer + i * size);
+		for (size_t at = 0; at < MIN(size, PREFETCHED_BYTES); at += 64)
+			__builtin_prefetch((const char *) rows[i] + at);
+	}
+}
+
+void
+training_row(const TrainingSet *set, size_t row, float *out)
+{
+	ScratchMark mark = scratch_mark();
+
+	training_row_floats(
+		set, training_row_stored(set, row, scratch_alloc(training_row_bytes(set), 1)), out);
+	scratch_release(mark);
+}
+
+void
+training_row_floats(const TrainingSet *set, const void *stored, float *out)
+{
+	if (set->half)
+		Kernel(halves_to_floats)(stored, set->dim, out);
+	else
+		memcpy(out, stored, training_row_bytes(set));
+}
+
+float
+training_row_dot(const TrainingSet *set, const void *stored, const float *weights)
+{
+	return set->half ? Kernel(dot_half)(stored, weights, set->dim)
+					 : Kernel(dot)(stored, weights, set->dim);
+}
+
+void
+training_row_add(const TrainingSet *set, float *weights, float factor, const void *stored)
+{
+	if (set->half)
+		Kernel(add_scaled_half)(weights, factor, stored, set->dim);
+	else
+		Kernel(add_scaled)(weights, factor, stored, set->dim);
+}

@@ -1,0 +1,96 @@
+/* Making encoders: options, the training aggregate, and assembly from arrays. */
+#include "pg/encoder.h"
+
+#include "miscadmin.h"
+
+#include "encoder/assemble.h"
+#include "pg/aggregate.h"
+#include "pg/options.h"
+#include "pg/rows.h"
+
+typedef struct Training
+{
+	Settings options;
+	Corpus *corpus;
+} Training;
+
+size_t
+training_memory(void)
+{
+	return (size_t) maintenance_work_mem << 10;
+}
+
+SQL_FUNCTION(encoder_options)
+{
+	Datum options = options_from_arguments(fcinfo, encoder_option);
+	Settings settings = {0};
+
+	settings_from_jsonb(&settings, DatumGetJsonbP(options), encoder_option);
+	encoder_check_methods(&settings);
+	return options;
+}
+
+static void
+end_training(Datum corpus)
+{
+	corpus_free((Corpus *) DatumGetPointer(corpus));
+}
+
+static Training *
+start_training(FunctionCallInfo fcinfo, const Settings *options)
+{
+	Training *training = palloc(sizeof(Training));
+
+	encoder_check_methods(options);
+	*training =
+		(Training){*options, corpus_create(argument_kind(fcinfo, 1), training_memory() / 2)};
+	AggRegisterCallback(fcinfo, end_training, PointerGetDatum(training->corpus));
+	return training;
+}
+
+SQL_FUNCTION(train_encoder_add)
+{
+	if (PG_ARGISNULL(1))
+		return unchanged_state(fcinfo);
+
+	Settings options;
+	Bytes input = ARG_BYTES(1);
+
+	options.count = 0;
+	if (PG_NARGS() > 2 && !PG_ARGISNULL(2))
+		settings_from_jsonb(&options, PG_GETARG_JSONB_P(2), encoder_option);
+
+	MemoryContext caller = enter_group_context(fcinfo);
+	Training *training =
+		PG_ARGISNULL(0) ? start_training(fcinfo, &options) : (Training *) PG_GETARG_POINTER(0);
+
+	if (!settings_equal(&options, &training->options))
+		fail(BAD_ARGUMENT, "the options of train_encoder() must be the same in every row");
+	corpus_add(training->corpus, input, 0, 0);
+	MemoryContextSwitchTo(caller);
+	PG_RETURN_POINTER(training);
+}
+
+SQL_FUNCTION(train_encoder_final)
+{
+	Training *training = (Training *) PG_GETARG_POINTER(0);
+
+	corpus_sort(training->corpus);
+	return bytes_datum(encoder_train(training->corpus, &training->options, training_memory() / 2));
+}
+
+SQL_FUNCTION(encoder_from_arrays)
+{
+	EncoderArrays arrays = {argument_matrix(fcinfo, 0), argument_matrix(fcinfo, 1),
+							argument_matrix(fcinfo, 2), argument_matrix(fcinfo, 4),
+							argument_matrix(fcinfo, 5)};
+	Settings options = {0};
+
+	if (PG_ARGISNULL(0))
+		PG_RETURN_NULL();
+	if (arrays.means.rows == 0)
+		fail_hint(BAD_ARGUMENT, "Give a row of numbers for each word.", "means must not be empty");
+	if (!PG_ARGISNULL(3))
+		settings_from_jsonb(&options, PG_GETARG_JSONB_P(3), encoder_option);
+	return bytes_datum(encoder_assemble(&arrays, &options, !PG_ARGISNULL(6) && PG_GETARG_BOOL(6)));
+}

@@ -1,0 +1,148 @@
+#include "sensor/pieces.h"
+
+#include "image/depth_kernels.h"
+
+#define MAX_SPANS 2000000
+
+typedef struct Tracer
+{
+	const Image *image;
+	const Lens *lens; /* NULL when tracing gaps */
+	float jump;
+} Tracer;
+
+uint32_t *
+sets_create(size_t count)
+{
+	uint32_t *parent = scratch_alloc(count, sizeof(uint32_t));
+
+	for (size_t i = 0; i < count; i++)
+		parent[i] = (uint32_t) i;
+	return parent;
+}
+
+uint32_t
+sets_find(uint32_t *parent, uint32_t item)
+{
+	while (parent[item] != item)
+		item = parent[item] = parent[parent[item]];
+	return item;
+}
+
+void
+sets_join(uint32_t *parent, uint32_t a, uint32_t b)
+{
+	a = sets_find(parent, a);
+	b = sets_find(parent, b);
+	parent[MAX(a, b)] = MIN(a, b);
+}
+
+/* Returns how many spans there are, and writes them unless `spans` is NULL. */
+static size_t
+trace_spans(const Tracer *tracer, Span *spans)
+{
+	const Lens *lens = tracer->lens;
+	size_t width = (size_t) tracer->image->width;
+	size_t count = 0;
+
+	for (int y = 0; y < tracer->image->height; y++, check_interrupts())
+	{
+		const float *row = image_row(tracer->image, y);
+
+		for (size_t x = 0; (x += Kernel(run_length)(row + x, width - x, !lens)) < width; count++)
+		{
+			size_t left = x;
+
+			x += lens ? Kernel(surface_length)(row + x, width - x, tracer->jump * lens->base,
+											   tracer->jump * lens->spread)
+					  : Kernel(run_length)(row + x, width - x, false);
+			if (spans)
+				spans[count] = (Span){(uint16_t) y, (uint16_t) left, (uint16_t) x};
+		}
+	}
+	return count;
+}
+
+static bool
+spans_connect(const Tracer *tracer, Span upper, Span lower)
+{
+	int from = MAX(upper.left, lower.left);
+	int to = MIN(upper.right, lower.right);
+
+	if (!tracer->lens || from > to)
+		return from < to;
+
+	const float *above = image_row(tracer->image, upper.y);
+	const float *below = image_row(tracer->image, lower.y);
+
+	for (int x = from - 1; x <= to; x++)
+	{
+		int u = CLAMP(x, upper.left, upper.right - 1);
+		int v = CLAMP(x, lower.left, lower.right - 1);
+
+		if (fabsf(above[u] - below[v]) <= tracer->jump * pixel_width(tracer->lens, above[u]))
+			return true;
+	}
+	return false;
+}
+
+static uint32_t *
+join_spans(const Tracer *tracer, const Span *spans, size_t count)
+{
+	uint32_t *parent = sets_create(count);
+
+	for (uint32_t lower = 0, first = 0; lower < count; lower++)
+	{
+		Span span = spans[lower];
+
+		while (spans[first].y + 1 < span.y ||
+			   (spans[first].y < span.y && spans[first].right < span.left))
+			first++;
+		for (uint32_t upper = first; spans[upper].y < span.y && spans[upper].left <= span.right;
+			 upper++)
+			if (spans_connect(tracer, spans[upper], span))
+				sets_join(parent, upper, lower);
+		if (lower % 65536 == 0)
+			check_interrupts();
+	}
+	return parent;
+}
+
+static Pieces
+find_pieces(const Tracer *tracer)
+{
+	Pieces pieces = {.span_count = trace_spans(tracer, NULL)};
+
+	if (pieces.span_count > MAX_SPANS)
+		fail_hint(PAST_LIMIT, "Check that it holds distances, or shrink it.",
+				  "depth image breaks into more than %d fragments", MAX_SPANS);
+	pieces.spans = scratch_alloc(pieces.span_count, sizeof(Span));
+	pieces.area = scratch_zero(pieces.span_count, sizeof(uint32_t));
+	trace_spans(tracer, pieces.spans);
+
+	ScratchMark mark = scratch_mark();
+	uint32_t *parent = join_spans(tracer, pieces.spans, pieces.span_count);
+
+	for (uint32_t i = 0; i < pieces.span_count; i++)
+	{
+		Span *span = &pieces.spans[i];
+
+		/* A parent comes before its child, so it has its number already. */
+		span->piece = parent[i] == i ? pieces.count++ : pieces.spans[parent[i]].piece;
+		pieces.area[span->piece] += span->right - span->left;
+	}
+	scratch_release(mark);
+	return pieces;
+}
+
+Pieces
+find_surfaces(const Image *image, const Lens *lens, float jump)
+{
+	return find_pieces(&(Tracer){image, lens, jump});
+}
+
+Pieces
+find_gaps(const Image *image)
+{
+	return find_pieces(&(Tracer){image});
+}

@@ -1,0 +1,112 @@
+#include "sensor/support.h"
+
+#define GRID_SIDE 56
+
+/* Of the points with data. */
+#define MIN_PLANE_SHARE 0.08
+
+/* From 0 in the middle of the image to 1 at the middle of an edge. */
+static double
+off_centre(const PointGrid *grid, const GridPoint *cell)
+{
+	return fmax(fabs((2 * cell->column + 1.0) / grid->columns - 1),
+				fabs((2 * cell->row + 1.0) / grid->rows - 1));
+}
+
+static double
+centrality(const PointGrid *grid, const GridPoint *cell)
+{
+	double off = off_centre(grid, cell);
+
+	return 1.05 - off * (2 - off);
+}
+
+/* However a level camera is tilted down, a floor faces up in its image and a wall does not. */
+static double
+support_score(const PointGrid *grid, const Plane *plane, int number)
+{
+	double up = -plane->normal.y;
+	double weight = 0;
+
+	for (const GridPoint *cell = grid->points; cell < grid->points + grid->count; cell++)
+		if (cell->plane == number)
+			weight += centrality(grid, cell);
+	return weight * (up > 0 ? 1 + 6 * up * up : 1 / (1 - 3 * up));
+}
+
+/* Unlike the side of a box, a wall has nothing behind it and runs out of the picture. */
+static bool
+is_wall(const PointGrid *grid, const Plane *plane, int number, const Plane *support)
+{
+	int behind = 0;
+	int outer = 0;
+
+	for (const GridPoint *cell = grid->points; cell < grid->points + grid->count; cell++)
+	{
+		behind += plane_height(plane, cell->point) < -3 * grid->tolerance * cell->width;
+		outer += cell->plane == number && off_centre(grid, cell) > 0.8;
+	}
+	return fabs(vec3_dot(plane->normal, support->normal)) < 0.35 && behind < 0.25 * plane->points &&
+		   outer > 0.15 * plane->points;
+}
+
+/* A point counts only if the one above it does too, to leave out what merely crosses the plane. */
+static void
+trace_outline(const PointGrid *grid, Support *support)
+{
+	int last_row[GRID_SIDE] = {0};
+	double widths = 0;
+	double total = 0;
+
+	support->outline = outline_empty();
+	for (const GridPoint *cell = grid->points; cell < grid->points + grid->count; cell++)
+		if (fabs(plane_height(&support->plane, cell->point)) <= grid->tolerance * cell->width)
+		{
+			if (last_row[cell->column] == cell->row)
+				outline_add(&support->outline, support_place(support, cell->point));
+			last_row[cell->column] = cell->row + 1;
+			widths += centrality(grid, cell) * cell->width;
+			total += centrality(grid, cell);
+		}
+	support->pixel_width = (float) (widths / total);
+}
+
+bool
+find_support(const Image *image, const Lens *lens, float noise, Support *support)
+{
+	ScratchMark mark = scratch_mark();
+	PointGrid grid = point_grid(image, lens, GRID_SIDE, noise);
+	Plane planes[MAX_PLANES];
+	int count = 0;
+	int best = NO_PLANE;
+	double best_score = 0;
+
+	for (int left = grid.count; count < MAX_PLANES && left > MIN_PLANE_SHARE * grid.count; count++)
+	{
+		planes[count] = take_plane(&grid, count);
+		left -= planes[count].points;
+		if (planes[count].points < MAX(MIN_PLANE_SHARE * grid.count, 16))
+			break;
+
+		double score = support_score(&grid, &planes[count], count);
+
+		if (score > best_score)
+		{
+			best = count;
+			best_score = score;
+		}
+	}
+	if (best != NO_PLANE)
+	{
+		Vec3 normal = planes[best].normal;
+		Vec3 across = vec3_perpendicular(normal);
+
+		*support = (Support){planes[best], {{across, vec3_cross(normal, across), normal}}};
+		trace_outline(&grid, support);
+		for (int i = 0; i < count; i++)
+			if (is_wall(&grid, &planes[i], i, &support->plane))
+				support->walls[support->wall_count++] = planes[i];
+	}
+	scratch_release(mark);
+	return best != NO_PLANE && support->outline.low[0] < support->outline.high[0];
+}
