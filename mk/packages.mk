@@ -13,7 +13,13 @@ dist:
 deb: setup-deb
 	@scripts/deb $(EXTVERSION)
 
-# A value of each type as this version stores it. Run it once, just before a release.
+# What later releases must still read and match: a value of each type, some encoders' vectors, and
+# a whole database. Run it once, just before a release.
+SAMPLES = test/samples/$(EXTVERSION)
+MAKE_SAMPLES = psql -Xq -v ON_ERROR_STOP=1 -f test/samples/make
+
 samples:
-	scripts/server run psql -Xq -v ON_ERROR_STOP=1 -f test/samples/make.sql \
-		-o test/samples/$(EXTVERSION).tsv
+	scripts/server run $(MAKE_SAMPLES).sql -o $(SAMPLES).tsv
+	scripts/server run $(MAKE_SAMPLES)_pins.sql -o $(SAMPLES).pins
+	scripts/server run sh -c '$(MAKE_SAMPLES)_database.sql && pg_dump --no-owner -f $(SAMPLES).dump'
+	sed -i '/^--/d; /^\\\(un\)\?restrict/d; /^$$/d' $(SAMPLES).dump
