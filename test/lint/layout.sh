@@ -8,7 +8,7 @@ find src -name '*.[ch]' -o -name '*.cpp' | sort >"$work/files"
 sizes=$(xargs dirname <"$work/files" | sort | uniq -c)
 
 # Lines of "FILE HEADER", for the project's own headers.
-xargs grep -H '^#include "' <"$work/files" | sed 's/:#include "/ src\//; s/".*//' |
+xargs -a "$work/files" grep -H '^#include "' | sed 's/:#include "/ src\//; s/".*//' |
 	awk 'NR == FNR { ours[$1]; next } $2 in ours' "$work/files" - >"$work/includes"
 
 wrong_way() {
