@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "base/digest.h"
+#include "base/half.h"
 #include "linalg/vector.h"
 
 #define FORMAT_VERSION 1
@@ -149,14 +151,54 @@ shapevec_set_floats(ShapeVec *vec, const float *numbers)
 	}
 }
 
+/* As it is stored: a byte is not scaled. */
+static float
+stored_number(const ShapeVec *vec, int i)
+{
+	if (vec->kind == BYTE_NUMBERS)
+		return ((const Direction *) vec->values)->numbers[i];
+	return vec->kind == HALF_NUMBERS ? half_to_float(((const uint16_t *) vec->values)[i])
+									 : ((const float *) vec->values)[i];
+}
+
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+int
+shapevec_order(const ShapeVec *a, const ShapeVec *b)
+{
+	int order = a->kind != b->kind         ? ORDER(a->kind, b->kind)
+				: a->dim != b->dim         ? ORDER(a->dim, b->dim)
+				: a->encoder != b->encoder ? ORDER(a->encoder, b->encoder)
+										   : ORDER(a->subject, b->subject);
+
+	for (int i = 0; order == 0 && i < a->dim; i++)
+		order = ORDER(stored_number(a, i), stored_number(b, i));
+	return order;
+}
+
+uint64_t
+shapevec_hash(const ShapeVec *vec, uint64_t seed)
+{
+	ScratchMark mark = scratch_mark();
+	float *numbers = scratch_alloc(vec->dim, sizeof(float));
+
+	/* Adding 0 turns -0 into 0. */
+	for (int i = 0; i < vec->dim; i++)
+		numbers[i] = stored_number(vec, i) + 0.0F;
+
+	uint64_t hash = hash64(numbers, vec->dim * sizeof(float), seed ^ vec->encoder);
+
+	scratch_release(mark);
+	return hash;
+}
+
 bool
 shapevec_is_blank(const ShapeVec *vec)
 {
 	if (vec->kind == BYTE_NUMBERS)
 		return ((const Direction *) vec->values)->squares == 0;
 	for (int i = 0; i < vec->dim; i++)
-		if (vec->kind == HALF_NUMBERS ? ((const uint16_t *) vec->values)[i] & 0x7fff
-									  : ((const float *) vec->values)[i] != 0)
+		if (stored_number(vec, i) != 0)
 			return false;
 	return true;
 }

@@ -67,6 +67,13 @@ void shapevec_set_bytes(ShapeVec *vec, const float *numbers, float unit);
 
 bool shapevec_is_blank(const ShapeVec *vec);
 
+/*
+ * An order of all vectors, by kind, encoder and subject and then number by number, in which 0
+ * equals -0. Equal vectors have equal hashes. Users' indexes keep both, so neither may change.
+ */
+int shapevec_order(const ShapeVec *a, const ShapeVec *b);
+uint64_t shapevec_hash(const ShapeVec *vec, uint64_t seed);
+
 /* Fails unless a vector can have this many numbers. */
 void shapevec_check_dim(size_t dim, NumberKind kind);
 

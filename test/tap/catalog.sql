@@ -1,6 +1,6 @@
 -- What every object of the extension must declare.
 BEGIN;
-SELECT plan(13);
+SELECT plan(15);
 
 CREATE TEMP VIEW members AS
 	SELECT classid, objid, pg_describe_object(classid, objid, 0) AS name
@@ -43,6 +43,13 @@ SELECT is_empty($$ SELECT name FROM types WHERE typreceive = 0 OR typsend = 0 $$
 	'every type has a binary form');
 SELECT is_empty($$ SELECT name FROM types WHERE typlen = -1 AND typstorage = 'p' $$,
 	'every type of variable length can be TOASTed');
+SELECT is_empty($$
+	SELECT name, amname FROM types, pg_am
+	WHERE typtype = 'b' AND amname IN ('btree', 'hash')
+		AND NOT EXISTS (SELECT FROM pg_opclass WHERE (opcintype, opcmethod) = (types.oid, pg_am.oid) AND opcdefault)
+$$, 'every type has equality, by sorting and by hashing');
+SELECT is_empty($$ SELECT name FROM members WHERE classid = 'pg_opclass'::regclass AND NOT amvalidate(objid) $$,
+	'operator classes are complete');
 
 -- Citus sends partial states between servers in their text form. Training needs all rows in one place.
 SELECT is_empty($$
