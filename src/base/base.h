@@ -44,6 +44,7 @@ typedef enum FailureKind
 	PAST_LIMIT,    /* 54000 */
 	OUT_OF_MEMORY, /* 53200 */
 	OUTSIDE_FAULT, /* 38000: the importer or a library failed */
+	SERVER_FAULT,  /* 58000: the installation or the machine is at fault, whatever the input */
 } FailureKind;
 
 typedef struct Failure
