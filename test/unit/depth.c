@@ -275,13 +275,13 @@ bad_files_name_the_cause(void **state)
 	assert_refused("colourised", png_write(&(Raster){1, 1, 3, 8, "\7\7\1"}));
 	assert_refused("JPEG", TEXT("\xff\xd8\xff\xe0"));
 	assert_refused("empty", TEXT(""));
-	assert_refused("not in a known", TEXT("solid cube"));
-	assert_refused("in PNG format, not NumPy", png, NULL, "npy");
+	assert_refused("not in a known", TEXT("Dear Sir,"));
+	assert_refused("its content is PNG, not NumPy", png, NULL, "npy");
 	assert_refused("its own size", TEXT("ab"), NULL, "z16");
 	assert_refused("take 6", TEXT("abcd"), "width=3 height=1");
 	assert_refused("need fx", png, "cx=3");
 	assert_refused("mask is 1 x 1", png, .mask = TEXT("P1 1 1 0"));
-	assert_refused("the mask: file is a JPEG", png, .mask = TEXT("\xff\xd8\xff\xe0"));
+	assert_refused("the mask: JPEG files", png, .mask = TEXT("\xff\xd8\xff\xe0"));
 	assert_refused("past the limit", TEXT("P5 16000 16000 65535\n"));
 	assert_refused("more samples", TEXT("P2 1 1 999 1 2"));
 	assert_refused("not organised", TEXT("FIELDS x y z\nWIDTH 1\nHEIGHT 1\nDATA ascii\n0 0 1\n"));

@@ -357,9 +357,9 @@ other_files_are_named(void **state)
 	assert_refused(TEXT_BYTES("Dear Sir,"), NULL, "not in a known mesh format");
 	assert_refused((Bytes){(const uint8_t *) random_floats(&(Rng){1}, 999), 3996}, "ply", "PLY");
 	assert_refused(box_as("ply"), "stl", "wrong format: its content is PLY");
-	assert_refused(box_as("stl"), "parts/Box.OBJ", "wrong format: its content is STL");
+	assert_refused(box_as("stl"), "OBJ", "wrong format: its content is STL");
 	assert_refused(box_as("stl"), "slt", "unknown mesh format \"slt\"");
-	assert_refused(TEXT_BYTES("ISO-10303-21;\nHEADER;"), NULL, "STEP");
+	assert_refused(TEXT_BYTES("3D Geometry File Format"), NULL, "Rhino");
 	assert_refused(TEXT_BYTES("anything"), "a.SLDPRT", "SolidWorks");
 	assert_refused(TEXT_BYTES("<!DOCTYPE html><html>Not found"), "a.stl", "HTML");
 	assert_refused(TEXT_BYTES("version https://git-lfs.github.com/spec/v1\n"), "a.glb", "Git LFS");

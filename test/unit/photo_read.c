@@ -169,7 +169,7 @@ other_files_are_named(void **state)
 {
 	assert_fails(read_file, &TEXT(""), "empty");
 	assert_fails(read_file, &TEXT("RIFF....WEBPVP8 "), "WebP");
-	assert_fails(read_file, &TEXT("solid cube"), "not a photo");
+	assert_fails(read_file, &TEXT("solid cube"), "STL files cannot be read as photos");
 }
 
 int

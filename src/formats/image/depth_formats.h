@@ -1,4 +1,4 @@
-/* The formats of depth files, and the choice between them. */
+/* Hands a depth file to its format's reader. */
 #pragma once
 
 #include "formats/image/samples.h"
@@ -12,6 +12,3 @@ typedef struct FormatChoice
 
 /* The numbers in a depth file or a mask. They may point into the file or into scratch memory. */
 Samples read_samples(Bytes file, FormatChoice choice);
-
-/* The short name of the format that a format's or a file's name stands for, or NULL. */
-const char *depth_format_named(const char *name);

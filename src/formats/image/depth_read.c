@@ -59,15 +59,24 @@ with_note(const Settings *given, const char *note)
 	return all;
 }
 
+/* Each option is in range already. This checks that they go together. A file's note may give fx. */
 static void
-set_camera(DepthImage *depth, const Settings *settings)
+check_options(const Settings *settings, bool note_may_follow)
 {
 	bool intrinsics = has(settings, "fy") || has(settings, "cx") || has(settings, "cy");
 
 	if (has(settings, "pixel_size") && (intrinsics || has(settings, "fx")))
 		fail(BAD_ARGUMENT, "pixel_size is for an orthographic view, and cannot go with intrinsics");
-	if (intrinsics && !has(settings, "fx"))
+	if (intrinsics && !has(settings, "fx") && !note_may_follow)
 		fail(BAD_ARGUMENT, "fy, cx and cy need fx too");
+	if (has(settings, "black") != has(settings, "white") ||
+		number_or(settings, "black", 0) == number_or(settings, "white", 1))
+		fail(BAD_ARGUMENT, "black and white must be given together, and must differ");
+}
+
+static void
+set_camera(DepthImage *depth, const Settings *settings)
+{
 	if (has(settings, "pixel_size"))
 	{
 		depth->projection = PROJECTION_ORTHOGRAPHIC;
@@ -129,8 +138,6 @@ grey_levels(const Samples *samples, const Settings *settings)
 	float full = samples->type.kind == 'f' ? 1 : ldexpf(1, 8 * samples->type.size) - 1;
 	float top = samples->white > 0 ? (float) samples->white : full;
 
-	if (!has(settings, "black") || !has(settings, "white") || black == white)
-		fail(BAD_ARGUMENT, "black and white must be given together, and must differ");
 	return (Reading){0, black * top / (white - black), top / (white - black)};
 }
 
@@ -224,6 +231,9 @@ DepthImage
 depth_from_samples(const Samples *samples, const Settings *given)
 {
 	Settings settings = with_note(given, samples->note);
+
+	check_options(&settings, false);
+
 	DepthImage depth = {scratch_image(samples->width, samples->height)};
 	Reading reading = choose_reading(samples, &settings, &depth);
 	bool floats = samples->type.kind == 'f';
@@ -301,6 +311,12 @@ depth_read(Bytes file, const char *format, Bytes mask, const Settings *given)
 {
 	FormatChoice choice = {format, (int) number_or(given, "width", 0),
 						   (int) number_or(given, "height", 0)};
+
+	/* Faults of the options come first, so that a caller can tell them from those of a file. */
+	check_options(given, file.size > 0);
+	if (has(given, "mask_label") && !mask.data)
+		fail(BAD_ARGUMENT, "mask_label needs a mask");
+
 	Samples samples = read_samples(file, choice);
 
 	if ((choice.width > 0 && choice.width != samples.width) ||
@@ -312,7 +328,5 @@ depth_read(Bytes file, const char *format, Bytes mask, const Settings *given)
 
 	if (mask.data)
 		apply_mask(&depth.distance, mask, given);
-	else if (has(given, "mask_label"))
-		fail(BAD_ARGUMENT, "mask_label needs a mask");
 	return depth;
 }

@@ -2,9 +2,9 @@
 
 #include <stdio.h>
 
-#include "formats/image/depth_formats.h"
 #include "formats/image/npy.h"
 #include "formats/image/png.h"
+#include "formats/table.h"
 #include "image/depth_kernels.h"
 
 #define NOTE_BYTES 256
@@ -145,17 +145,13 @@ depth_write(const DepthImage *depth, const char *format, double scale)
 		{"png", write_png}, {"npy", write_npy}, {"pgm", write_pgm},
 		{"pfm", write_pfm}, {"z16", write_z16},
 	};
-	const char *name = depth_format_named(format);
+	const char *writer = format_to_write(HOLDS_DEPTH, format);
+	ScratchMark mark = scratch_mark();
+	Bytes file = {0};
 
-	for (size_t i = 0; name && i < COUNT_OF(writers); i++)
-		if (strcmp(name, writers[i].name) == 0)
-		{
-			ScratchMark mark = scratch_mark();
-			Bytes file = writers[i].write(depth, (float) scale);
-
-			scratch_release(mark);
-			return file;
-		}
-	fail_hint(BAD_ARGUMENT, "Use png, npy, pgm, pfm or z16.",
-			  "cannot write a depth image as \"%.63s\"", format);
+	for (size_t i = 0; i < COUNT_OF(writers); i++)
+		if (strcmp(writer, writers[i].name) == 0)
+			file = writers[i].write(depth, (float) scale);
+	scratch_release(mark);
+	return file;
 }

@@ -27,12 +27,6 @@ typedef struct Placement
 	ptrdiff_t first, across, down;
 } Placement;
 
-bool
-jpeg_recognise(Bytes file)
-{
-	return file.size >= 3 && memcmp(file.data, "\xff\xd8\xff", 3) == 0;
-}
-
 static void
 on_error(j_common_ptr jpeg)
 {

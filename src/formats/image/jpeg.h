@@ -3,7 +3,5 @@
 
 #include "image/photo.h"
 
-bool jpeg_recognise(Bytes file);
-
 /* Turned as its EXIF orientation says. Fails on a damaged file. In scratch memory. */
 Photo jpeg_read(Bytes file);

@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "formats/signs.h"
 #include "image/limits.h"
 
-#define MAGIC "\x93NUMPY"
 #define MAGIC_BYTES 6
 #define MAX_AXES 8
 #define MAX_HEADER_BYTES 65535
@@ -16,16 +16,10 @@ typedef struct Shape
 	int64_t length[MAX_AXES];
 } Shape;
 
-bool
-npy_recognise(Bytes file)
-{
-	return file.size >= MAGIC_BYTES && memcmp(file.data, MAGIC, MAGIC_BYTES) == 0;
-}
-
 static Bytes
 find_header(Bytes file)
 {
-	if (file.size < 12)
+	if (file.size < 12 || !starts_with(file, NPY_MAGIC))
 		fail(BAD_DATA, "NumPy file is truncated");
 
 	int version = file.data[MAGIC_BYTES];
@@ -147,7 +141,7 @@ npy_write(const Samples *samples)
 	uint16_t size = (uint16_t) (ROUND_UP(10 + used + 1, 64) - 10);
 	Writer writer = {0};
 
-	write_raw(&writer, MAGIC "\1\0", MAGIC_BYTES + 2);
+	write_raw(&writer, NPY_MAGIC "\1\0", MAGIC_BYTES + 2);
 	write_raw(&writer, &size, sizeof(size));
 	write_raw(&writer, header, (size_t) used);
 	memset(write_space(&writer, (size_t) (size - used - 1)), ' ', (size_t) (size - used - 1));

@@ -4,8 +4,6 @@
 #include "base/bytes.h"
 #include "formats/image/samples.h"
 
-bool npy_recognise(Bytes file);
-
 /*
  * An array of numbers or booleans, in either order. Its shape is (height, width), with or without
  * channels last, and with any further axes of length 1. The result points into the file.

@@ -27,19 +27,6 @@ typedef struct Header
 	Bytes encoding;
 } Header;
 
-bool
-pcd_recognise(Bytes file)
-{
-	Scanner scanner = scanner_open(text_in_utf8((Bytes){file.data, MIN(file.size, 4096)}), "PCD");
-
-	if (!scan_next_line(&scanner))
-		return false;
-
-	Bytes word = scan_word(&scanner);
-
-	return word_is(word, "version") || word_is(word, "fields");
-}
-
 static void
 read_names(Scanner *scanner, Header *header)
 {

@@ -3,7 +3,5 @@
 
 #include "formats/image/samples.h"
 
-bool pcd_recognise(Bytes file);
-
 /* The channels are x, y and z. The result is in scratch memory, or points into the file. */
 Samples pcd_read(Bytes file);

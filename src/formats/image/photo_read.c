@@ -3,20 +3,7 @@
 #include "formats/image/jpeg.h"
 #include "formats/image/png.h"
 #include "formats/image/pnm.h"
-
-#define FORMATS_HINT "Convert it to PNG, JPEG, PPM or PGM."
-
-typedef struct Signature
-{
-	const char *format;
-	size_t offset;
-	const char *start;
-} Signature;
-
-static const Signature other_formats[] = {
-	{"GIF", 0, "GIF8"}, {"WebP", 8, "WEBP"}, {"HEIF or AVIF", 4, "ftyp"},
-	{"TIFF", 0, "II*"}, {"TIFF", 0, "MM"},   {"BMP", 0, "BM"},
-};
+#include "formats/table.h"
 
 static Photo
 from_png(Bytes file, uint8_t background)
@@ -64,23 +51,9 @@ from_pnm(Bytes file)
 Photo
 photo_read(Bytes file, uint8_t background)
 {
-	if (file.size == 0)
-		fail(BAD_DATA, "photo file is empty");
-	if (png_recognise(file))
-		return from_png(file, background);
-	if (jpeg_recognise(file))
-		return jpeg_read(file);
-	if (pnm_recognise(file))
-		return from_pnm(file);
-	for (size_t i = 0; i < COUNT_OF(other_formats); i++)
-	{
-		const Signature *other = &other_formats[i];
-		size_t length = strlen(other->start);
+	const Format *format = format_to_read(HOLDS_PHOTO, file, NULL);
 
-		if (file.size >= other->offset + length &&
-			memcmp(file.data + other->offset, other->start, length) == 0)
-			fail_hint(UNSUPPORTED, FORMATS_HINT, "cannot read a photo from a %s file",
-					  other->format);
-	}
-	fail_hint(BAD_DATA, FORMATS_HINT, "file is not a photo in a known format");
+	if (strcmp(format->name, "png") == 0)
+		return from_png(file, background);
+	return strcmp(format->name, "jpeg") == 0 ? jpeg_read(file) : from_pnm(file);
 }

@@ -17,12 +17,6 @@ typedef struct Codec
 	Writer writer;
 } Codec;
 
-bool
-png_recognise(Bytes file)
-{
-	return file.size >= 4 && memcmp(file.data, "\x89PNG", 4) == 0;
-}
-
 static void
 check(int error)
 {

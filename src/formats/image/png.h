@@ -10,8 +10,6 @@ typedef enum PngLayout
 	PNG_AS_SAVED, /* but RGBA if it has a palette, a transparent colour or under 8 bits */
 } PngLayout;
 
-bool png_recognise(Bytes file);
-
 /* Fails on an invalid file, or one past the image limits. The result is in scratch memory. */
 Raster png_read(Bytes file, PngLayout layout);
 

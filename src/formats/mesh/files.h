@@ -1,22 +1,26 @@
-/* Meshes from and to files. */
+/* Meshes from and to files. A `name` is a format's or a file's, as formats/table.h explains. */
 #pragma once
 
+#include "formats/table.h"
 #include "mesh/mesh.h"
 
-/*
- * `name` is an extension such as "stl", a file name, or NULL to go by the content. OFF, PLY, STL
- * and OBJ are read here, and all other formats by the importer. Returns scratch memory.
- */
+/* The name may be NULL. Returns scratch memory. */
 Mesh mesh_read(Bytes file, const char *name);
+
+typedef struct MeshFile
+{
+	Bytes bytes;              /* text is in UTF-8 */
+	Mesh (*read)(Bytes file); /* in the backend, or else NULL */
+	const char *job;          /* of the importer, likewise */
+} MeshFile;
+
+/* Finds out how to read a file, or fails. */
+MeshFile identify_mesh(Bytes file, const char *name);
+
+Bytes mesh_write(const Mesh *mesh, const char *name);
 
 /* Whether the file name has the extension of a mesh or CAD format, even one that we must refuse. */
 bool is_mesh_file_name(const char *name);
-
-/* `format` is stl or ply (binary), stl-ascii, ply-ascii, obj, off, or a file name. */
-Bytes mesh_write(const Mesh *mesh, const char *format);
-
-/* What follows the last dot of a file name, or all of a format's name. */
-Bytes format_extension(const char *format);
 
 /* In any letter case. Each in the list stands between spaces: " jpg jpeg ". */
 bool has_extension_among(const char *name, const char *extensions);

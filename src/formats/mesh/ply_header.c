@@ -1,16 +1,8 @@
 #include "formats/mesh/ply_header.h"
 
-#include "formats/mesh/readers.h"
+#include "formats/signs.h"
 
 #define MAX_HEADER_LINES 10000 /* of elements and properties */
-
-bool
-is_ply(Bytes head)
-{
-	Scanner scanner = scanner_open(head, "PLY");
-
-	return scan_next_line(&scanner) && word_is(scan_word(&scanner), "ply");
-}
 
 static PlyType
 read_type(Scanner *scanner)

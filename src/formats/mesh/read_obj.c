@@ -2,29 +2,6 @@
 #include "formats/mesh/readers.h"
 #include "formats/text/triples.h"
 
-static bool
-is_statement(Bytes word)
-{
-	static const char *const keywords[] = {"v", "vn", "vt", "vp", "f",      "l",     "p",
-										   "g", "o",  "s",  "mg", "mtllib", "usemtl"};
-
-	for (size_t i = 0; i < COUNT_OF(keywords); i++)
-		if (word_is(word, keywords[i]))
-			return true;
-	return false;
-}
-
-bool
-is_obj(Bytes head)
-{
-	Scanner scanner = scanner_open(head, "OBJ");
-
-	for (int line = 0; line < 8 && scan_next_line(&scanner); line++, scan_skip_line(&scanner))
-		if (is_statement(scan_word(&scanner)))
-			return is_text((Bytes){head.data, (size_t) (scanner.at - head.data)});
-	return false;
-}
-
 /* One corner: v, v/vt, v//vn or v/vt/vn, counted from 1, or back from the latest if negative. */
 static inline uint32_t
 read_corner(Scanner *scanner, size_t vertex_count)

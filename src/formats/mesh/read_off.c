@@ -1,41 +1,14 @@
 /* Geomview's Object File Format: [ST][C][N]OFF, the counts, the vertices and the faces. */
 #include "formats/mesh/rows.h"
 
-/* Takes the keyword and returns the letters before "OFF". ModelNet glues the counts to it. */
-static bool
-take_keyword(Scanner *scanner, Bytes *prefix)
-{
-	if (!scan_next_line(scanner))
-		return false;
-
-	const uint8_t *at = scanner->at;
-
-	while (at < scanner->end && at - scanner->at < 6 && *at && strchr("STCN4stcn", *at))
-		at++;
-	if (scanner->end - at < 3 || !word_is((Bytes){at, 3}, "off") ||
-		scan_peek(scanner, at + 3) > '9')
-		return false;
-	*prefix = (Bytes){scanner->at, (size_t) (at - scanner->at)};
-	scanner->at = at + 3;
-	return true;
-}
-
-bool
-is_off(Bytes head)
-{
-	Scanner scanner = scanner_open(head, "OFF");
-	Bytes prefix;
-
-	return take_keyword(&scanner, &prefix);
-}
-
 static Counts
 read_header(Scanner *scanner)
 {
 	Bytes prefix = {(const uint8_t *) "", 0};
 	Counts counts;
 
-	if (!take_keyword(scanner, &prefix) && (uint8_t) (scan_peek(scanner, scanner->at) - '0') > 9)
+	if (!take_off_keyword(scanner, &prefix) &&
+		(uint8_t) (scan_peek(scanner, scanner->at) - '0') > 9)
 		scanner_expected(scanner, "the word OFF");
 	(void) scan_next_line(scanner);
 

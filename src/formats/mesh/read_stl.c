@@ -4,8 +4,6 @@
 #include "mesh/volume.h"
 #include "mesh/weld.h"
 
-#define HEADER_BYTES 84
-#define FACET_BYTES 50
 #define BATCH_FACETS (WELD_BATCH / 3)
 
 /* Facets that wait to be welded together, which hides the time that the table takes to fetch. */
@@ -39,52 +37,6 @@ next_facet(Batch *batch)
 	return batch->corners + 9 * batch->facets++;
 }
 
-static size_t
-promised_facets(Bytes file)
-{
-	uint32_t count;
-
-	memcpy(&count, file.data + HEADER_BYTES - sizeof(count), sizeof(count));
-	return count;
-}
-
-static void
-facet_corners(Bytes file, size_t facet, double *corners)
-{
-	float values[9];
-
-	memcpy(values, file.data + HEADER_BYTES + FACET_BYTES * facet + 12, sizeof(values));
-	for (int i = 0; i < 9; i++)
-		corners[i] = values[i];
-}
-
-bool
-is_whole_binary_stl(Bytes file)
-{
-	return file.size >= HEADER_BYTES &&
-		   file.size == HEADER_BYTES + FACET_BYTES * promised_facets(file);
-}
-
-/* Other data rarely reads as numbers of a sane size, nine after nine. */
-bool
-resembles_binary_stl(Bytes file)
-{
-	if (file.size < HEADER_BYTES + FACET_BYTES)
-		return false;
-
-	size_t facets = MIN((file.size - HEADER_BYTES) / FACET_BYTES, 8);
-	double corners[9], largest = 0;
-
-	for (size_t facet = 0; facet < facets; facet++)
-	{
-		facet_corners(file, facet, corners);
-		for (int i = 0; i < 9; i++)
-			largest = fabs(corners[i]) > largest ? fabs(corners[i]) : largest;
-	}
-	return largest > 1e-9 && largest < 1e9 &&
-		   !is_text((Bytes){file.data + HEADER_BYTES, facets * FACET_BYTES});
-}
-
 bool
 is_padding(Bytes tail)
 {
@@ -95,19 +47,20 @@ is_padding(Bytes tail)
 static size_t
 count_facets(Bytes file)
 {
-	if (file.size < HEADER_BYTES)
+	if (file.size < STL_HEADER_BYTES)
 		fail(BAD_DATA, "STL file is truncated: it ends within its header");
 
-	size_t promised = promised_facets(file), body = file.size - HEADER_BYTES;
-	size_t present = body / FACET_BYTES;
+	size_t promised = stl_promised_facets(file), body = file.size - STL_HEADER_BYTES;
+	size_t present = body / STL_FACET_BYTES;
 
 	if (present == promised ||
-		(present > promised && is_padding((Bytes){file.data + HEADER_BYTES + promised * FACET_BYTES,
-												  body - promised * FACET_BYTES})))
+		(present > promised &&
+		 is_padding((Bytes){file.data + STL_HEADER_BYTES + promised * STL_FACET_BYTES,
+							body - promised * STL_FACET_BYTES})))
 		return promised;
-	if (body % FACET_BYTES > 0 &&
-		!(present > promised &&
-		  is_padding((Bytes){file.data + file.size - body % FACET_BYTES, body % FACET_BYTES})))
+	if (body % STL_FACET_BYTES > 0 &&
+		!(present > promised && is_padding((Bytes){file.data + file.size - body % STL_FACET_BYTES,
+												   body % STL_FACET_BYTES})))
 		fail(BAD_DATA, "STL file %s: its header promises %zu facets, but it has %zu and a part",
 			 present < promised ? "is truncated" : "has a wrong count", promised, present);
 	return present;
@@ -116,7 +69,7 @@ count_facets(Bytes file)
 static Mesh
 read_binary(Bytes file)
 {
-	size_t facets = count_facets(file), promised = promised_facets(file);
+	size_t facets = count_facets(file), promised = stl_promised_facets(file);
 
 	mesh_check_counts(0, facets);
 
@@ -124,29 +77,13 @@ read_binary(Bytes file)
 	Batch batch = {welder_open(&builder)};
 
 	for (size_t facet = 0; facet < facets; facet++)
-		facet_corners(file, facet, next_facet(&batch));
+		stl_facet_corners(file, facet, next_facet(&batch));
 	add_batch(&batch);
 	welder_close(&batch.welder);
 
 	/* A program that streams its output may leave the count at its highest. */
 	return builder_finish_counted(
 		&builder, "STL", (Counts){0, promised == UINT32_MAX ? 0 : promised}, (Counts){0, facets});
-}
-
-/* A binary file's header may start with "solid" too, but text does not follow. */
-bool
-is_text_stl(Bytes head)
-{
-	Scanner scanner = scanner_open(head, "STL");
-
-	scanner_trim(&scanner);
-	if (!scan_next_line(&scanner) || scanner.end - scanner.at < 5 ||
-		!(word_is((Bytes){scanner.at, 5}, "solid") || word_is((Bytes){scanner.at, 5}, "facet")))
-		return false;
-	scan_skip_line(&scanner);
-	return (scanner.at < scanner.end || is_text(head)) &&
-		   is_text((Bytes){scanner.at, MIN((size_t) (scanner.end - scanner.at), 400)}) &&
-		   !resembles_binary_stl((Bytes){head.data, (size_t) (scanner.end - head.data)});
 }
 
 /* Takes the word at hand if it starts with the keyword, which has at most eight letters. */

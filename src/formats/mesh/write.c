@@ -267,7 +267,7 @@ write_stl(Output *out, const Mesh *mesh)
 }
 
 Bytes
-mesh_write(const Mesh *mesh, const char *format)
+mesh_write(const Mesh *mesh, const char *name)
 {
 	static const struct
 	{
@@ -276,14 +276,11 @@ mesh_write(const Mesh *mesh, const char *format)
 	} writers[] = {{"stl", write_stl},        {"stl-ascii", write_text_stl},
 				   {"ply", write_binary_ply}, {"ply-ascii", write_text_ply},
 				   {"obj", write_obj},        {"off", write_off}};
+	const char *writer = format_to_write(HOLDS_MESH, name);
 	Output out = {0};
 
 	for (size_t i = 0; i < COUNT_OF(writers); i++)
-		if (word_is(format_extension(format), writers[i].name))
-		{
+		if (strcmp(writer, writers[i].name) == 0)
 			writers[i].write(&out, mesh);
-			return (Bytes){(const uint8_t *) out.data, out.size};
-		}
-	fail_hint(BAD_ARGUMENT, "The formats are stl, ply, obj, off, stl-ascii and ply-ascii.",
-			  "cannot write meshes in the format \"%.60s\"", format);
+	return (Bytes){(const uint8_t *) out.data, out.size};
 }

@@ -11,10 +11,16 @@
 #define NO_BREAK_SPACE "\xc2\xa0"
 #define CTRL_Z 0x1a
 
-static bool
-starts_with(const uint8_t *at, const uint8_t *end, const char *prefix)
+bool
+starts_with(Bytes bytes, const char *prefix)
 {
-	return (size_t) (end - at) >= strlen(prefix) && memcmp(at, prefix, strlen(prefix)) == 0;
+	return bytes.size >= strlen(prefix) && memcmp(bytes.data, prefix, strlen(prefix)) == 0;
+}
+
+static bool
+has_at(const Scanner *scanner, const uint8_t *at, const char *text)
+{
+	return starts_with((Bytes){at, (size_t) (scanner->end - at)}, text);
 }
 
 static Bytes
@@ -40,11 +46,9 @@ from_utf16(Bytes bytes)
 Bytes
 text_in_utf8(Bytes bytes)
 {
-	const uint8_t *end = bytes.data + bytes.size;
-
-	if (starts_with(bytes.data, end, "\xff\xfe") || starts_with(bytes.data, end, "\xfe\xff"))
+	if (starts_with(bytes, "\xff\xfe") || starts_with(bytes, "\xfe\xff"))
 		return from_utf16(bytes);
-	if (starts_with(bytes.data, end, BYTE_ORDER_MARK))
+	if (starts_with(bytes, BYTE_ORDER_MARK))
 		return (Bytes){bytes.data + 3, bytes.size - 3};
 	return bytes;
 }
@@ -130,7 +134,7 @@ join_lines(Scanner *scanner)
 		at++;
 	if (at == scanner->end || (*at != '\n' && *at != '\r'))
 		return false;
-	scanner->at = at + (starts_with(at, scanner->end, "\r\n") ? 2 : 1);
+	scanner->at = at + (has_at(scanner, at, "\r\n") ? 2 : 1);
 	return true;
 }
 
@@ -147,9 +151,9 @@ scan_more_slowly(Scanner *scanner)
 			return false;
 		if (c == ' ' || (c >= '\t' && c < '\r'))
 			scanner->at++;
-		else if (starts_with(scanner->at, scanner->end, NO_BREAK_SPACE))
+		else if (has_at(scanner, scanner->at, NO_BREAK_SPACE))
 			scanner->at += 2;
-		else if (starts_with(scanner->at, scanner->end, BYTE_ORDER_MARK))
+		else if (has_at(scanner, scanner->at, BYTE_ORDER_MARK))
 			scanner->at += 3; /* where files were joined */
 		else if (!(c == '\\' && scanner->joins_lines && join_lines(scanner)))
 			return true;
@@ -177,12 +181,18 @@ scan_word(Scanner *scanner)
 	const uint8_t *word = scanner->at;
 
 	if (present)
-		for (scanner->at++; scan_peek(scanner, scanner->at) > ' ' &&
-							!starts_with(scanner->at, scanner->end, NO_BREAK_SPACE);
+		for (scanner->at++;
+			 scan_peek(scanner, scanner->at) > ' ' && !has_at(scanner, scanner->at, NO_BREAK_SPACE);
 			 scanner->at++)
 			scan_pause_if_due(scanner);
 	scan_pause_if_due(scanner);
 	return (Bytes){word, (size_t) (scanner->at - word)};
+}
+
+static int
+lower_case(uint8_t c)
+{
+	return c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c;
 }
 
 bool
@@ -191,7 +201,7 @@ word_is(Bytes word, const char *keyword)
 	if (word.size != strlen(keyword))
 		return false;
 	for (size_t i = 0; i < word.size; i++)
-		if (word.data[i] + (word.data[i] >= 'A' && word.data[i] <= 'Z' ? 0x20 : 0) != keyword[i])
+		if (lower_case(word.data[i]) != lower_case((uint8_t) keyword[i]))
 			return false;
 	return true;
 }
@@ -214,7 +224,7 @@ take_number(Scanner *scanner, double *value)
 	check_interrupts();
 	for (uint8_t c; (c = scan_peek(scanner, at)) > ' ' && c != '#' && c != '\\'; at++)
 	{
-		if (starts_with(at, scanner->end, NO_BREAK_SPACE))
+		if (has_at(scanner, at, NO_BREAK_SPACE))
 			break;
 		if (length == sizeof(text) - 1 || (c | 0x20) == 'x')
 			return false;

@@ -15,6 +15,8 @@ typedef struct Scanner
 	bool joins_lines;     /* a backslash at the end of a line continues it */
 } Scanner;
 
+bool starts_with(Bytes bytes, const char *prefix);
+
 /* Leaves out a byte-order mark, and converts UTF-16 that has one. */
 Bytes text_in_utf8(Bytes bytes);
 

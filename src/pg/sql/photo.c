@@ -3,6 +3,7 @@
 
 #include "base/settings.h"
 #include "formats/image/png.h"
+#include "formats/table.h"
 #include "image/photo.h"
 
 VALUE_INPUT_FUNCTIONS(photo, photo_decode)
@@ -25,10 +26,9 @@ SQL_FUNCTION(photo_read)
 
 SQL_FUNCTION(photo_write)
 {
-	static const Option formats = {"format", OPTION_TEXT, .choices = "png"};
 	Photo photo = photo_decode(ARG_BYTES(0));
 
-	(void) option_parse(&formats, ARG_STRING(1));
+	(void) format_to_write(HOLDS_PHOTO, ARG_STRING(1)); /* PNG is the only one */
 	return bytes_datum(png_write(&(Raster){photo.width, photo.height, 3, 8, photo.rgb}));
 }
 
