@@ -7,4 +7,8 @@
 
 #define ARG_DEPTH(n) depth_decode(ARG_BYTES(n))
 
-Datum depth_datum(const DepthImage *depth);
+static inline Datum
+depth_datum(const DepthImage *depth)
+{
+	return adopted_datum(depth_encode(depth));
+}

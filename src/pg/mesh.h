@@ -7,4 +7,12 @@
 
 #define ARG_MESH(n) mesh_decode(ARG_BYTES(n))
 
-Datum mesh_datum(const Mesh *mesh);
+static inline Datum
+mesh_datum(const Mesh *mesh)
+{
+	size_t size = mesh_size(mesh);
+	struct varlena *value = new_value(size);
+
+	write_mesh(&(Writer){.data = (uint8_t *) VARDATA(value), .capacity = size}, mesh);
+	return PointerGetDatum(value);
+}

@@ -75,6 +75,9 @@ typedef void Validator(Bytes bytes);
 Datum value_in(FunctionCallInfo fcinfo, const char *type, Validator *validate);
 Datum value_recv(FunctionCallInfo fcinfo, Validator *validate);
 
+/* The hexadecimal digits that value_in() reads. */
+char *value_text(Bytes bytes);
+
 /*
  * The input functions of a type whose binary form is its bytes, and whose text form is their
  * hexadecimal digits. All such types share pgshape_value_out and pgshape_value_send.

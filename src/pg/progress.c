@@ -4,26 +4,8 @@
  */
 #include "pg/progress.h"
 
-#include "catalog/pg_authid.h"
-#include "funcapi.h"
 #include "miscadmin.h"
-#include "pgstat.h"
-#include "utils/acl.h"
 #include "utils/timestamp.h"
-
-#include "pg/rows.h"
-
-#if PG_VERSION_NUM < 160000
-#define pgstat_get_local_beentry_by_index pgstat_fetch_stat_local_beentry
-#endif
-
-typedef struct Progress
-{
-	int64 signature;
-	int64 done, total;
-	TimestampTz phase_start;
-	char phase[64];
-} Progress;
 
 #define PROGRESS_NUMBERS ((int) (sizeof(Progress) / sizeof(int64)))
 
@@ -80,30 +62,9 @@ progress_clear(void)
 	publish();
 }
 
-/* The rule of pg_stat_activity. */
-static bool
-may_see(const PgBackendStatus *backend)
+bool
+progress_of(const PgBackendStatus *backend, Progress *progress)
 {
-	return has_privs_of_role(GetUserId(), backend->st_userid) ||
-		   has_privs_of_role(GetUserId(), ROLE_PG_READ_ALL_STATS);
-}
-
-SQL_FUNCTION(progress)
-{
-	InitMaterializedSRF(fcinfo, 0);
-	for (int i = 1; i <= pgstat_fetch_stat_numbackends(); i++)
-	{
-		const PgBackendStatus *backend = &pgstat_get_local_beentry_by_index(i)->backendStatus;
-		Progress progress;
-
-		memcpy(&progress, backend->st_progress_param, sizeof(progress));
-		if (progress.signature != signature_of(backend->st_procpid) || !may_see(backend))
-			continue;
-		put_row(fcinfo,
-				(Datum[]){Int32GetDatum(backend->st_procpid), CStringGetTextDatum(progress.phase),
-						  Int64GetDatum(progress.done), Int64GetDatum(progress.total),
-						  TimestampTzGetDatum(progress.phase_start)},
-				(bool[]){false, false, false, progress.total == 0, false});
-	}
-	PG_RETURN_VOID();
+	memcpy(progress, backend->st_progress_param, sizeof(Progress));
+	return progress->signature == signature_of(backend->st_procpid);
 }

@@ -13,4 +13,11 @@ datum_shapevec(Datum datum)
 
 #define ARG_SHAPEVEC(n) datum_shapevec(PG_GETARG_DATUM(n))
 
-Datum shapevec_datum(const ShapeVec *vec);
+static inline Datum
+shapevec_datum(const ShapeVec *vec)
+{
+	struct varlena *value = new_value(shapevec_size(vec));
+
+	shapevec_write(vec, (uint8_t *) VARDATA(value));
+	return PointerGetDatum(value);
+}

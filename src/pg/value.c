@@ -165,19 +165,14 @@ value_recv(FunctionCallInfo fcinfo, Validator *validate)
 	return value;
 }
 
-SQL_FUNCTION(value_out)
+char *
+value_text(Bytes bytes)
 {
-	Bytes bytes = ARG_BYTES(0);
 	char *digits = palloc(2 * bytes.size + 1);
 
 	prepare_to_fill(digits, 2 * bytes.size);
 	EACH_PIECE(start, length, bytes.size)
 		hex_encode((const char *) bytes.data + start, length, digits + 2 * start);
 	digits[2 * bytes.size] = '\0';
-	PG_RETURN_CSTRING(digits);
-}
-
-SQL_FUNCTION(value_send)
-{
-	return datum_copy(PG_GETARG_DATUM(0));
+	return digits;
 }

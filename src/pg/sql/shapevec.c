@@ -15,17 +15,6 @@
 #include "linalg/vector.h"
 #include "pg/rows.h"
 
-Datum
-shapevec_datum(const ShapeVec *vec)
-{
-	size_t size = VARHDRSZ + shapevec_size(vec);
-	struct varlena *value = palloc(size);
-
-	SET_VARSIZE(value, size);
-	shapevec_write(vec, (uint8_t *) VARDATA(value));
-	return PointerGetDatum(value);
-}
-
 SQL_FUNCTION(shapevec_in)
 {
 	ShapeVec vec = shapevec_parse(PG_GETARG_CSTRING(0));

@@ -8,12 +8,6 @@
 
 VALUE_INPUT_FUNCTIONS(depth_image, depth_decode)
 
-Datum
-depth_datum(const DepthImage *depth)
-{
-	return adopted_datum(depth_encode(depth));
-}
-
 static DepthImage
 argument_header(FunctionCallInfo fcinfo)
 {
