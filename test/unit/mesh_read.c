@@ -1,8 +1,7 @@
 /* Our own readers and writers, on files as people and programs really save them. */
 #include "support/mesh_checks.h"
 
-#include "base/digest.h"
-#include "formats/text/decimal.h"
+#include "formats/text/output.h"
 #include "formats/text/scanner.h"
 #include "mesh/affine.h"
 #include "mesh/measure.h"
@@ -103,6 +102,7 @@ text_may_be_typed_in_any_way(void **state)
 		assert_is_box(joined(TEXT_BYTES("\xef\xbb\xbf"), file));
 		assert_is_box(joined(TEXT_BYTES("\n# a title\n"), file));
 		assert_is_box(joined(file, (Bytes){(const uint8_t *) "\x1a\0\0", 3}));
+		assert_is_box(joined(file, (Bytes){(const uint8_t *) "\n\0\0\r\n\x1a\n", 7}));
 		write_raw(&wide, "\xfe\xff", 2);
 		for (size_t i = 0; i < file.size; i++)
 		{
@@ -163,11 +163,17 @@ printed_numbers_are_the_shortest_that_read_back(void **state)
 							   : i % 4 ? -ceil(size) / step
 									   : ldexp(1, i / 4 % 60 - 19));
 		uint32_t count = (uint32_t) (rng_uniform(&rng) * step);
-		char text[DECIMAL_ROOM];
+		Output out = {0};
 
-		*print_count(text, count) = '\0';
-		assert_string_equal(text, formatted("%u", count));
-		*print_coordinate(text, 0, value) = '\0';
+		put_count(&out, count);
+		put(&out, "", 1);
+		assert_string_equal(out.data, formatted("%u", count));
+		out.size = 0;
+		put_coordinate(&out, 0, value);
+		put(&out, "", 1);
+
+		const char *text = out.data;
+
 		assert_true(strtof(text, NULL) == value);
 
 		int decimals = strchr(text, '.') ? (int) strlen(strchr(text, '.')) - 1 : 0;
@@ -191,40 +197,6 @@ try_reading(void *arg)
 	reading->mesh = mesh_read(reading->file, reading->format);
 }
 
-/* The whole value must be the same, or the error. One byte of each file is changed at random. */
-static void
-all_kernels_read_alike(void **state)
-{
-	static const char *const styles[] = {"%.6f", "%.9g", "%e", "%.17g", "%.0f.", "%+.3E", "%14.4f"};
-	Rng rng = {2};
-
-	for (int trial = 0; trial < 3000; trial++)
-	{
-		Writer text = {0};
-		const char *expected = NULL;
-
-		append_text(&text, "OFF 6 20 0\n");
-		for (int i = 0; i < 18; i++)
-			append_text(&text, formatted("%s%c", styles[trial % COUNT_OF(styles)], "  \n"[i % 3]),
-						rng_normal(&rng) * pow(10, rng_between(&rng, -4, 9)));
-		for (int i = 0; i < 20; i++)
-			append_text(&text, "3 %d %0*d %d\n", i % 6, trial % 11, (i + 1) % 6, (i + 2) % 6);
-		text.data[rng_below(&rng, text.size)] = (uint8_t) "-+.,e 7\n\t#/\1"[rng_below(&rng, 12)];
-		EACH_CPU_LEVEL()
-		{
-			Trial reading = {writer_bytes(&text), "off"};
-			Failure failure;
-			Bytes value = attempt(try_reading, &reading, &failure) ? mesh_encode(&reading.mesh)
-																   : TEXT_BYTES(failure.message);
-			const char *outcome =
-				formatted("%llx", (unsigned long long) hash64(value.data, value.size, 0));
-
-			expected = expected ? expected : outcome;
-			assert_string_equal(outcome, expected);
-		}
-	}
-}
-
 static Bytes
 with_facet_count(Bytes stl, uint32_t count)
 {
@@ -237,11 +209,15 @@ with_facet_count(Bytes stl, uint32_t count)
 static void
 wrong_counts_are_mended(void **state)
 {
-	static const uint32_t faces[] = {0, 11, 13, 36, UINT32_MAX}, vertices[] = {7, 9, 24};
+	static const uint32_t faces[] = {0, 11, 13, 36, 0x20202020, UINT32_MAX},
+						  vertices[] = {7, 9, 24};
 
 	for (size_t i = 0; i < COUNT_OF(faces); i++)
 	{
-		assert_is_box(with_facet_count(box_as("stl"), faces[i]));
+		if (faces[i] == 36)
+			assert_refused(with_facet_count(box_as("stl"), faces[i]), NULL, "promises 36 facets");
+		else
+			assert_is_box(with_facet_count(box_as("stl"), faces[i]));
 		assert_is_box(replaced(box_as("off"), "8 12 0", formatted("8 %u 0", faces[i])));
 		assert_is_box(replaced(box_as("ply"), "face 12", formatted("face %u", faces[i])));
 		assert_is_box(replaced(box_as("ply-ascii"), "face 12", formatted("face %u", faces[i])));
@@ -264,13 +240,19 @@ wrong_counts_are_mended(void **state)
 static void
 no_cut_loses_faces_in_silence(void **state)
 {
+	Mesh one = box(), other = mesh_transform(&one, &(Affine){{{1, 0, 0, 5}, {0, 1}, {0, 0, 1}}});
+	Mesh pair = mesh_read(joined(box_as("stl-ascii"), mesh_write(&other, "stl-ascii")), NULL);
+	Mesh whole = mesh_decode(mesh_encode(&pair));
+
 	for (size_t f = 0; f < COUNT_OF(all_formats); f++)
 	{
-		Bytes file = box_as(all_formats[f]);
-		Mesh whole = box();
+		Bytes file = mesh_write(&whole, all_formats[f]);
+
+		/* Without its line end, a last number that has lost a digit looks whole. */
+		size_t sizes = file.size - (f < 3 ? 2 : 0);
 		Failure failure;
 
-		for (size_t size = 0; size < file.size && strcmp(all_formats[f], "obj") != 0; size++)
+		for (size_t size = 0; size < sizes && strcmp(all_formats[f], "obj") != 0; size++)
 		{
 			Trial reading = {{file.data, size}, formatted("%.3s", all_formats[f])};
 
@@ -281,6 +263,7 @@ no_cut_loses_faces_in_silence(void **state)
 		}
 	}
 	assert_refused(TEXT_BYTES("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nf 1 2"), NULL, "truncated");
+	assert_refused(joined(box_as("stl-ascii"), TEXT_BYTES("solid next\n")), NULL, "truncated");
 }
 
 static void
@@ -299,7 +282,9 @@ what_is_no_part_of_the_mesh_is_passed_over(void **state)
 	assert_is_box(replaced(stl, "normal 0", "normal -1.#IND"));
 	assert_is_box(replaced(stl, "\n", " "));
 	assert_is_box(replaced(stl, "end", "end "));
-	assert_is_box(replaced(stl, "endsolid mesh\n", ""));
+	assert_is_box(replaced(box_as("ply-ascii"), "\n3 0 2 3\n", "\n3 0 2 3 200 120 40\n"));
+	assert_is_box(replaced(obj, "f 1 3 4", "\x1a\r\nf 1 3 4"));
+	assert_refused(replaced(obj, "f 1 3 4", "\x1a\x1a\nf 1 3 4"), NULL, "binary data");
 	assert_is_box(replaced(stl, "solid mesh", "solid facet vertex 1 2 3"));
 	assert_refused(replaced(obj, "v 1.5 0 0", "v1.5 0 0"), NULL, "line 2 has \"v1.5\"");
 }
@@ -430,7 +415,6 @@ main(void)
 		cmocka_unit_test(damaged_numbers_are_named),
 		cmocka_unit_test(numbers_agree_with_the_c_library),
 		cmocka_unit_test(printed_numbers_are_the_shortest_that_read_back),
-		cmocka_unit_test(all_kernels_read_alike),
 		cmocka_unit_test(wrong_counts_are_mended),
 		cmocka_unit_test(no_cut_loses_faces_in_silence),
 		cmocka_unit_test(what_is_no_part_of_the_mesh_is_passed_over),

@@ -1,6 +1,5 @@
 /* Wavefront OBJ. Only "v" and "f" statements make up the mesh. */
 #include "formats/mesh/readers.h"
-#include "formats/text/triples.h"
 
 /* One corner: v, v/vt, v//vn or v/vt/vn, counted from 1, or back from the latest if negative. */
 static inline uint32_t

@@ -1,11 +1,11 @@
 /* Geomview's Object File Format: [ST][C][N]OFF, the counts, the vertices and the faces. */
 #include "formats/mesh/rows.h"
 
-static Counts
+static RowCounts
 read_header(Scanner *scanner)
 {
 	Bytes prefix = {(const uint8_t *) "", 0};
-	Counts counts;
+	RowCounts counts;
 
 	if (!take_off_keyword(scanner, &prefix) &&
 		(uint8_t) (scan_peek(scanner, scanner->at) - '0') > 9)
@@ -33,13 +33,12 @@ read_off(Bytes text)
 
 	scanner_trim(&scanner);
 
-	Counts promised = read_header(&scanner), found = {0};
+	RowCounts promised = read_header(&scanner), found = {0};
 	MeshBuilder builder =
 		builder_open(MIN(promised.vertices, text.size / 6), MIN(promised.faces, text.size / 8));
 
 	found.vertices =
 		read_vertex_rows(&scanner, &builder, (const int[]){0, 1, 2}, promised.vertices, true);
-	found.faces = read_triangle_rows(&scanner, &builder, promised.faces);
 	for (; scan_next_line(&scanner); scan_skip_line(&scanner))
 		if (found.faces < promised.faces || is_face_row(scanner))
 		{
@@ -48,5 +47,5 @@ read_off(Bytes text)
 		}
 		else
 			(void) scan_count(&scanner, "a face, an edge or the end of the file");
-	return builder_finish_counted(&builder, "OFF", promised, found);
+	return finish_counted(&builder, "OFF", promised, found);
 }

@@ -159,14 +159,13 @@ read_row(Ply *ply, const PlyElement *element)
 		else if (!vertex)
 			break;
 	}
-	if (ply->header.binary)
-		return;
-	if (element->kind == PLY_FACES && scan_more(&ply->scanner))
-		scanner_expected(&ply->scanner, "the end of the face");
-	scan_skip_line(&ply->scanner);
+
+	/* Some programs add colours that the header does not declare. */
+	if (!ply->header.binary)
+		scan_skip_line(&ply->scanner);
 }
 
-/* The commonest face: 3, and three numbers. In binary, a byte and little-endian 32-bit ones. */
+/* The commonest binary face has 13 bytes: a 3, and three little-endian 32-bit numbers. */
 static size_t
 read_plain_triangles(Ply *ply, const PlyElement *element)
 {
@@ -174,9 +173,7 @@ read_plain_triangles(Ply *ply, const PlyElement *element)
 
 	if (element->property_count != 1 || list->role != PLY_POLYGON)
 		return 0;
-	if (!ply->header.binary)
-		return read_triangle_rows(&ply->scanner, &ply->builder, element->count);
-	if (ply->header.big_endian || ply_sizes[list->length_type] != 1 ||
+	if (!ply->header.binary || ply->header.big_endian || ply_sizes[list->length_type] != 1 ||
 		(list->type != PLY_INT32 && list->type != PLY_UINT32))
 		return 0;
 
@@ -268,10 +265,10 @@ read_rows(Ply *ply, const PlyElement *element, const PlyElement *next)
 	return rows;
 }
 
-static Counts
+static RowCounts
 promised_rows(const PlyHeader *header)
 {
-	Counts promised = {0};
+	RowCounts promised = {0};
 	bool has_faces = false;
 
 	for (size_t i = 0; i < header->element_count; i++)
@@ -296,7 +293,7 @@ read_ply(Bytes file)
 	if (!ply.header.binary)
 		scanner_trim(&ply.scanner);
 
-	Counts promised = promised_rows(&ply.header), found = {0};
+	RowCounts promised = promised_rows(&ply.header), found = {0};
 	const PlyElement *end = ply.header.elements + ply.header.element_count;
 
 	ply.builder =
@@ -313,5 +310,5 @@ read_ply(Bytes file)
 			fail(BAD_DATA, "PLY file is truncated: an element has %zu of its %zu rows", rows,
 				 element->count);
 	}
-	return builder_finish_counted(&ply.builder, "PLY", promised, found);
+	return finish_counted(&ply.builder, "PLY", promised, found);
 }

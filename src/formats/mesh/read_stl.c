@@ -1,10 +1,12 @@
 /* STL, as text and binary. Stored normals are often junk, and are never looked at. */
 #include "formats/mesh/readers.h"
-#include "formats/text/triples.h"
 #include "mesh/volume.h"
 #include "mesh/weld.h"
 
 #define BATCH_FACETS (WELD_BATCH / 3)
+
+/* More facets would take 5 GB. Such a count is text or stray memory, left by a careless program. */
+#define JUNK_COUNT 100000000
 
 /* Facets that wait to be welded together, which hides the time that the table takes to fetch. */
 typedef struct Batch
@@ -66,6 +68,22 @@ count_facets(Bytes file)
 	return present;
 }
 
+/*
+ * Whether a header that promises more facets than the mesh has is wrong, and the file whole. That
+ * the mesh is closed does not show it, since a file may be cut between two closed pieces.
+ */
+static bool
+is_miscounted(const Mesh *mesh, size_t promised)
+{
+	/* A program that streams its output may leave the count at its highest. */
+	if (promised == UINT32_MAX)
+		return true;
+
+	/* One facet is too few for another piece. */
+	return (promised == (size_t) mesh->triangle_count + 1 || promised > JUNK_COUNT) &&
+		   mesh_is_closed(mesh);
+}
+
 static Mesh
 read_binary(Bytes file)
 {
@@ -81,9 +99,11 @@ read_binary(Bytes file)
 	add_batch(&batch);
 	welder_close(&batch.welder);
 
-	/* A program that streams its output may leave the count at its highest. */
-	return builder_finish_counted(
-		&builder, "STL", (Counts){0, promised == UINT32_MAX ? 0 : promised}, (Counts){0, facets});
+	Mesh mesh = builder_finish(&builder, "STL");
+
+	if (facets < promised && !is_miscounted(&mesh, promised))
+		reject_count("STL", "facets", promised, facets);
+	return mesh;
 }
 
 /* Takes the word at hand if it starts with the keyword, which has at most eight letters. */
@@ -120,8 +140,8 @@ skip_usual_opening(Scanner *scanner)
 {
 	Scanner ahead = *scanner;
 
-	ahead.end =
-		ahead.at + MIN(ahead.end - ahead.at, 96); /* too little for a whole facet and more */
+	/* In a file without line ends, this is too short to skip a whole facet. */
+	ahead.end = ahead.at + MIN(ahead.end - ahead.at, 96);
 	scan_skip_line(&ahead);
 	while (scan_peek(&ahead, ahead.at) <= ' ' && ahead.at < ahead.end)
 		ahead.at++;
@@ -177,20 +197,6 @@ read_facet(Scanner *scanner, Batch *batch)
 		read_more_corners(scanner, batch, fourth);
 }
 
-/* Takes the plainly written facets at hand. False if there is none. */
-static bool
-read_plain_facets(Scanner *scanner, Batch *batch)
-{
-	if (batch->facets == BATCH_FACETS)
-		add_batch(batch);
-
-	size_t count = Kernel(parse_facets)(&scanner->at, scanner->end, BATCH_FACETS - batch->facets,
-										batch->corners + 9 * batch->facets);
-
-	batch->facets += count;
-	return count > 0;
-}
-
 static Mesh
 read_text(Bytes text)
 {
@@ -201,9 +207,7 @@ read_text(Bytes text)
 
 	scanner_trim(&scanner);
 	while (scan_next_line(&scanner))
-		if (read_plain_facets(&scanner, &batch))
-			ended = false;
-		else if (take(&scanner, "facet"))
+		if (take(&scanner, "facet"))
 		{
 			read_facet(&scanner, &batch);
 			ended = false;
@@ -219,7 +223,12 @@ read_text(Bytes text)
 				skip_name(&scanner);
 			}
 		}
-		else if (take(&scanner, "solid") || take(&scanner, "color"))
+		else if (take(&scanner, "solid"))
+		{
+			skip_name(&scanner);
+			ended = false;
+		}
+		else if (take(&scanner, "color"))
 			skip_name(&scanner);
 		else if (ended && !take(&scanner, "vertex"))
 			scan_skip_line(&scanner);
@@ -227,13 +236,11 @@ read_text(Bytes text)
 			scanner_expected(&scanner, "a facet");
 	add_batch(&batch);
 	welder_close(&batch.welder);
-
-	Mesh mesh = builder_finish(&builder, "STL");
-
-	if (!ended && !mesh_is_closed(&mesh))
-		fail(BAD_DATA, "STL file is truncated: it has no \"endsolid\" after facet %u",
-			 mesh.triangle_count);
-	return mesh;
+	if (!ended && builder.triangle_count > 0)
+		fail_hint(BAD_DATA, "Copy the file again. If it is whole, add a last line \"endsolid\".",
+				  "STL file is truncated: it has no \"endsolid\" after facet %zu",
+				  builder.triangle_count);
+	return builder_finish(&builder, "STL");
 }
 
 Mesh

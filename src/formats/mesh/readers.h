@@ -1,8 +1,8 @@
 /* The readers that run in the backend. */
 #pragma once
 
+#include "formats/mesh/counts.h"
 #include "formats/signs.h"
-#include "mesh/builder.h"
 
 /* These return scratch memory. */
 Mesh read_off(Bytes text);

@@ -1,7 +1,5 @@
 #include "formats/mesh/rows.h"
 
-#define ROWS_AT_ONCE 1024
-
 bool
 is_face_row(Scanner scanner)
 {
@@ -31,19 +29,13 @@ has_width(Scanner scanner, size_t width)
 	return skip_words(&scanner) == width;
 }
 
-static inline bool
-is_in_order(const int columns[3])
-{
-	return columns[0] == 0 && columns[1] == 1 && columns[2] == 2;
-}
-
 /* Returns the number of words in the row. */
 static inline size_t
 read_vertex_row(Scanner *scanner, const int columns[3], double *vertex)
 {
 	int last = MAX(MAX(columns[0], columns[1]), columns[2]);
 
-	if (is_in_order(columns))
+	if (columns[0] == 0 && columns[1] == 1 && columns[2] == 2)
 	{
 		scan_point(scanner, vertex);
 		return 3 + skip_words(scanner);
@@ -58,35 +50,6 @@ read_vertex_row(Scanner *scanner, const int columns[3], double *vertex)
 			(void) scan_word(scanner);
 	}
 	return (size_t) last + 1 + skip_words(scanner);
-}
-
-/* Takes rows of x, y and z alone, within the room that the builder has. Returns their number. */
-static size_t
-read_point_rows(Scanner *scanner, MeshBuilder *builder, size_t most)
-{
-	if (!scan_next_line(scanner))
-		return 0;
-
-	size_t count = Kernel(parse_point_rows)(
-		&scanner->at, scanner->end, MIN(most, builder->vertex_capacity - builder->vertex_count),
-		builder->vertices + 3 * builder->vertex_count);
-
-	builder->vertex_count += count;
-	return count;
-}
-
-size_t
-read_triangle_rows(Scanner *scanner, MeshBuilder *builder, size_t most)
-{
-	most = MIN(most, builder->triangle_capacity - builder->triangle_count);
-	if (most == 0 || !scan_next_line(scanner))
-		return 0;
-
-	size_t count = Kernel(parse_triangle_rows)(&scanner->at, scanner->end, most,
-											   builder->triangles + 3 * builder->triangle_count);
-
-	builder->triangle_count += count;
-	return count;
 }
 
 size_t
@@ -114,8 +77,6 @@ read_vertex_rows(Scanner *scanner, MeshBuilder *builder, const int columns[3], s
 				return count;
 			}
 		}
-		if (count % ROWS_AT_ONCE == 0 && width == 3 && is_in_order(columns))
-			count += read_point_rows(scanner, builder, MIN(promised - count, ROWS_AT_ONCE) - 1);
 	}
 	for (; faces_follow && scan_next_line(scanner) && !is_face_row(*scanner) &&
 		   has_width(*scanner, width);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "formats/mesh/readers.h"
-#include "formats/text/triples.h"
 
 /* Whether the line at hand is a count of at least two, and then that many whole numbers. */
 bool is_face_row(Scanner scanner);
@@ -14,21 +13,10 @@ bool is_face_row(Scanner scanner);
 size_t read_vertex_rows(Scanner *scanner, MeshBuilder *builder, const int columns[3],
 						size_t promised, bool faces_follow);
 
-/* Takes the plainly written triangles at hand, if any, and returns their number. */
-size_t read_triangle_rows(Scanner *scanner, MeshBuilder *builder, size_t most);
-
 /* Reads a count, and that many vertex numbers. */
 static inline void
 read_face_row(Scanner *scanner, MeshBuilder *builder)
 {
-	uint32_t triangle[3];
-
-	if (scan_triangle(scanner, triangle))
-	{
-		builder_triangle(builder, triangle[0], triangle[1], triangle[2]);
-		return;
-	}
-
 	uint32_t corners = scan_count(scanner, "the number of a face's corners");
 	Face face = {0};
 

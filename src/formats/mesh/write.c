@@ -1,90 +1,27 @@
 #include "formats/mesh/files.h"
 
-#include "formats/text/decimal.h"
+#include "formats/text/output.h"
 #include "mesh/measure.h"
 
-#define MAX_FILE_BYTES ((size_t) 1000 << 20) /* a bytea holds 1 GB */
-#define MAX_LINE (16 + 3 * DECIMAL_ROOM)
-#define ROWS_BETWEEN_PAUSES 4096
-
-/* A file may be twice the size of a stored value, so it does not go through a Writer. */
-typedef struct Output
-{
-	char *data;
-	size_t size, capacity;
-} Output;
-
-static void
-grow(Output *out, size_t size)
-{
-	if (out->size + size > MAX_FILE_BYTES)
-		fail_hint(PAST_LIMIT, "Binary PLY is the most compact format.",
-				  "file would be larger than the limit of %zu MB", MAX_FILE_BYTES >> 20);
-	out->data = mem_grow(out->data, &out->capacity, out->size + size, 1);
-	out->capacity = MIN(out->capacity, MAX_FILE_BYTES);
-}
-
-static inline char *
-room_for(Output *out, size_t size)
-{
-	if (out->size + size > out->capacity)
-		grow(out, size);
-	return out->data + out->size;
-}
-
-/* Room that is not used costs nothing, and growing costs a copy. */
-static void
-expect(Output *out, size_t size)
-{
-	(void) room_for(out, MIN(size + MAX_LINE, MAX_FILE_BYTES - out->size));
-}
-
-static inline void
-pause_at(size_t row)
-{
-	if (row % ROWS_BETWEEN_PAUSES == 0)
-		check_interrupts();
-}
-
-static inline void
-put(Output *out, const void *data, size_t size)
-{
-	memcpy(room_for(out, size), data, size);
-	out->size += size;
-}
-
-static inline void
-put_text(Output *out, const char *text)
-{
-	put(out, text, strlen(text));
-}
-
-static void
-put_count(Output *out, uint32_t count)
-{
-	char *end = print_count(room_for(out, DECIMAL_ROOM), count);
-
-	out->size = (size_t) (end - out->data);
-}
+/* The most that floats may move a vertex in a binary STL file, as a share of the mesh's reach. */
+#define MAX_STL_LOSS 1e-5
 
 static inline void
 put_point(Output *out, const char *prefix, const double origin[3], const float offsets[3])
 {
-	char *at = mempcpy(room_for(out, MAX_LINE), prefix, strlen(prefix));
-
+	put_text(out, prefix);
 	for (int axis = 0; axis < 3; axis++)
 	{
-		at = print_coordinate(at, origin[axis], offsets[axis]);
-		*at++ = axis < 2 ? ' ' : '\n';
+		put_coordinate(out, origin[axis], offsets[axis]);
+		put(out, axis < 2 ? " " : "\n", 1);
 	}
-	out->size = (size_t) (at - out->data);
 }
 
 /* OBJ marks its rows with letters, and numbers vertices from 1. */
 static void
 put_rows(Output *out, const Mesh *mesh, bool obj)
 {
-	expect(out, 40 * (size_t) mesh->vertex_count + 26 * (size_t) mesh->triangle_count);
+	output_expect(out, 40 * (size_t) mesh->vertex_count + 26 * (size_t) mesh->triangle_count);
 	for (size_t v = 0; v < mesh->vertex_count; v++)
 	{
 		pause_at(v);
@@ -94,17 +31,14 @@ put_rows(Output *out, const Mesh *mesh, bool obj)
 	}
 	for (size_t t = 0; t < mesh->triangle_count; t++)
 	{
-		char *at = room_for(out, MAX_LINE);
-
 		pause_at(t);
-		*at++ = obj ? 'f' : '3';
+		put(out, obj ? "f" : "3", 1);
 		for (size_t k = 0; k < 3; k++)
 		{
-			*at = ' ';
-			at = print_count(at + 1, mesh->triangles[3 * t + k] + obj);
+			put_text(out, " ");
+			put_count(out, mesh->triangles[3 * t + k] + obj);
 		}
-		*at++ = '\n';
-		out->size = (size_t) (at - out->data);
+		put_text(out, "\n");
 	}
 }
 
@@ -210,7 +144,7 @@ write_text_stl(Output *out, const Mesh *mesh)
 		uint32_t start, size;
 	} *lines = scratch_zero(mesh->vertex_count, sizeof(*lines));
 
-	expect(out, 240 * (size_t) mesh->triangle_count);
+	output_expect(out, 240 * (size_t) mesh->triangle_count);
 	put_text(out, "solid mesh\n");
 	for (size_t t = 0; t < mesh->triangle_count; t++)
 	{
@@ -224,7 +158,7 @@ write_text_stl(Output *out, const Mesh *mesh)
 		for (size_t k = 0; k < 3; k++)
 		{
 			size_t vertex = mesh->triangles[3 * t + k], start = out->size;
-			char *at = room_for(out, MAX_LINE);
+			char *at = room_for(out, lines[vertex].size);
 
 			memcpy(at, out->data + lines[vertex].start, lines[vertex].size);
 			out->size += lines[vertex].size;
@@ -244,7 +178,7 @@ write_stl(Output *out, const Mesh *mesh)
 {
 	static const char header[80] = "Binary STL from pgshape";
 
-	if (loss_in_floats(mesh) > 1e-5)
+	if (loss_in_floats(mesh) > MAX_STL_LOSS)
 	{
 		write_text_stl(out, mesh);
 		return;
@@ -282,5 +216,5 @@ mesh_write(const Mesh *mesh, const char *name)
 	for (size_t i = 0; i < COUNT_OF(writers); i++)
 		if (strcmp(writer, writers[i].name) == 0)
 			writers[i].write(&out, mesh);
-	return (Bytes){(const uint8_t *) out.data, out.size};
+	return output_bytes(&out);
 }

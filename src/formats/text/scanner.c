@@ -69,11 +69,19 @@ scanner_open(Bytes text, const char *format)
 	return (Scanner){text.data, text.data + text.size, text.data, format, text.data};
 }
 
+/* C's end of a string, and DOS's end of a file. */
+static bool
+is_end_mark(uint8_t c)
+{
+	return c == 0 || c == CTRL_Z;
+}
+
 void
 scanner_trim(Scanner *scanner)
 {
-	while (scanner->end > scanner->at && (scanner->end[-1] == 0 || scanner->end[-1] == CTRL_Z))
-		scanner->end--;
+	for (const uint8_t *at = scanner->end; at > scanner->at && at[-1] <= ' '; at--)
+		if (is_end_mark(at[-1]))
+			scanner->end = at - 1;
 	scanner->pause = scanner->at;
 }
 
@@ -149,7 +157,12 @@ scan_more_slowly(Scanner *scanner)
 			scan_skip_line(scanner);
 		if (c == '#' || c == '\n' || c == '\r')
 			return false;
-		if (c == ' ' || (c >= '\t' && c < '\r'))
+
+		/* A lone end mark is left where files were joined. A run of NULs is lost data. */
+		uint8_t next = scan_peek(scanner, scanner->at + 1);
+
+		if (c == ' ' || (c >= '\t' && c < '\r') ||
+			(is_end_mark(c) && (next == '\n' || next == '\r')))
 			scanner->at++;
 		else if (has_at(scanner, scanner->at, NO_BREAK_SPACE))
 			scanner->at += 2;

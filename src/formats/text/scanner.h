@@ -25,7 +25,7 @@ bool is_text(Bytes bytes);
 
 Scanner scanner_open(Bytes text, const char *format);
 
-/* Leaves out the NULs and the Ctrl-Z that pad some text files. */
+/* Leaves out the NULs and the Ctrl-Z that pad some text files, even between line ends. */
 void scanner_trim(Scanner *scanner);
 
 /* Fails, with the line number and the word at hand, or as truncated. */
@@ -254,4 +254,11 @@ scan_number(Scanner *scanner)
 	double value = (double) (int64_t) mantissa * (1 - 2 * negative);
 
 	return exponent <= 0 ? value / power_of_ten(-exponent) : value * power_of_ten(exponent);
+}
+
+static inline void
+scan_point(Scanner *scanner, double point[3])
+{
+	for (int axis = 0; axis < 3; axis++)
+		point[axis] = scan_number(scanner);
 }
