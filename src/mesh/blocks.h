@@ -1,7 +1,7 @@
 /* Triangles laid out for vector code: no indices to follow, and one triangle in each lane. */
 #pragma once
 
-#include "mesh/pose.h"
+#include "mesh/mesh.h"
 
 #define BLOCK_TRIANGLES 16
 
@@ -24,4 +24,5 @@ blocks_needed(size_t triangles)
  * Copies up to CHUNK_TRIANGLES triangles from `first` on, as (vertex - centre) / radius in the
  * mesh's own axes. Spare lanes hold triangles with no area. Returns the number of blocks.
  */
-size_t fill_chunk(const Mesh *mesh, const Pose *pose, size_t first, TriangleBlock *blocks);
+size_t fill_chunk(const Mesh *mesh, const float centre[3], float radius, size_t first,
+				  TriangleBlock *blocks);

@@ -4,6 +4,22 @@
 
 #define SMALLEST_EDGE 1e-29
 
+Mat3
+triangle_frame(const Mat3 *corners)
+{
+	Vec3 longest = {0}, normal = vec3_unit(triangle_normal(corners));
+
+	for (int k = 0; k < 3; k++)
+	{
+		Vec3 edge = vec3_sub(corners->row[(k + 1) % 3], corners->row[k]);
+
+		if (vec3_dot(edge, edge) > vec3_dot(longest, longest))
+			longest = edge;
+	}
+	longest = vec3_unit(longest);
+	return (Mat3){{longest, vec3_cross(normal, longest), normal}};
+}
+
 size_t
 first_visible_triangle(const Mesh *mesh)
 {
@@ -13,8 +29,7 @@ first_visible_triangle(const Mesh *mesh)
 	{
 		Mat3 corners = mesh_corners(mesh, t);
 
-		if (t % 65536 == 0)
-			check_interrupts();
+		allow_cancel(t);
 		if (!triangle_has_area(&corners))
 			continue;
 		has_area = true;
@@ -44,8 +59,7 @@ mesh_area(const Mesh *mesh)
 	{
 		Mat3 corners = mesh_corners(mesh, t);
 
-		if (t % 65536 == 0)
-			check_interrupts();
+		allow_cancel(t);
 		sum += vec3_length(triangle_normal(&corners));
 	}
 	return sum / 2;
@@ -72,4 +86,34 @@ mesh_bounds(const Mesh *mesh, double bounds[6])
 	memcpy(bounds, corners, sizeof(corners));
 	for (int i = 0; i < 6; i++)
 		bounds[i] += mesh->origin[i % 3];
+}
+
+Mesh
+mesh_subset(const Mesh *mesh, const uint32_t *triangles, uint32_t count, uint32_t *numbers)
+{
+	size_t corner_count = 3 * (size_t) count;
+	uint32_t *corners = scratch_alloc(corner_count, sizeof(uint32_t));
+	float *vertices = scratch_alloc(MIN(corner_count, mesh->vertex_count), 3 * sizeof(float));
+	Mesh subset = *mesh;
+
+	subset.vertex_count = 0;
+	for (size_t i = 0; i < corner_count; i++)
+	{
+		size_t vertex = mesh->triangles[3 * (size_t) triangles[i / 3] + i % 3];
+
+		allow_cancel(i);
+		if (numbers[vertex] == 0)
+		{
+			memcpy(vertices + 3 * (size_t) subset.vertex_count, mesh->vertices + 3 * vertex,
+				   3 * sizeof(float));
+			numbers[vertex] = ++subset.vertex_count;
+		}
+		corners[i] = numbers[vertex] - 1;
+	}
+	for (size_t i = 0; i < corner_count; i++)
+		numbers[mesh->triangles[3 * (size_t) triangles[i / 3] + i % 3]] = 0;
+	subset.triangle_count = count;
+	subset.vertices = vertices;
+	subset.triangles = corners;
+	return subset;
 }

@@ -4,6 +4,14 @@
 #include "geometry/space.h"
 #include "mesh/mesh.h"
 
+/* Lets a cancel in now and then, in a loop over triangles or vertices. */
+static inline void
+allow_cancel(size_t index)
+{
+	if (index % 16384 == 0)
+		check_interrupts();
+}
+
 /* The corners of a triangle, one in each row. */
 static inline Mat3
 mesh_corners(const Mesh *mesh, size_t triangle)
@@ -31,6 +39,9 @@ triangle_has_area(const Mat3 *corners)
 	return vec3_dot(normal, normal) > 0;
 }
 
+/* Unit vectors along the longest edge, across it, and along the normal. It has an area. */
+Mat3 triangle_frame(const Mat3 *corners);
+
 /*
  * The number of the first triangle that has an area and is large enough to be drawn in floats.
  * Fails if there is none: such a mesh cannot be viewed.
@@ -46,3 +57,9 @@ void mesh_extents(const Mesh *mesh, const Mat3 *frame, Vec3 *low, Vec3 *high);
 
 /* The least x, y and z, and then the greatest. */
 void mesh_bounds(const Mesh *mesh, double bounds[6]);
+
+/*
+ * Some of the triangles and the vertices that they use, in scratch memory, with the same origin and
+ * unit. `numbers` is work space: a zero for each vertex, before and after.
+ */
+Mesh mesh_subset(const Mesh *mesh, const uint32_t *triangles, uint32_t count, uint32_t *numbers);

@@ -86,6 +86,16 @@ choose_origin(const double *vertices, size_t count, double origin[3])
 		origin[axis] = low[axis] > far ? low[axis] : high[axis] < -far ? high[axis] : 0;
 }
 
+float *
+offsets_from_origin(const double *points, size_t count, double origin[3])
+{
+	float *offsets = mem_alloc(count, 3 * sizeof(float));
+
+	choose_origin(points, count, origin);
+	Kernel(point_offsets)(points, count, origin, offsets);
+	return offsets;
+}
+
 Mesh
 mesh_adopting(const double *vertices, size_t vertex_count, uint32_t *triangles,
 			  size_t triangle_count)
@@ -105,12 +115,10 @@ mesh_adopting(const double *vertices, size_t vertex_count, uint32_t *triangles,
 		vertices = drop_unused(vertices, &vertex_count, used, triangles, triangle_count);
 	check_interrupts();
 
-	float *offsets = mem_alloc(vertex_count, 3 * sizeof(float));
-	Mesh mesh = {(uint32_t) vertex_count, (uint32_t) triangle_count, {0}, offsets, triangles, ""};
+	Mesh mesh = {(uint32_t) vertex_count, (uint32_t) triangle_count, {0}, NULL, triangles, ""};
 
 	check_coordinates(vertices, 3 * vertex_count);
-	choose_origin(vertices, vertex_count, mesh.origin);
-	Kernel(point_offsets)(vertices, vertex_count, mesh.origin, offsets);
+	mesh.vertices = offsets_from_origin(vertices, vertex_count, mesh.origin);
 	scratch_release(mark);
 	return mesh;
 }
@@ -158,6 +166,17 @@ mesh_encode(const Mesh *mesh)
 	return writer_bytes(&writer);
 }
 
+const char *
+read_unit(Reader *reader)
+{
+	const char *unit = read_string(reader);
+	size_t length = strspn(unit, "abcdefghijklmnopqrstuvwxyz0123456789 .+-");
+
+	if (unit[length] != '\0' || length >= MAX_UNIT_TEXT)
+		reader_reject(reader, "its unit is malformed");
+	return unit;
+}
+
 static Mesh
 read_header(Reader *reader)
 {
@@ -171,12 +190,7 @@ read_header(Reader *reader)
 		if (fabs(mesh.origin[axis]) > MAX_COORDINATE)
 			reader_reject(reader, "its origin is out of range");
 	}
-	mesh.unit = read_string(reader);
-
-	size_t length = strspn(mesh.unit, "abcdefghijklmnopqrstuvwxyz0123456789 .+-");
-
-	if (mesh.unit[length] != '\0' || length >= MAX_UNIT_TEXT)
-		reader_reject(reader, "its unit is malformed");
+	mesh.unit = read_unit(reader);
 	return mesh;
 }
 

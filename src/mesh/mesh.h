@@ -36,6 +36,9 @@ Mesh mesh_from_arrays(const double *vertices, size_t vertex_count, const uint32_
 Mesh mesh_adopting(const double *vertices, size_t vertex_count, uint32_t *triangles,
 				   size_t triangle_count);
 
+/* Chooses an origin for finite points, and returns them as floats from it, from mem_alloc(). */
+float *offsets_from_origin(const double *points, size_t count, double origin[3]);
+
 /* Fails past the limits. */
 void mesh_check_counts(size_t vertex_count, size_t triangle_count);
 
@@ -53,6 +56,9 @@ Bytes mesh_encode(const Mesh *mesh);
 /* For a caller with its own buffer: write_mesh() appends exactly mesh_size() bytes. */
 size_t mesh_size(const Mesh *mesh);
 void write_mesh(Writer *writer, const Mesh *mesh);
+
+/* The unit of a stored value. */
+const char *read_unit(Reader *reader);
 
 /* Validates fully. The result points into the bytes. */
 Mesh mesh_decode(Bytes bytes);

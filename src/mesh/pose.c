@@ -60,7 +60,8 @@ surface_moments(const Mesh *mesh, const Pose *pose)
 	double *term = moments.terms;
 
 	for (size_t first = 0; first < mesh->triangle_count; first += CHUNK_TRIANGLES)
-		Kernel(add_moments)(blocks, fill_chunk(mesh, pose, first, blocks), pose->axes, term);
+		Kernel(add_moments)(blocks, fill_chunk(mesh, pose->centre, pose->radius, first, blocks),
+							pose->axes, term);
 	scratch_release(mark);
 
 	double area = fmax(term[0], 1e-300);

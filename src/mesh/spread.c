@@ -1,7 +1,5 @@
 #include "mesh/spread.h"
 
-#define PAUSE_EVERY 4096
-
 /* Over a triangle, the mean of p p' is (a a' + b b' + c c' + s s') / 12, with s = a + b + c. */
 Spread
 surface_spread(const Mesh *mesh)
@@ -16,8 +14,7 @@ surface_spread(const Mesh *mesh)
 		double weight = vec3_length(triangle_normal(&corners));
 		Vec3 sum = {0};
 
-		if (t % PAUSE_EVERY == 0)
-			check_interrupts();
+		allow_cancel(t);
 		for (int c = 0; c < 3; c++)
 		{
 			Vec3 corner = vec3_sub(corners.row[c], origin);
@@ -50,8 +47,7 @@ farthest_offset(const Mesh *mesh, Vec3 centre, Vec3 axis)
 	{
 		Mat3 corners = mesh_corners(mesh, t);
 
-		if (t % PAUSE_EVERY == 0)
-			check_interrupts();
+		allow_cancel(t);
 		for (int c = 0; c < 3; c++)
 		{
 			Vec3 offset = vec3_reject(vec3_sub(corners.row[c], centre), axis);

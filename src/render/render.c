@@ -29,7 +29,8 @@ renderer_create(const Mesh *mesh, const Pose *pose)
 		renderer->blocks =
 			scratch_alloc(blocks_needed(mesh->triangle_count), sizeof(TriangleBlock));
 		for (size_t first = 0; first < mesh->triangle_count; first += CHUNK_TRIANGLES)
-			fill_chunk(mesh, pose, first, renderer->blocks + first / BLOCK_TRIANGLES);
+			fill_chunk(mesh, pose->centre, pose->radius, first,
+					   renderer->blocks + first / BLOCK_TRIANGLES);
 	}
 	return renderer;
 }
@@ -73,7 +74,8 @@ draw_mesh(const Renderer *renderer, const ZBuffer *buffers, int count)
 
 	for (size_t first = 0; first < mesh->triangle_count; first += CHUNK_TRIANGLES)
 	{
-		size_t blocks = fill_chunk(mesh, &renderer->pose, first, chunk);
+		size_t blocks =
+			fill_chunk(mesh, renderer->pose.centre, renderer->pose.radius, first, chunk);
 
 		for (int i = 0; i < count; i++)
 		{

@@ -4,6 +4,7 @@
 #include "formats/image/png.h"
 #include "image/filter.h"
 #include "mesh/measure.h"
+#include "mesh/strays.h"
 #include "render/render.h"
 #include "render/shading.h"
 
@@ -149,8 +150,9 @@ mesh_thumbnail(const Mesh *mesh, int size, const char *up)
 
 	ScratchMark mark = scratch_mark();
 	Viewpoint viewpoint = three_quarter_view(up);
-	Pose pose = fitted_pose(mesh, &viewpoint);
-	DepthImage view = render_view(renderer_create(mesh, &pose), &viewpoint, shaded_size(size));
+	Mesh shape = mesh_without_strays(mesh);
+	Pose pose = fitted_pose(&shape, &viewpoint);
+	DepthImage view = render_view(renderer_create(&shape, &pose), &viewpoint, shaded_size(size));
 	Bytes png = relief_png(&(Relief){view.distance, view.pixel_size}, size);
 
 	scratch_release(mark);

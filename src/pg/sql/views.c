@@ -3,6 +3,7 @@
 
 #include "funcapi.h"
 
+#include "mesh/strays.h"
 #include "pg/options.h"
 #include "render/render.h"
 #include "render/thumbnail.h"
@@ -27,6 +28,15 @@ no_option(const char *name)
 	return NULL;
 }
 
+/* The mesh without its strays, in memory that outlasts the call for one row. */
+static Mesh
+lasting_shape(Mesh mesh)
+{
+	Mesh shape = mesh_without_strays(&mesh);
+
+	return shape.triangles == mesh.triangles ? mesh : mesh_decode(mesh_encode(&shape));
+}
+
 static void
 open_stream(FunctionCallInfo fcinfo, FuncCallContext *call)
 {
@@ -36,7 +46,7 @@ open_stream(FunctionCallInfo fcinfo, FuncCallContext *call)
 
 	if (!PG_ARGISNULL(EXTRA_ARGUMENT))
 		settings_from_jsonb(&(Settings){0}, PG_GETARG_JSONB_P(EXTRA_ARGUMENT), no_option);
-	stream->mesh = ARG_MESH(0);
+	stream->mesh = lasting_shape(ARG_MESH(0));
 	stream->pose = pose_from_bounds(&stream->mesh);
 	stream->size = PG_GETARG_INT32(2);
 	stream->batch_size = render_batch_size(&stream->mesh, stream->size);

@@ -1,0 +1,219 @@
+/*
+ * The bulk is the smallest ball, around the middle of the surface, outside which the area is
+ * negligible. Strays are the triangles that reach past twice its radius. The farther a piece is,
+ * the more it would shrink the rest, and so the larger it may be and still be negligible.
+ */
+#include "mesh/strays.h"
+
+#include "base/sort_keys.h"
+#include "mesh/measure.h"
+
+/* In radii of the bulk. What lies nearer costs a view at most half its resolution. */
+#define STRAY_DISTANCE 2
+
+/*
+ * The negligible share of the bulk's area at STRAY_DISTANCE, less than a small screw has beside a
+ * large plate. It grows with the square of the distance, and stops where the bulk would be a few
+ * pixels wide.
+ */
+#define NEAR_SHARE 1e-4
+#define FAR_SHARE 0.1
+
+/* A lone vertex far from all others is seldom meant, so a spike is negligible so much sooner. */
+#define SPIKE_ALLOWANCE 10
+
+#define SURVEY_TRIANGLES 256
+#define MEDIAN_POINTS 63
+
+/* Distances are binned into rings by the exponent of their square, so two rings to an octave. */
+#define RINGS_PER_OCTAVE 2
+#define RINGS 400
+#define UNIT_RING 260
+
+/* The triangles whose farthest corner lies in one ring. */
+typedef struct Ring
+{
+	double area;
+	double spike_area; /* the part of it in triangles that are long, thin and point outwards */
+} Ring;
+
+typedef struct Ball
+{
+	Vec3 centre;
+	double radius;
+} Ball;
+
+static double
+squared_distance(Vec3 a, Vec3 b)
+{
+	return vec3_dot(vec3_sub(a, b), vec3_sub(a, b));
+}
+
+/* A triangle's blunt end, weighted by its area less what only its length adds, as a spike's does.
+ */
+static double
+blunt_end(const Mat3 *corners, Vec3 *end)
+{
+	double weight = INFINITY;
+
+	for (int k = 0; k < 3; k++)
+	{
+		Vec3 a = corners->row[k], b = corners->row[(k + 1) % 3];
+
+		if (squared_distance(a, b) < weight)
+		{
+			weight = squared_distance(a, b);
+			*end = vec3_mix(a, 0.5, b, 0.5);
+		}
+	}
+	return fmin(weight, vec3_length(triangle_normal(corners)));
+}
+
+/* The median along each axis, which strays cannot move as they would the mean. */
+static Vec3
+surface_middle(const Mesh *mesh, size_t stride)
+{
+	uint64_t keys[3][MEDIAN_POINTS];
+	Vec3 points[MEDIAN_POINTS] = {0}, end = {0};
+	double total = 0, passed = 0;
+	int count = 0;
+
+	for (int picking = 0; picking < 2; picking++)
+		for (size_t t = 0; t < mesh->triangle_count; t += stride)
+		{
+			Mat3 corners = mesh_corners(mesh, t);
+
+			allow_cancel(t);
+			*(picking ? &passed : &total) += blunt_end(&corners, &end);
+			while (count < MEDIAN_POINTS && passed * MEDIAN_POINTS > (count + 0.5) * total)
+				points[count++] = end;
+		}
+	for (uint32_t i = 0; i < MEDIAN_POINTS; i++)
+	{
+		keys[0][i] = falling_key((float) points[i].x) << 32 | i;
+		keys[1][i] = falling_key((float) points[i].y) << 32 | i;
+		keys[2][i] = falling_key((float) points[i].z) << 32 | i;
+	}
+	for (int axis = 0; axis < 3; axis++)
+		sort_keys(keys[axis], MEDIAN_POINTS);
+	return vec3(points[(uint32_t) keys[0][MEDIAN_POINTS / 2]].x,
+				points[(uint32_t) keys[1][MEDIAN_POINTS / 2]].y,
+				points[(uint32_t) keys[2][MEDIAN_POINTS / 2]].z);
+}
+
+/* The squared distances of a triangle's farthest corner and of the next. */
+static void
+corner_reach(const Mat3 *corners, Vec3 centre, double reach[2])
+{
+	reach[0] = reach[1] = 0;
+	for (int k = 0; k < 3; k++)
+	{
+		double square = squared_distance(corners->row[k], centre);
+
+		reach[1] = MAX(reach[1], MIN(reach[0], square));
+		reach[0] = MAX(reach[0], square);
+	}
+}
+
+/* Whether all that lies past a ring is negligible beside the area within it. */
+static bool
+rest_is_negligible(const Ring *rings, int last, int outermost, double area)
+{
+	double needed = 0; /* the area beside which the rest would be negligible */
+
+	for (int i = last + 1; i <= outermost && needed < area; i++)
+	{
+		double distance = exp2((double) (i - last) / RINGS_PER_OCTAVE);
+		double share = NEAR_SHARE * pow(fmax(distance / STRAY_DISTANCE, 1), 2);
+
+		/* A spike counts by its width, as if it were no longer than the bulk. */
+		needed += (rings[i].area - rings[i].spike_area) / fmin(share, FAR_SHARE) +
+				  rings[i].spike_area / distance / fmin(SPIKE_ALLOWANCE * share, FAR_SHARE);
+	}
+	return needed < area;
+}
+
+/* Judged by every stride-th triangle. */
+static Ball
+find_bulk(const Mesh *mesh, size_t stride)
+{
+	Ball bulk = {surface_middle(mesh, stride)};
+	Ring rings[RINGS] = {0};
+	double farthest[RINGS] = {0}, area = 0;
+	int outermost = 0;
+
+	for (size_t t = 0; t < mesh->triangle_count; t += stride)
+	{
+		Mat3 corners = mesh_corners(mesh, t);
+		double reach[2], weight = vec3_length(triangle_normal(&corners));
+
+		allow_cancel(t);
+		if (weight == 0)
+			continue;
+		corner_reach(&corners, bulk.centre, reach);
+
+		int exponent = ilogb(reach[0]), i = CLAMP(UNIT_RING + exponent, 0, RINGS - 1);
+
+		rings[i].area += weight;
+		if (reach[0] > STRAY_DISTANCE * STRAY_DISTANCE * reach[1])
+			rings[i].spike_area += weight;
+		farthest[i] = MAX(farthest[i], reach[0]);
+		outermost = MAX(outermost, i);
+	}
+	for (int i = 0; i <= outermost; i++)
+	{
+		area += rings[i].area;
+		bulk.radius = sqrt(farthest[i]);
+		if (rings[i].area > 0 && rest_is_negligible(rings, i, outermost, area))
+			break;
+	}
+	return bulk;
+}
+
+static bool
+is_stray(const Mesh *mesh, size_t vertex, const Ball *bulk)
+{
+	double limit = STRAY_DISTANCE * bulk->radius;
+
+	return squared_distance(vec3_load(mesh->vertices + 3 * vertex), bulk->centre) > limit * limit;
+}
+
+static bool
+has_strays(const Mesh *mesh, const Ball *bulk)
+{
+	check_interrupts();
+	for (size_t v = 0; v < mesh->vertex_count; v++)
+		if (is_stray(mesh, v, bulk))
+			return true;
+	return false;
+}
+
+Mesh
+mesh_without_strays(const Mesh *mesh)
+{
+	/* A survey of a few triangles clears nearly every mesh. */
+	size_t stride = mesh->triangle_count / SURVEY_TRIANGLES | 1;
+	Ball bulk = find_bulk(mesh, stride);
+
+	if (!has_strays(mesh, &bulk))
+		return *mesh;
+	if (stride > 1)
+		bulk = find_bulk(mesh, 1);
+	if (bulk.radius == 0 || !has_strays(mesh, &bulk))
+		return *mesh;
+
+	uint32_t *kept = scratch_alloc(mesh->triangle_count, sizeof(uint32_t));
+	uint32_t count = 0;
+
+	for (uint32_t t = 0; t < mesh->triangle_count; t++)
+	{
+		const uint32_t *corner = mesh->triangles + 3 * (size_t) t;
+
+		allow_cancel(t);
+		if (!is_stray(mesh, corner[0], &bulk) && !is_stray(mesh, corner[1], &bulk) &&
+			!is_stray(mesh, corner[2], &bulk))
+			kept[count++] = t;
+	}
+	debug_note("left out %u stray triangles", mesh->triangle_count - count);
+	return mesh_subset(mesh, kept, count, scratch_zero(mesh->vertex_count, sizeof(uint32_t)));
+}
