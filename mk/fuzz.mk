@@ -19,11 +19,6 @@ $(foreach target,$(IMPORT_FUZZERS) mesh_formats mesh_obj mesh_off mesh_ply mesh_
 FUZZ_SEEDS_depth_file = test/depth
 
 ifdef FUZZING
-$(IMPORT_FUZZERS:%=$(BUILD)/%): PEER_LIBS = -lexpat -ljansson -lresolv -lzip
-$(IMPORT_FUZZERS:%=$(BUILD)/%): $(BUILD)/test/importer/no_assimp.o $(BUILD)/test/importer/zip_of.o \
-	$(patsubst %,$(BUILD)/src/importer/%.o,3mf archive collada directory gltf gltf_data scene xml \
-	xml_tree)
-
 $(FUZZ_TARGETS:%=$(BUILD)/%): $(BUILD)/%: $(BUILD)/test/fuzz/%.o $(SUPPORT_ARCHIVE) $(CORE_ARCHIVE)
 	$(LINK_PROGRAM) -fsanitize=fuzzer
 endif

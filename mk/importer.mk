@@ -1,9 +1,13 @@
 # The importer is the only program that links the large third-party parsers.
 APT_BUILD += libassimp-dev libexpat1-dev libjansson-dev libopenexr-dev libseccomp-dev \
-	libtiff-dev libzip-dev pkgconf
+	libtiff-dev libzip-dev pkgconf zlib1g-dev
 IMPORTER = $(BUILD)/pgshape_importer
-IMPORTER_OBJS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/importer/*.c))
-IMPORTER_LIBS = -lassimp -lexpat -ljansson -lresolv -lseccomp -ltiff -lzip \
+objects_in = $(patsubst %,$(BUILD)/%.o,$(basename $(wildcard $(1:%=%/*.c) $(1:%=%/*.cpp))))
+IMPORTER_COMMON_OBJS = $(call objects_in,src/importer/common)
+IMPORTER_MESH_OBJS = $(call objects_in,src/importer/mesh src/importer/solid)
+IMPORTER_COMMON_LIBS = -lseccomp -lzip
+IMPORTER_OBJS = $(call objects_in,src/importer) $(IMPORTER_MESH_OBJS) $(IMPORTER_COMMON_OBJS)
+IMPORTER_LIBS = -lassimp -lexpat -ljansson -lresolv -ltiff -lz $(IMPORTER_COMMON_LIBS) \
 	$(filter -lOpenEXRCore%,$(shell pkg-config --libs OpenEXR))
 
 all: $(IMPORTER)
@@ -25,6 +29,11 @@ APT_TEST += assimp-testmodels
 STAND_IN = $(BUILD)/test/importer/stand_in
 TEST_PROGRAMS += $(STAND_IN)
 
-$(STAND_IN): %: %.o $(BUILD)/src/importer/serve.o $(BUILD)/src/importer/sandbox.o \
-		$(SUPPORT_ARCHIVE) $(CORE_ARCHIVE)
-	$(LINK_PROGRAM) -lseccomp
+$(STAND_IN): %: %.o $(IMPORTER_COMMON_OBJS) $(SUPPORT_ARCHIVE) $(CORE_ARCHIVE)
+	$(LINK_PROGRAM) $(IMPORTER_COMMON_LIBS)
+
+ifdef FUZZING
+$(IMPORT_FUZZERS:%=$(BUILD)/%): PEER_LIBS = -lexpat -ljansson -lresolv -lz -lzip
+$(IMPORT_FUZZERS:%=$(BUILD)/%): $(BUILD)/test/importer/fuzz_job.o $(BUILD)/test/importer/zip_of.o \
+	$(filter-out %/assimp.o %/serve.o %/sandbox.o,$(IMPORTER_MESH_OBJS) $(IMPORTER_COMMON_OBJS))
+endif

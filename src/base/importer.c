@@ -7,21 +7,24 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
 #define POLL_MILLISECONDS 50
+#define EXIT_NOT_LOADED 127 /* the dynamic linker's, when a library is missing */
+#define INSTALL_HINT "It is installed with the extension, by \"make install\"."
 
 typedef struct Child
 {
-	const char *path, *job;
-	Bytes input;
+	const char *path;
+	const ImportRequest *request;
 	double seconds, deadline;
 	pid_t pid;  /* 0 once it is reaped */
 	int socket; /* -1 until it is open */
-	Bytes result;
+	Reply reply;
 } Child;
 
 static double
@@ -38,7 +41,8 @@ now(void)
 static int
 spawn(Child *child, int socket)
 {
-	char *arguments[] = {(char *) child->path, (char *) child->job, NULL}, *environment[] = {NULL};
+	char *arguments[] = {(char *) child->path, (char *) child->request->job, NULL},
+		 *environment[] = {NULL};
 	posix_spawn_file_actions_t actions;
 	posix_spawnattr_t attributes;
 	sigset_t none, all;
@@ -75,7 +79,7 @@ start(Child *child)
 	int ends[2];
 
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-		fail(OUTSIDE_FAULT, "could not start the importer: %s", strerror(errno));
+		fail(SERVER_FAULT, "could not start the importer: %s", strerror(errno));
 	child->socket = ends[0];
 
 	int error = spawn(child, ends[1]);
@@ -84,8 +88,8 @@ start(Child *child)
 	if (error)
 	{
 		child->pid = 0;
-		fail_hint(OUTSIDE_FAULT, "It is installed with the extension, by \"make install\".",
-				  "could not start the importer \"%s\": %s", child->path, strerror(error));
+		fail_hint(SERVER_FAULT, INSTALL_HINT, "could not start the importer \"%s\": %s",
+				  child->path, strerror(error));
 	}
 }
 
@@ -112,7 +116,7 @@ check_time(const Child *child)
 	check_interrupts();
 	if (now() > child->deadline)
 		fail(OUTSIDE_FAULT, "the importer did not finish with this %s file in %.0f seconds",
-			 child->job, child->seconds);
+			 child->request->job, child->seconds);
 }
 
 /* Sends or receives all of the bytes. False if the child has closed its end. */
@@ -149,19 +153,31 @@ report_death(Child *child)
 	static const char hint[] = "The file is probably damaged. Export it again, as STL or 3MF.";
 	int status = reap(child);
 
+	if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_NOT_LOADED)
+		fail_hint(SERVER_FAULT, "A library that it needs is probably missing.",
+				  "could not start the importer \"%s\"", child->path);
+	if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
+		fail_hint(SERVER_FAULT, "The machine may be out of memory.", "the importer was killed");
 	if (WIFSIGNALED(status))
-		fail_hint(OUTSIDE_FAULT, hint, "the importer crashed on this %s file: %s", child->job,
-				  strsignal(WTERMSIG(status)));
+		fail_hint(OUTSIDE_FAULT, hint, "the importer crashed on this %s file: %s",
+				  child->request->job, strsignal(WTERMSIG(status)));
 	fail_hint(OUTSIDE_FAULT, hint, "the importer gave no answer for this %s file: exit code %d",
-			  child->job, WEXITSTATUS(status));
+			  child->request->job, WEXITSTATUS(status));
+}
+
+void
+reject_reply(void)
+{
+	fail(OUTSIDE_FAULT, "the importer sent a malformed reply");
 }
 
 static void
 check_header(ReplyHeader header)
 {
-	if (header.magic != REPLY_MAGIC || header.failed > 1 || header.size > MAX_VALUE_BYTES ||
-		(header.failed && header.size != sizeof(Failure)))
-		fail(OUTSIDE_FAULT, "the importer sent a malformed reply");
+	if (header.magic != REPLY_MAGIC || header.kind > REPLY_UNPACKED ||
+		header.size > MAX_VALUE_BYTES ||
+		(header.kind == REPLY_FAILURE && header.size != sizeof(Failure)))
+		reject_reply();
 }
 
 /* Ends the text, and keeps it from forging lines of the server's log. */
@@ -174,18 +190,18 @@ tame_text(char *text, size_t size)
 			*text = ' ';
 }
 
-Bytes
-importer_result(ReplyHeader header, Bytes body)
+Reply
+importer_reply(ReplyHeader header, Bytes body)
 {
 	Failure failure;
 
 	check_header(header);
 	if (body.size != header.size)
-		fail(OUTSIDE_FAULT, "the importer sent a malformed reply");
-	if (!header.failed)
-		return body;
+		reject_reply();
+	if (header.kind != REPLY_FAILURE)
+		return (Reply){header.kind, body};
 	memcpy(&failure, body.data, sizeof(failure));
-	if ((unsigned) failure.kind > OUTSIDE_FAULT)
+	if ((unsigned) failure.kind > SERVER_FAULT)
 		failure.kind = OUTSIDE_FAULT;
 	tame_text(failure.message, sizeof(failure.message));
 	tame_text(failure.detail, sizeof(failure.detail));
@@ -194,15 +210,34 @@ importer_result(ReplyHeader header, Bytes body)
 }
 
 static void
+send_request(const Child *child)
+{
+	const ImportRequest *request = child->request;
+	RequestHeader header;
+
+	/* Its padding must not hand the child what was on the stack. */
+	memset(&header, 0, sizeof(header));
+	(void) snprintf(header.job, sizeof(header.job), "%s", request->job);
+	(void) snprintf(header.path, sizeof(header.path), "%s", request->path ? request->path : "");
+	header.options.parts = request->options.parts;
+	header.options.tolerance = request->options.tolerance;
+	header.options.tolerance_unit = request->options.tolerance_unit;
+	header.file_size = request->file.size;
+	header.archive_size = request->archive.size;
+	header.packed_size = request->packed_size ? request->packed_size : request->file.size;
+	if (transfer(child, POLLOUT, &header, sizeof(header)) &&
+		transfer(child, POLLOUT, (void *) request->file.data, request->file.size))
+		(void) transfer(child, POLLOUT, (void *) request->archive.data, request->archive.size);
+}
+
+static void
 converse(void *arg)
 {
 	Child *child = arg;
-	uint64_t size = child->input.size;
 	ReplyHeader header;
 
 	start(child);
-	if (transfer(child, POLLOUT, &size, sizeof(size)))
-		(void) transfer(child, POLLOUT, (void *) child->input.data, child->input.size);
+	send_request(child);
 	if (!transfer(child, POLLIN, &header, sizeof(header)))
 		report_death(child);
 	check_header(header);
@@ -211,7 +246,7 @@ converse(void *arg)
 
 	if (!transfer(child, POLLIN, body, header.size))
 		report_death(child);
-	child->result = importer_result(header, (Bytes){body, header.size});
+	child->reply = importer_reply(header, (Bytes){body, header.size});
 }
 
 static void
@@ -224,17 +259,47 @@ clean_up(void *arg)
 		(void) close(child->socket);
 }
 
-Bytes
-run_importer_at(const char *path, const char *job, Bytes input, double seconds)
+Reply
+ask_importer_at(const char *path, const ImportRequest *request, double seconds)
 {
-	Child child = {path, job, input, seconds, now() + seconds, .socket = -1};
+	Child child = {path, request, seconds, now() + seconds, .socket = -1};
 
 	ensure(converse, clean_up, &child);
-	return child.result;
+	return child.reply;
+}
+
+/* OpenCASCADE takes long to load and is optional, so its jobs have a program of their own. */
+static const char *
+program_for(const char *job)
+{
+	const char *importer = host_importer_path(), *slash = strrchr(importer, '/');
+
+	if (strcmp(job, "step") != 0 && strcmp(job, "iges") != 0)
+		return importer;
+
+	char *path = text_printf("%.*spgshape_cad", slash ? (int) (slash + 1 - importer) : 0, importer);
+
+	if (access(path, F_OK) != 0)
+		fail_hint(
+			SERVER_FAULT,
+			"Run \"make setup\" to install OpenCASCADE, then build and install pgshape again.",
+			"this build of pgshape cannot read STEP or IGES files: it lacks OpenCASCADE");
+	return path;
+}
+
+Reply
+ask_importer(const ImportRequest *request)
+{
+	return ask_importer_at(program_for(request->job), request,
+						   importer_seconds(request->file.size + request->archive.size));
 }
 
 Bytes
-run_importer(const char *job, Bytes input)
+run_importer(const char *job, Bytes file)
 {
-	return run_importer_at(host_importer_path(), job, input, importer_seconds(input.size));
+	Reply reply = ask_importer(&(ImportRequest){job, file});
+
+	if (reply.kind != REPLY_VALUE)
+		reject_reply();
+	return reply.body;
 }

@@ -1,24 +1,70 @@
 /*
- * Runs a job on untrusted bytes in the importer: a child process that holds the large third-party
- * parsers, and that can do nothing but read its input, compute and reply. The jobs are listed in
- * importer/jobs.c.
+ * Runs a job on untrusted bytes in an importer: a child process that holds large third-party
+ * parsers, and that can do nothing but read its request, compute and reply. pgshape_importer has
+ * the jobs in importer/jobs.c, and pgshape_cad those that need OpenCASCADE.
  *
- * The child gets the job's name as its argument, and one socket as its standard input and output.
- * It reads a 64-bit size and that many bytes. It writes a ReplyHeader, and then either the result
- * or a Failure.
+ * The child gets one socket as its standard input and output. It reads a RequestHeader, the file
+ * and the archive. It writes a ReplyHeader, and a body of the kind that the header names.
  */
 #pragma once
 
 #include "base/bytes.h"
 
 #define REPLY_MAGIC 0x70736870
+#define MAX_MEMBER_PATH 1024
+
+typedef struct ImportOptions
+{
+	bool parts;            /* the distinct parts are wanted, and not one mesh */
+	double tolerance;      /* how far a mesh may be from an exact surface; 0 for the default */
+	double tolerance_unit; /* in metres; 0 for the file's own unit */
+} ImportOptions;
+
+typedef struct RequestHeader
+{
+	char job[16];
+	char path[MAX_MEMBER_PATH];
+	ImportOptions options;
+	uint64_t file_size, archive_size, packed_size;
+} RequestHeader;
+
+typedef struct ImportRequest
+{
+	const char *job;
+	Bytes file;
+	ImportOptions options;
+
+	/* If the file came out of a ZIP archive: that archive, which holds the files it refers to. */
+	Bytes archive;
+
+	/* The file's path in that archive. For the job "zip", the member to read. May be NULL. */
+	const char *path;
+
+	/* If the file was unpacked, the size of what the user sent, which bounds what it may grow to.
+	 */
+	size_t packed_size;
+} ImportRequest;
+
+typedef enum ReplyKind
+{
+	REPLY_VALUE,    /* an encoded mesh, or an image as a NumPy file */
+	REPLY_FAILURE,  /* a Failure */
+	REPLY_PARTS,    /* see formats/mesh/parts.h */
+	REPLY_UNPACKED, /* a file for another reader: MAX_MEMBER_PATH bytes of path, then its bytes */
+} ReplyKind;
 
 typedef struct ReplyHeader
 {
 	uint32_t magic;
-	uint32_t failed;
+	uint32_t kind;
 	uint64_t size; /* at most MAX_VALUE_BYTES */
 } ReplyHeader;
+
+typedef struct Reply
+{
+	ReplyKind kind;
+	Bytes body;
+} Reply;
 
 /* The time that a job may take: a minute, and a second for each 250 kB. */
 static inline double
@@ -28,14 +74,20 @@ importer_seconds(size_t input_size)
 }
 
 /*
- * Returns what the job returned, in memory from mem_alloc(), or fails as the job did. The caller
- * must validate the result, since a hostile file may have taken the child over. A crash or an
- * overrun is an OUTSIDE_FAULT. However this ends, the child is gone.
+ * Returns the reply, in memory from mem_alloc(), or fails as the job did. The caller must validate
+ * the body, since a hostile file may have taken the child over. A crash or an overrun is an
+ * OUTSIDE_FAULT, and a program that cannot run a SERVER_FAULT. However this ends, the child is
+ * gone.
  */
-Bytes run_importer(const char *job, Bytes input);
+Reply ask_importer(const ImportRequest *request);
 
 /* The same, with another program or deadline. */
-Bytes run_importer_at(const char *path, const char *job, Bytes input, double seconds);
+Reply ask_importer_at(const char *path, const ImportRequest *request, double seconds);
 
-/* The result within a whole reply. Fails if the reply is malformed, or tells of a failure. */
-Bytes importer_result(ReplyHeader header, Bytes body);
+/* For a job that takes no options, and returns a value. */
+Bytes run_importer(const char *job, Bytes file);
+
+/* Fails if the reply is malformed, or tells of a failure. */
+Reply importer_reply(ReplyHeader header, Bytes body);
+
+__attribute__((noreturn)) void reject_reply(void);

@@ -1,17 +1,28 @@
-/* The importer's 3MF reader. The input is a model's XML, which also serves as a second part. */
-#include "importer/jobs.h"
+/*
+ * The importer's 3MF reader. The input is a model's XML, which also serves as a second part, and
+ * after a NUL, if it has one, the XML of a slicer's settings.
+ */
+#include "importer/fuzz_job.h"
+#include "importer/mesh/unpack.h"
 #include "importer/zip_of.h"
-#include "support/meshes.h"
 
-static Mesh
-read_model(Bytes xml)
+static Bytes
+as_package(Bytes input)
 {
-	return mesh_decode(import_zip(
-		zip_of(2, (const char *[]){"3D/3dmodel.model", "b.model"}, (Bytes[]){xml, xml})));
+	const uint8_t *split = memchr(input.data, '\0', input.size);
+	Bytes model = {input.data, split ? (size_t) (split - input.data) : input.size};
+	Bytes settings = split ? (Bytes){split + 1, input.size - model.size - 1} : (Bytes){0};
+	bool is_prusa = split && memmem(settings.data, settings.size, "firstid", 7);
+
+	return zip_of(split ? 3 : 2,
+				  (const char *[]){"3D/3dmodel.model", "b.model",
+								   is_prusa ? "Metadata/Slic3r_PE_model.config"
+											: "Metadata/model_settings.config"},
+				  (Bytes[]){model, model, settings});
 }
 
 int
 LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	return fuzz_mesh_reader(read_model, data, size);
+	return fuzz_job(import_zip, as_package, data, size);
 }

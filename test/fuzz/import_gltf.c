@@ -1,15 +1,8 @@
 /* The importer's glTF reader. */
-#include "importer/jobs.h"
-#include "support/meshes.h"
-
-static Mesh
-read_file(Bytes file)
-{
-	return mesh_decode(import_gltf(file));
-}
+#include "importer/fuzz_job.h"
 
 int
 LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	return fuzz_mesh_reader(read_file, data, size);
+	return fuzz_job(import_gltf, NULL, data, size);
 }

@@ -1,15 +1,9 @@
 /* The importer's ZIP reader. */
-#include "importer/jobs.h"
-#include "support/meshes.h"
-
-static Mesh
-read_file(Bytes file)
-{
-	return mesh_decode(import_zip(file));
-}
+#include "importer/fuzz_job.h"
+#include "importer/mesh/unpack.h"
 
 int
 LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	return fuzz_mesh_reader(read_file, data, size);
+	return fuzz_job(import_zip, NULL, data, size);
 }

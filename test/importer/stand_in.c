@@ -3,7 +3,7 @@
  * real sandbox, so it can also report what that lets it do.
  */
 #include "base/importer.h"
-#include "importer/serve.h"
+#include "importer/common/serve.h"
 #include "support/meshes.h"
 
 #include <errno.h>
@@ -34,9 +34,9 @@ hang(void)
 }
 
 static void
-claim(uint32_t failed, uint64_t size)
+claim(ReplyKind kind, uint64_t size)
 {
-	send_bytes(&(ReplyHeader){REPLY_MAGIC, failed, size}, sizeof(ReplyHeader));
+	send_bytes(&(ReplyHeader){REPLY_MAGIC, kind, size}, sizeof(ReplyHeader));
 }
 
 static __attribute__((noreturn)) void
@@ -91,13 +91,17 @@ misbehave(const char *name, Bytes input)
 		__builtin_trap();
 	if (ASKED("quit"))
 		_exit(3);
+	if (ASKED("unlinked"))
+		_exit(127);
+	if (ASKED("greedy"))
+		(void) mem_alloc(1 << 30, 1);
 	if (ASKED("boast"))
-		claim(false, (uint64_t) 1 << 40);
+		claim(REPLY_VALUE, (uint64_t) 1 << 40);
 	if (ASKED("promise"))
-		claim(false, 1000);
+		claim(REPLY_VALUE, 1000);
 	if (ASKED("garble"))
 	{
-		claim(true, sizeof(garbled));
+		claim(REPLY_FAILURE, sizeof(garbled));
 		send_bytes(&garbled, sizeof(garbled));
 	}
 	if (ASKED("hang"))
@@ -111,6 +115,12 @@ misbehave(const char *name, Bytes input)
 	return ASKED("probe") ? probe_sandbox() : input;
 }
 
+static Reply
+answer(const Request *request)
+{
+	return (Reply){REPLY_VALUE, misbehave(request->job, request->file)};
+}
+
 int
 main(int argc, char **argv)
 {
@@ -119,5 +129,5 @@ main(int argc, char **argv)
 	parent = getppid();
 	if (strcmp(argv[1], "deaf") == 0)
 		hang();
-	serve(argv[1], misbehave);
+	serve(answer, (size_t) 256 << 20);
 }

@@ -11,7 +11,7 @@ find $models/{3DS,3MF,AC,AMF,ASE,Collada,DXF,FBX,glTF,glTF2,LWO,MS3D,OBJ,OFF,PLY
 sql "CREATE TABLE results AS SELECT path, r.* FROM models, mesh_try_read(pg_read_binary_file(path), path) r"
 is "$(sql "SELECT count(mesh) > 150 FROM results")" t "most of Assimp's test models load"
 is "$(sql "SELECT path, error FROM results WHERE error !~
-	'no faces|is empty|outside buffer|Draco|version 1|infinite|^invalid|damaged or unsupported: (LWO|FBX)'")" \
+	'no faces|is empty|outside (buffer|file)|Draco|version 1|infinite|^invalid|damaged or unsupported: (LWO|FBX)'")" \
 	"" "the others get an error that names the cause"
 
 start_server own

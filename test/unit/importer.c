@@ -26,7 +26,8 @@ call_stand_in(void *arg)
 	const char *path =
 		formatted("%s/test/importer/stand_in", dirname(formatted("%s", host_importer_path())));
 
-	call->result = run_importer_at(path, call->job, call->input, call->seconds);
+	call->result =
+		ask_importer_at(path, &(ImportRequest){call->job, call->input}, call->seconds).body;
 }
 
 static int
@@ -113,7 +114,7 @@ the_sandbox_allows_nothing(void **state)
 static void
 run_absent(void *arg)
 {
-	(void) run_importer_at("no/such/importer", "x", TEXT_BYTES(""), 100);
+	(void) ask_importer_at("no/such/importer", &(ImportRequest){"x"}, 100);
 }
 
 static void

@@ -73,7 +73,7 @@ gltf_features(void **state)
 			"\"indices\":{\"bufferView\":0,\"byteOffset\":3,\"componentType\":5121}}"),
 		1, 2, (double[]){0, 0, 0, 2, 0, 2}, "meter");
 	assert_refused(replaced(plain, "data:;base64,AAAAAgAAAAEA", "a.bin"), NULL,
-				   "outside buffer \"a.bin\"");
+				   "outside file \"a.bin\"");
 	assert_refused(replaced(plain, "\"count\":3", "\"count\":6"), NULL, "past the end");
 	assert_refused(gltf_with("'extensionsRequired':['KHR_draco_mesh_compression']"), NULL, "Draco");
 	assert_refused(gltf_with("'extensionsRequired':['EXT_meshopt_compression']"), NULL, "meshopt");
@@ -100,7 +100,7 @@ parts_of_a_3mf(void **state)
 	assert_refused(as_3mf(replaced(parts[1], "v3='2'", "v3='3'")), NULL, "out of range");
 	assert_refused(as_3mf(replaced(parts[1], "x='2'", "x='NaN'")), NULL, "NaN");
 	assert_refused((Bytes){as_3mf(parts[1]).data, 100}, NULL, "truncated");
-	assert_refused(zip_of(1, (const char *[]){"a.stl"}, parts), NULL, "ZIP archive");
+	assert_refused(zip_of(1, (const char *[]){"a.txt"}, parts), NULL, "ZIP archive");
 }
 
 static void

@@ -1,7 +1,6 @@
 /* Hands a mesh file to its format's reader. */
 #include "formats/mesh/files.h"
 
-#include "base/importer.h"
 #include "formats/mesh/readers.h"
 
 static const struct
@@ -29,14 +28,6 @@ identify_mesh(Bytes file, const char *name)
 		if (strcmp(format->name, readers[i].name) == 0)
 			found.read = readers[i].read;
 	return found;
-}
-
-Mesh
-mesh_read(Bytes file, const char *name)
-{
-	MeshFile found = identify_mesh(file, name);
-
-	return found.read ? found.read(found.bytes) : mesh_decode(run_importer(found.job, found.bytes));
 }
 
 bool

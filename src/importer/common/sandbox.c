@@ -1,4 +1,4 @@
-#include "importer/sandbox.h"
+#include "importer/common/sandbox.h"
 
 #include "base/importer.h"
 
@@ -11,20 +11,25 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-/* Zipped files grow the most: a 3MF takes about 12 bytes for a triangle, and we need 100. */
-#define BASE_MEMORY ((rlim_t) 2 << 30)
-#define MEMORY_PER_BYTE 16
+/*
+ * A file gets the lesser of two allowances. A small one may be packed a hundredfold, and then take
+ * ten times that to parse. A large 3MF has about 12 bytes for a triangle, and we need 100.
+ */
+#define SMALL_FILE_MEMORY_PER_BYTE 1000
+#define LARGE_FILE_MEMORY ((rlim_t) 2 << 30)
+#define LARGE_FILE_MEMORY_PER_BYTE 16
 #define MAX_MEMORY ((rlim_t) 8 << 30)
 
 static void
 require(int error)
 {
 	if (error)
-		fail_hint(OUTSIDE_FAULT, "It needs a Linux kernel with seccomp filters.",
+		fail_hint(SERVER_FAULT, "It needs a Linux kernel with seccomp filters.",
 				  "the importer could not enter its sandbox: %s", strerror(abs(error)));
 }
 
-static void
+/* False if the limit was lower already. */
+static bool
 limit(int resource, rlim_t most)
 {
 	struct rlimit bounds;
@@ -32,6 +37,7 @@ limit(int resource, rlim_t most)
 	require(getrlimit(resource, &bounds) == 0 ? 0 : errno);
 	bounds.rlim_cur = bounds.rlim_max = MIN(bounds.rlim_cur, most);
 	require(setrlimit(resource, &bounds) == 0 ? 0 : errno);
+	return bounds.rlim_cur == most;
 }
 
 /* A refused call fails with EPERM, so that a parser that looks for a texture can go on without. */
@@ -62,16 +68,20 @@ filter_system_calls(void)
 	seccomp_release(filter);
 }
 
-void
-enter_sandbox(size_t input_size)
+bool
+enter_sandbox(size_t input_size, size_t base_memory)
 {
+	rlim_t memory = MIN(base_memory + SMALL_FILE_MEMORY_PER_BYTE * input_size,
+						LARGE_FILE_MEMORY + LARGE_FILE_MEMORY_PER_BYTE * input_size);
+	bool has_full_memory = limit(RLIMIT_AS, MIN(memory, MAX_MEMORY));
+
 	require(prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 ? 0 : errno);
 	require(prctl(PR_SET_DUMPABLE, 0) == 0 ? 0 : errno);
-	limit(RLIMIT_AS, MIN(BASE_MEMORY + MEMORY_PER_BYTE * input_size, MAX_MEMORY));
-	limit(RLIMIT_CPU, (rlim_t) importer_seconds(input_size) + 1);
-	limit(RLIMIT_CORE, 0);
-	limit(RLIMIT_FSIZE, 0);
-	limit(RLIMIT_NOFILE, 0);
-	limit(RLIMIT_NPROC, 0);
+	(void) limit(RLIMIT_CPU, (rlim_t) importer_seconds(input_size) + 1);
+	(void) limit(RLIMIT_CORE, 0);
+	(void) limit(RLIMIT_FSIZE, 0);
+	(void) limit(RLIMIT_NOFILE, 0);
+	(void) limit(RLIMIT_NPROC, 0);
 	filter_system_calls();
+	return has_full_memory;
 }

@@ -1,4 +1,4 @@
-#include "importer/xml_tree.h"
+#include "importer/mesh/xml_tree.h"
 
 typedef struct Tree
 {

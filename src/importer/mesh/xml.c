@@ -1,7 +1,7 @@
-#include "importer/xml.h"
+#include "importer/mesh/xml.h"
 
 #include "base/host.h"
-#include "importer/scene.h"
+#include "importer/common/scene.h"
 
 #include <expat.h>
 

@@ -1,7 +1,7 @@
 /* COLLADA, in doubles and in the file's own unit and axes. A skinned mesh is in its bind pose. */
-#include "importer/jobs.h"
-#include "importer/scene.h"
-#include "importer/xml_tree.h"
+#include "importer/mesh/readers.h"
+#include "importer/common/scene.h"
+#include "importer/mesh/xml_tree.h"
 
 #define FORMAT "COLLADA"
 
@@ -277,11 +277,11 @@ node_of(Directory *by_id, Element *element, int depth)
 	return node;
 }
 
-Bytes
-import_collada(Bytes file)
+Reply
+import_collada(const Request *request)
 {
 	Directory by_id = {0};
-	const Element *root = xml_tree(file, FORMAT, &by_id);
+	const Element *root = xml_tree(request->file, FORMAT, &by_id);
 	const char *unit = attribute(xml_child(xml_child(root, "asset"), "unit"), "meter");
 	const Element *library = xml_child(root, "library_geometries");
 	Element *scene =
@@ -300,5 +300,5 @@ import_collada(Bytes file)
 	if (!scene && library)
 		EACH_CHILD(child, library)
 			add_instance(top, node_of(&by_id, child, 1), IDENTITY_AFFINE);
-	return encode_scene(top, FORMAT, metres);
+	return encode_scene(request, top, FORMAT, metres);
 }

@@ -1,4 +1,4 @@
-#include "importer/gltf_data.h"
+#include "importer/mesh/gltf_data.h"
 
 #include "mesh/mesh.h"
 
@@ -69,9 +69,10 @@ gltf_check_uri(const char *uri)
 }
 
 static Bytes
-decode_uri(const char *uri)
+decode_uri(const Request *request, const char *uri)
 {
-	gltf_check_uri(uri);
+	if (strncmp(uri, "data:", 5) != 0)
+		return read_companion(request, request->path, uri_path(uri)).bytes;
 
 	const char *digits = strstr(uri, ";base64,");
 	size_t room = strlen(uri);
@@ -92,7 +93,9 @@ view_bytes(Gltf *gltf, const json_t *view)
 	size_t offset = gltf_count(view, "byteOffset", 0), size = gltf_count(view, "byteLength", 0);
 
 	if (!buffer->data)
-		*buffer = uri ? decode_uri(uri) : buffer == gltf->buffers ? gltf->chunk : (Bytes){0};
+		*buffer = uri                       ? decode_uri(gltf->request, uri)
+				  : buffer == gltf->buffers ? gltf->chunk
+											: (Bytes){0};
 	if (!buffer->data || offset + size > buffer->size)
 		fail(BAD_DATA,
 			 "glTF file is truncated or invalid: a view reaches past the end of its buffer");

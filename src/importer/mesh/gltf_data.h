@@ -1,12 +1,13 @@
 /* The JSON of a glTF 2 file, and the numbers that its accessors stand for. */
 #pragma once
 
-#include "base/base.h"
+#include "importer/common/request.h"
 
 #include <jansson.h>
 
 typedef struct Gltf
 {
+	const Request *request;
 	json_t *root;
 	Bytes chunk;    /* a GLB file's binary part */
 	Bytes *buffers; /* each is decoded when it is first needed */
@@ -21,7 +22,7 @@ size_t gltf_count(const json_t *object, const char *key, size_t fallback);
 /* Fails, and names the compression, unless an extension leaves the geometry readable. */
 void gltf_check_extension(const char *name);
 
-/* Fails unless a buffer's URI holds its data. */
+/* Fails unless a buffer's URI holds its data, as Assimp needs for version 1. */
 void gltf_check_uri(const char *uri);
 
 /* Rows of numbers. Where a sparse accessor changed them, they are a copy in scratch memory. */

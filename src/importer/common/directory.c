@@ -1,4 +1,4 @@
-#include "importer/directory.h"
+#include "importer/common/directory.h"
 
 #include "base/digest.h"
 

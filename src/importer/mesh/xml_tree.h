@@ -1,8 +1,8 @@
 /* An XML document as a tree of elements. */
 #pragma once
 
-#include "importer/directory.h"
-#include "importer/xml.h"
+#include "importer/common/directory.h"
+#include "importer/mesh/xml.h"
 
 typedef struct Element
 {

@@ -5,6 +5,6 @@
 /*
  * From here on this process can read its standard input, write its standard output, compute and
  * exit. It has memory and time in proportion to its input, and dies with its parent. Fails if the
- * kernel will not enforce that.
+ * kernel will not enforce that. Returns false if the server's own limit leaves it less memory.
  */
-void enter_sandbox(size_t input_size);
+bool enter_sandbox(size_t input_size, size_t base_memory);

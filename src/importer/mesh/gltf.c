@@ -1,7 +1,7 @@
 /* glTF 2 and GLB: the default scene, without skinning or morphing. Assimp reads version 1. */
-#include "importer/gltf_data.h"
-#include "importer/jobs.h"
-#include "importer/scene.h"
+#include "importer/mesh/gltf_data.h"
+#include "importer/mesh/readers.h"
+#include "importer/common/scene.h"
 
 #define FORMAT "glTF"
 #define GLB_HEADER_BYTES 12
@@ -16,14 +16,13 @@ enum
 
 typedef struct Import
 {
-	Bytes file;
 	Gltf gltf;
 	Node **nodes, **meshes; /* each is read when it is first needed */
 	size_t triangles;       /* in all meshes so far */
 	uint32_t vertices;      /* the same */
 	uint32_t *taken; /* for each row of positions, what `vertices` became when last it was used */
 	size_t taken_capacity;
-	Bytes result;
+	Reply result;
 } Import;
 
 static const json_t *
@@ -274,13 +273,13 @@ read_version_1(Import *import)
 	const char *name;
 	json_t *buffer;
 
-	if (import->file.data[0] == 'g')
+	if (import->gltf.request->file.data[0] == 'g')
 		fail_hint(UNSUPPORTED, "Convert it to version 2.",
 				  "GLB files of version 1 are not supported");
 	json_object_foreach(json_object_get(import->gltf.root, "buffers"), name, buffer)
 		if (json_is_string(json_object_get(buffer, "uri")))
 			gltf_check_uri(json_string_value(json_object_get(buffer, "uri")));
-	import->result = import_with_assimp(import->file, "gltf");
+	import->result = import_with_assimp(import->gltf.request);
 }
 
 static void
@@ -303,7 +302,7 @@ read_document(void *arg)
 	gltf->buffers = table_for(gltf, "buffers", sizeof(Bytes));
 	import->nodes = table_for(gltf, "nodes", sizeof(Node *));
 	import->meshes = table_for(gltf, "meshes", sizeof(Node *));
-	import->result = encode_scene(read_scene(import), FORMAT, 1);
+	import->result = encode_scene(gltf->request, read_scene(import), FORMAT, 1);
 }
 
 static void
@@ -325,11 +324,11 @@ chunk_at(Bytes file, size_t offset)
 	return (Bytes){file.data + offset + CHUNK_HEADER_BYTES, size};
 }
 
-Bytes
-import_gltf(Bytes file)
+Reply
+import_gltf(const Request *request)
 {
-	Import import = {file};
-	Bytes text = file;
+	Import import = {{request}};
+	Bytes file = request->file, text = file;
 	json_error_t error;
 
 	if (file.size > 4 && memcmp(file.data, "glTF", 4) == 0)

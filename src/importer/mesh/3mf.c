@@ -1,12 +1,13 @@
 /* 3MF: what its build places, including the Production extension's objects in other parts. */
-#include "importer/archive.h"
-#include "importer/directory.h"
-#include "importer/jobs.h"
-#include "importer/scene.h"
+#include "importer/mesh/xml.h"
+#include "importer/common/directory.h"
+#include "importer/mesh/readers.h"
+#include "importer/common/scene.h"
 
 #include <strings.h>
 
 #define FORMAT "3MF"
+#define USUAL_ROOT "3D/3dmodel.model"
 
 typedef struct Object
 {
@@ -136,7 +137,7 @@ on_start(void *arg, const char *name, const char **attributes)
 	if (package->in_mesh)
 		start_in_mesh(&package->object->node.geometry, name, attributes);
 	else if (strcmp(name, "model") == 0 && xml_attribute(attributes, "unit"))
-		package->part->metres_per_unit = unit_in_metres(xml_attribute(attributes, "unit"), FORMAT);
+		package->part->metres_per_unit = file_unit(xml_attribute(attributes, "unit"), FORMAT);
 	else if (strcmp(name, "object") == 0)
 		start_object(package, attributes);
 	else if (strcmp(name, "item") == 0 && package->part == package->first_part)
@@ -193,26 +194,45 @@ finish_object(Object *object, double root_unit)
 			node->instances[i].map.m[row][3] *= factor;
 }
 
-Bytes
-read_3mf(Archive *archive)
+static void
+stream_part(Archive *archive, const char *name, const XmlHandlers *handlers)
 {
+	archive_start(archive, name);
+	xml_stream(archive_read, archive, handlers);
+}
+
+static Part *
+root_part(Package *package, Archive *archive)
+{
+	if (archive_find(archive, "_rels/.rels"))
+		stream_part(archive, "_rels/.rels",
+					&(XmlHandlers){FORMAT, NULL, on_relationship, .arg = package});
+	return package->first_part;
+}
+
+bool
+is_3mf(Archive *archive)
+{
+	return archive_find(archive, USUAL_ROOT) || root_part(&(Package){0}, archive);
+}
+
+Reply
+import_3mf(const Request *request)
+{
+	Archive *archive = request->archive;
 	Package package = {0};
+	Part *root = root_part(&package, archive);
 
-	if (archive_has(archive, "_rels/.rels"))
-		archive_stream_xml(archive, "_rels/.rels",
-						   &(XmlHandlers){FORMAT, NULL, on_relationship, .arg = &package});
-
-	Part *root = package.first_part ? package.first_part : part_named(&package, "3D/3dmodel.model");
-
+	root = root ? root : part_named(&package, USUAL_ROOT);
 	package.part = root;
 	do
-		archive_stream_xml(archive, package.part->name,
-						   &(XmlHandlers){FORMAT, NULL, on_start, on_end, .arg = &package});
+		stream_part(archive, package.part->name,
+					&(XmlHandlers){FORMAT, NULL, on_start, on_end, .arg = &package});
 	while ((package.part = package.part->next));
 	for (Object *object = package.all_objects; object; object = object->next)
 		finish_object(object, root->metres_per_unit);
 	if (package.build.instance_count == 0)
 		fail_hint(BAD_DATA, "A sliced plate holds only G-code. Save the project instead.",
 				  FORMAT " file has no faces: its build is empty");
-	return encode_scene(&package.build, FORMAT, root->metres_per_unit);
+	return encode_scene(request, &package.build, FORMAT, root->metres_per_unit);
 }

@@ -1,7 +1,7 @@
 /* The formats that Assimp reads for us, brought back to their files' own units and axes. */
-#include "importer/jobs.h"
-#include "importer/scene.h"
-#include "importer/xml.h"
+#include "importer/mesh/readers.h"
+#include "importer/common/scene.h"
+#include "importer/mesh/xml.h"
 
 #include <assimp/cimport.h>
 #include <assimp/config.h>
@@ -40,11 +40,12 @@ static const Format formats[] = {
 
 typedef struct Import
 {
+	const Request *request;
 	const Format *format;
 	double metres_per_unit;
 	const struct aiScene *scene;
 	Node *meshes;
-	Bytes result;
+	Reply result;
 } Import;
 
 static const Format *
@@ -148,7 +149,7 @@ static void
 note_amf_unit(void *arg, const char *name, const char **attributes)
 {
 	if (strcmp(name, "amf") == 0 && xml_attribute(attributes, "unit"))
-		*(double *) arg = unit_in_metres(xml_attribute(attributes, "unit"), "AMF");
+		*(double *) arg = file_unit(xml_attribute(attributes, "unit"), "AMF");
 }
 
 /* Returns the unit if it is AMF. Assimp recurses without a limit, so our parser goes first. */
@@ -178,8 +179,9 @@ read_scene(void *arg)
 	if (format->has_doubles)
 		check_precision(import);
 	add_instance(&top, read_node(import, scene->mRootNode, 1), affine_product(&mirror, &map));
-	import->result = encode_scene(
-		&top, format->name, format->is_xml ? import->metres_per_unit : fbx_unit(scene->mMetaData));
+	import->result =
+		encode_scene(import->request, &top, format->name,
+					 format->is_xml ? import->metres_per_unit : fbx_unit(scene->mMetaData));
 }
 
 static void
@@ -207,16 +209,15 @@ load_scene(Bytes file, const char *extension)
 	return scene;
 }
 
-Bytes
-import_with_assimp(Bytes file, const char *extension)
+Reply
+import_with_assimp(const Request *request)
 {
-	const Format *format = find_format(extension);
-	Import import = {format, format->is_xml ? check_xml(file, format) : 0};
+	const Format *format = find_format(request->job);
+	Import import = {request, format, format->is_xml ? check_xml(request->file, format) : 0};
 
-	import.scene = load_scene(file, extension);
+	import.scene = load_scene(request->file, request->job);
 	if (!import.scene && strstr(aiGetErrorString(), "bad_alloc"))
-		fail(PAST_LIMIT, "%s file needs more memory than the limit for a file of its size",
-			 format->name);
+		fail(OUT_OF_MEMORY, "out of memory in a %s file", format->name);
 	if (!import.scene || !import.scene->mRootNode)
 		fail(BAD_DATA, "%s file is truncated, damaged or unsupported: %s", format->name,
 			 aiGetErrorString());

@@ -1,0 +1,81 @@
+#include "importer/common/serve.h"
+
+#include "importer/common/sandbox.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+typedef struct Service
+{
+	Job *job;
+	size_t base_memory;
+	bool has_full_memory;
+	Reply reply;
+} Service;
+
+/* If the parent is gone, there is nobody to tell. */
+static void
+transfer(int descriptor, void *data, size_t size)
+{
+	for (size_t done = 0; done < size;)
+	{
+		char *at = (char *) data + done;
+		ssize_t moved = descriptor == STDIN_FILENO ? read(descriptor, at, size - done)
+												   : write(descriptor, at, size - done);
+
+		if (moved <= 0)
+			_exit(EXIT_FAILURE);
+		done += (size_t) moved;
+	}
+}
+
+static Bytes
+receive(size_t size)
+{
+	uint8_t *data = mem_alloc(size, 1);
+
+	transfer(STDIN_FILENO, data, size);
+	return (Bytes){data, size};
+}
+
+static void
+handle(void *arg)
+{
+	Service *service = arg;
+	RequestHeader header;
+
+	transfer(STDIN_FILENO, &header, sizeof(header));
+	service->has_full_memory =
+		enter_sandbox(header.file_size + header.archive_size, service->base_memory);
+
+	Request request = {header.job, receive(header.file_size), header.path, header.options,
+					   header.packed_size};
+
+	if (header.archive_size > 0)
+		request.archive = archive_open(receive(header.archive_size), header.packed_size);
+	service->reply = service->job(&request);
+	if (service->reply.body.size > MAX_VALUE_BYTES)
+		fail(PAST_LIMIT, "file holds more than the limit of %zu MB", MAX_VALUE_BYTES >> 20);
+}
+
+void
+serve(Job *job, size_t base_memory)
+{
+	Service service = {job, base_memory};
+	Failure failure;
+
+	if (!attempt(handle, &service, &failure))
+	{
+		/* To run into the sandbox's limit is the file's fault, and not the server's. */
+		if (failure.kind == OUT_OF_MEMORY && service.has_full_memory)
+			failure = (Failure){PAST_LIMIT,
+								"file needs more memory than the limit for a file of its size"};
+		service.reply = (Reply){REPLY_FAILURE, {(const uint8_t *) &failure, sizeof(failure)}};
+	}
+
+	ReplyHeader header = {REPLY_MAGIC, service.reply.kind, service.reply.body.size};
+
+	transfer(STDOUT_FILENO, &header, sizeof(header));
+	transfer(STDOUT_FILENO, (void *) service.reply.body.data, service.reply.body.size);
+	_exit(EXIT_SUCCESS);
+}
