@@ -60,8 +60,8 @@ on_subtransaction(SubXactEvent event, SubTransactionId id, SubTransactionId pare
 void
 _PG_init(void)
 {
-	model_cache_init();
 	planner_init();
+	model_cache_init(); /* last of those with settings, since it reserves their prefix */
 	RegisterXactCallback(on_transaction, NULL);
 	RegisterSubXactCallback(on_subtransaction, NULL);
 }

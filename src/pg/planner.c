@@ -1,33 +1,39 @@
-/*
- * Better plans for queries that call our costly functions. Other queries are left alone.
- *
- * Those functions name shape_planner_support() as their support function. That marks them, and
- * makes the planner load this library before it looks at the query's tables.
- */
 #include "pg/planner.h"
 
 #include "access/htup_details.h"
 #include "access/transam.h"
 #include "catalog/pg_aggregate.h"
 #include "catalog/pg_class.h"
+#include "catalog/pg_proc.h"
 #include "executor/executor.h"
+#include "foreign/fdwapi.h"
 #include "jit/jit.h"
 #include "nodes/nodeFuncs.h"
 #include "nodes/supportnodes.h"
 #include "optimizer/cost.h"
+#include "optimizer/optimizer.h"
 #include "optimizer/pathnode.h"
 #include "optimizer/paths.h"
+#include "optimizer/planner.h"
+#include "utils/guc.h"
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
 #include "utils/syscache.h"
 
 #include "pg/row_scan.h"
+#include "pg/train_once.h"
 
 /* PostgreSQL's defaults. A user who has moved one against us keeps its effect. */
 #define DEFAULT_MIN_PARALLEL_PAGES ((8 << 20) / BLCKSZ)
 #define DEFAULT_JIT_ABOVE_COST 100000
 
+/* How the transition function of each aggregate that trains is named in this library. */
+#define TRAINING_PREFIX "pgshape_train_"
+
+static bool adjust_plans = true;
+
 static set_rel_pathlist_hook_type next_pathlist;
+static create_upper_paths_hook_type next_upper_paths;
 static ExecutorStart_hook_type next_executor_start;
 
 /* The costly functions seen so far, by the hash under which a finished plan lists them. */
@@ -43,15 +49,6 @@ note_costly(Oid function)
 	MemoryContextSwitchTo(caller);
 }
 
-SQL_FUNCTION(planner_support)
-{
-	const Node *request = (Node *) PG_GETARG_POINTER(0);
-
-	if (IsA(request, SupportRequestSimplify))
-		note_costly(((const SupportRequestSimplify *) request)->fcall->funcid);
-	PG_RETURN_POINTER(NULL);
-}
-
 static Oid
 transition_function(Oid aggregate)
 {
@@ -63,26 +60,74 @@ transition_function(Oid aggregate)
 }
 
 static bool
+trains(Oid transition)
+{
+	if (transition < FirstNormalObjectId)
+		return false;
+
+	HeapTuple row = catalog_row(PROCOID, transition);
+	bool is_null;
+	const char *symbol =
+		TextDatumGetCString(SysCacheGetAttr(PROCOID, row, Anum_pg_proc_prosrc, &is_null));
+
+	ReleaseSysCache(row);
+	return strncmp(symbol, TRAINING_PREFIX, strlen(TRAINING_PREFIX)) == 0;
+}
+
+/* Training is not: it needs all rows in one process, and starts workers of its own. */
+static bool
 is_costly(Oid function, void *node)
 {
 	if (function < FirstNormalObjectId)
 		return false;
 
-	Oid support = get_func_support(IsA(node, Aggref) ? transition_function(function) : function);
+	Oid called = IsA(node, Aggref) ? transition_function(function) : function;
+	Oid support = get_func_support(called);
 
-	if (!OidIsValid(support) || strcmp(get_func_name(support), "shape_planner_support") != 0)
+	if (!OidIsValid(support) || strcmp(get_func_name(support), "shape_planner_support") != 0 ||
+		trains(called))
 		return false;
 	note_costly(function);
 	return true;
 }
 
-/* Subqueries that are left at this point are planned on their own. */
+/* Adds the outermost costly calls to the list. Subqueries that are left are planned on their own.
+ */
 static bool
-calls_costly(Node *node, void *context)
+find_costly(Node *node, void *calls)
 {
-	return node && !IsA(node, Query) &&
-		   (check_functions_in_node(node, is_costly, node) ||
-			expression_tree_walker(node, calls_costly, context));
+	if (!node || IsA(node, Query))
+		return false;
+	if (!check_functions_in_node(node, is_costly, node))
+		return expression_tree_walker(node, find_costly, calls);
+	*(List **) calls = lappend(*(List **) calls, node);
+	return false;
+}
+
+/* The relations whose columns reach a costly call, directly or through lateral ones. */
+static Relids
+feeding_relations(PlannerInfo *root)
+{
+	List *calls = NIL;
+
+	query_tree_walker(root->parse, find_costly, &calls, 0);
+
+	Relids direct = pull_varnos(root, (Node *) calls), feeding = bms_copy(direct);
+
+	for (int i = -1; (i = bms_next_member(direct, i)) >= 0;)
+		if (root->simple_rel_array[i])
+			feeding = bms_add_members(feeding, root->simple_rel_array[i]->lateral_relids);
+	return feeding;
+}
+
+static bool
+is_costly_and_lateral(const RelOptInfo *rel, const RangeTblEntry *entry)
+{
+	List *calls = NIL;
+
+	if (entry->rtekind == RTE_FUNCTION && !bms_is_empty(rel->lateral_relids))
+		find_costly((Node *) entry->functions, &calls);
+	return calls != NIL;
 }
 
 /* The planner counts workers from the size of the heap, where a TOASTed value takes 18 bytes. */
@@ -126,17 +171,78 @@ is_plain_table(RelOptInfo *rel, const RangeTblEntry *entry)
 static void
 improve_paths(PlannerInfo *root, RelOptInfo *rel, Index index, RangeTblEntry *entry)
 {
-	/* For any kind of table, since this also notes costly aggregates for skip_jit(). */
-	bool costly =
-		rel->reloptkind == RELOPT_BASEREL && query_tree_walker(root->parse, calls_costly, NULL, 0);
+	if (adjust_plans && rel->reloptkind == RELOPT_BASEREL)
+	{
+		/* For any kind of relation, since this also notes costly aggregates for skip_jit(). */
+		bool feeds = bms_is_member((int) index, feeding_relations(root));
 
-	if (costly && is_plain_table(rel, entry))
-		offer_parallel_scan(root, rel, entry->relid);
-	else if (entry->rtekind == RTE_FUNCTION && !bms_is_empty(rel->lateral_relids) &&
-			 calls_costly((Node *) entry->functions, NULL))
-		charge_each_call(rel);
+		if (feeds && is_plain_table(rel, entry))
+			offer_parallel_scan(root, rel, entry->relid);
+		else if (is_costly_and_lateral(rel, entry))
+			charge_each_call(rel);
+	}
 	if (next_pathlist)
 		next_pathlist(root, rel, index, entry);
+}
+
+static bool
+query_trains(const PlannerInfo *root)
+{
+	ListCell *cell;
+
+	foreach(cell, root->aggtransinfos)
+		if (trains(((const AggTransInfo *) lfirst(cell))->transfn_oid))
+			return true;
+	return false;
+}
+
+static void
+improve_grouping(PlannerInfo *root, UpperRelationKind stage, RelOptInfo *input, RelOptInfo *output,
+				 void *extra)
+{
+	if (next_upper_paths)
+		next_upper_paths(root, stage, input, output, extra);
+	if (stage == UPPERREL_GROUP_AGG && output->reloptkind == RELOPT_UPPER_REL && query_trains(root))
+		train_once(root, output);
+}
+
+static void
+group_locally(RelOptInfo *rel)
+{
+	if (!rel || !rel->fdwroutine || !rel->fdwroutine->GetForeignUpperPaths)
+		return;
+	rel->fdwroutine = memcpy(palloc(sizeof(FdwRoutine)), rel->fdwroutine, sizeof(FdwRoutine));
+	rel->fdwroutine->GetForeignUpperPaths = NULL;
+}
+
+/*
+ * PostgreSQL lists every aggregate as IMMUTABLE, so postgres_fdw would send one that reads a model
+ * by name to a server where that name means another model. The planner asks for the cost of each
+ * transition function just before it offers foreign servers the grouping, and no hook of ours need
+ * be in place before then.
+ */
+static void
+keep_names_local(PlannerInfo *root, Oid transition)
+{
+	ListCell *cell;
+
+	if (func_volatile(transition) == PROVOLATILE_IMMUTABLE)
+		return;
+	for (int i = 1; i < root->simple_rel_array_size; i++)
+		group_locally(root->simple_rel_array[i]);
+	foreach(cell, root->join_rel_list)
+		group_locally(lfirst(cell));
+}
+
+void
+planner_meets_call(Node *request)
+{
+	const SupportRequestCost *cost = (SupportRequestCost *) request;
+
+	if (IsA(request, SupportRequestSimplify))
+		note_costly(((const SupportRequestSimplify *) request)->fcall->funcid);
+	else if (IsA(request, SupportRequestCost) && cost->root && !cost->node)
+		keep_names_local(cost->root, cost->funcid);
 }
 
 static bool
@@ -161,8 +267,8 @@ plan_is_costly(const PlannedStmt *plan)
 static void
 skip_jit(QueryDesc *query, int flags)
 {
-	if (query->plannedstmt->jitFlags != PGJIT_NONE && jit_above_cost == DEFAULT_JIT_ABOVE_COST &&
-		plan_is_costly(query->plannedstmt))
+	if (adjust_plans && query->plannedstmt->jitFlags != PGJIT_NONE &&
+		jit_above_cost == DEFAULT_JIT_ABOVE_COST && plan_is_costly(query->plannedstmt))
 		query->plannedstmt->jitFlags = PGJIT_NONE;
 	(next_executor_start ? next_executor_start : standard_ExecutorStart)(query, flags);
 }
@@ -170,7 +276,14 @@ skip_jit(QueryDesc *query, int flags)
 void
 planner_init(void)
 {
+	DefineCustomBoolVariable(
+		"pgshape.adjust_plans",
+		"Offers parallel scans for costly calls, and skips JIT compilation for them.", NULL,
+		&adjust_plans, true, PGC_USERSET, GUC_EXPLAIN, NULL, NULL, NULL);
 	row_scan_init();
+	train_once_init();
+	next_upper_paths = create_upper_paths_hook;
+	create_upper_paths_hook = improve_grouping;
 	next_pathlist = set_rel_pathlist_hook;
 	set_rel_pathlist_hook = improve_paths;
 	next_executor_start = ExecutorStart_hook;

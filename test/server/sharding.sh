@@ -40,4 +40,24 @@ agrees classify 'SELECT * FROM object_labels ORDER BY 1' \
 agrees search "SELECT * FROM similar_parts(embed(generate_mesh(99, 'mug')), 5)" \
 	"SELECT id, embed(mesh) <=> embed(generate_mesh(99, 'mug')) FROM parts ORDER BY 2, 1 LIMIT 5" \
 	'.*ORDER BY.*<=>.*LIMIT 5'
+
+# Now "default" shouts on the coordinator only. Each query is the first of its connection.
+sql "UPDATE shape_classifiers SET classifier = (SELECT classifier FROM shape_classifiers WHERE name = 'shouting');
+	INSERT INTO shape_encoders SELECT 'here', classifier_encoder('default')" "${coordinator[@]}"
+while read -r query; do
+	like "$(sql "SET enable_partitionwise_aggregate = on; $query" "${coordinator[@]}")" '^[A-Z[:space:]]+$' \
+		"a name means the coordinator's model: $query"
+done <<'END'
+SELECT classify(depth) FROM scans_0
+SELECT classify(depth, 'default', 'vote') FROM scans_0 GROUP BY object_id
+SELECT classify(depth, 'default') FROM scans GROUP BY object_id
+SELECT classify(depth) FROM scans_0 JOIN parts_0 ON id = object_id
+SELECT predict(depth) FROM scans_0 WHERE predict(depth) IN ('MUG', 'CHAIR', 'AIRPLANE')
+END
+is "$(sql "SELECT train_classifier(mesh, label, '{\"encoder\": \"here\", \"views\": 2}') IS NULL FROM parts_0" "${coordinator[@]}")" \
+	f 'and so does the name of an encoder in training'
+by_value="SELECT classify(depth, (SELECT classifier FROM shape_classifiers LIMIT 1)) FROM scans_0"
+like "$(sql "EXPLAIN (VERBOSE) $by_value" "${coordinator[@]}")" 'Remote SQL: SELECT public.classify' \
+	'a model that is given as a value goes to the shard'
+like "$(sql "$by_value" "${coordinator[@]}")" '^[A-Z]+$' 'and is used there'
 finish

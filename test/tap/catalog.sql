@@ -1,6 +1,6 @@
 -- What every object of the extension must declare.
 BEGIN;
-SELECT plan(15);
+SELECT plan(16);
 
 CREATE TEMP VIEW members AS
 	SELECT classid, objid, pg_describe_object(classid, objid, 0) AS name
@@ -38,6 +38,11 @@ SELECT is_empty($$
 	SELECT name FROM model_calls
 	WHERE prosupport = 0 AND proargtypes[0] <> 'shapevec'::regtype
 $$, 'calls that encode are marked as costly');
+SELECT is_empty($$
+	SELECT a.name FROM aggregates AS a JOIN functions AS t ON t.oid = a.aggtransfn
+	WHERE (a.proname LIKE 'train%') <> (t.prosrc LIKE 'pgshape\_train\_%')
+		OR (a.proname LIKE 'train%' OR t.provolatile <> 'i') AND t.prosupport = 0
+$$, 'the planner knows the aggregates that train, and those that read a model by name');
 
 SELECT is_empty($$ SELECT name FROM types WHERE typreceive = 0 OR typsend = 0 $$,
 	'every type has a binary form');
