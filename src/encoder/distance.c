@@ -90,5 +90,7 @@ shapevec_euclidean(const ShapeVec *a, const ShapeVec *b)
 double
 shapevec_norm(const ShapeVec *vec)
 {
-	return vec->kind == BYTE_NUMBERS ? !shapevec_is_blank(vec) : sqrt(products(vec, vec).aa);
+	if (vec->kind == BYTE_NUMBERS)
+		return ((const Direction *) vec->values)->squares != 0;
+	return sqrt(products(vec, vec).aa);
 }

@@ -195,6 +195,8 @@ shapevec_hash(const ShapeVec *vec, uint64_t seed)
 bool
 shapevec_is_blank(const ShapeVec *vec)
 {
+	if (vec->encoder == 0)
+		return false;
 	if (vec->kind == BYTE_NUMBERS)
 		return ((const Direction *) vec->values)->squares == 0;
 	for (int i = 0; i < vec->dim; i++)

@@ -34,7 +34,6 @@ typedef struct Direction
 	int8_t numbers[];
 } Direction;
 
-/* All zeros stands for a view in which the detector found nothing. */
 typedef struct ShapeVec
 {
 	uint64_t encoder; /* the low half of its encoder's digest; 0 for numbers from an array */
@@ -65,6 +64,7 @@ void shapevec_set_floats(ShapeVec *vec, const float *numbers);
 /* The same for a vector of bytes, which count the units in each number. They must fit. */
 void shapevec_set_bytes(ShapeVec *vec, const float *numbers, float unit);
 
+/* Whether an encoder found nothing. Plain zeros are a point like any other. */
 bool shapevec_is_blank(const ShapeVec *vec);
 
 /*
