@@ -33,6 +33,7 @@
 static bool adjust_plans = true;
 
 static set_rel_pathlist_hook_type next_pathlist;
+static set_join_pathlist_hook_type next_join_pathlist;
 static create_upper_paths_hook_type next_upper_paths;
 static ExecutorStart_hook_type next_executor_start;
 
@@ -185,6 +186,42 @@ improve_paths(PlannerInfo *root, RelOptInfo *rel, Index index, RangeTblEntry *en
 		next_pathlist(root, rel, index, entry);
 }
 
+/*
+ * The planner drops a parallel join that costs more than a serial one, before it counts the calls
+ * above the join. So it is asked again, with the serial paths out of sight, and without
+ * Materialize, which before version 18 only a serial join can use.
+ */
+static void
+improve_join(PlannerInfo *root, RelOptInfo *join, RelOptInfo *outer, RelOptInfo *inner,
+			 JoinType type, JoinPathExtraData *extra)
+{
+	static const RelOptInfo *asking;
+
+	if (next_join_pathlist)
+		next_join_pathlist(root, join, outer, inner, type, extra);
+	if (!adjust_plans || join == asking || !join->consider_parallel || join->partial_pathlist ||
+		!outer->partial_pathlist || !bms_overlap(outer->relids, feeding_relations(root)))
+		return;
+
+	List *serial = join->pathlist;
+	bool may_materialize = enable_material;
+
+	enable_material = false;
+	join->pathlist = NIL;
+	asking = join;
+	PG_TRY();
+	{
+		add_paths_to_joinrel(root, join, outer, inner, type, extra->sjinfo, extra->restrictlist);
+	}
+	PG_FINALLY();
+	{
+		asking = NULL;
+		enable_material = may_materialize;
+	}
+	PG_END_TRY();
+	join->pathlist = serial;
+}
+
 static bool
 query_trains(const PlannerInfo *root)
 {
@@ -282,6 +319,8 @@ planner_init(void)
 		&adjust_plans, true, PGC_USERSET, GUC_EXPLAIN, NULL, NULL, NULL);
 	row_scan_init();
 	train_once_init();
+	next_join_pathlist = set_join_pathlist_hook;
+	set_join_pathlist_hook = improve_join;
 	next_upper_paths = create_upper_paths_hook;
 	create_upper_paths_hook = improve_grouping;
 	next_pathlist = set_rel_pathlist_hook;

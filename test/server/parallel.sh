@@ -20,6 +20,9 @@ SELECT xmin, ctid, predict(depth) FROM many
 SELECT classify(depth) FROM many WHERE label = 'mug'
 SELECT part, classify(depth, 'shouting', 'vote') FROM many GROUP BY part
 SELECT accuracy(label, predict(depth)) FROM many
+SELECT id, predict(depth) FROM (SELECT id FROM many) AS ids JOIN scans USING (id)
+SELECT id, predict(depth, classifier) FROM scans, shape_classifiers WHERE name = 'shouting'
+SELECT parts.id, predict(depth) FROM many LEFT JOIN parts ON parts.id = many.id
 SELECT id, view, depth FROM meshes, render_views(mesh, 2, 32)
 SELECT n, (SELECT count(*) FROM (SELECT predict(depth) FROM many OFFSET 0) AS p WHERE predict > n) FROM unnest('{b,d}'::text[]) AS n
 END
