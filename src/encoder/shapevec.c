@@ -215,23 +215,37 @@ shapevec_check_dim(size_t dim, NumberKind kind)
 			 kind == BYTE_NUMBERS ? " of one byte" : "");
 }
 
+static const char *
+origin(const ShapeVec *vec)
+{
+	return vec->encoder ? text_printf("is from the encoder %016" PRIx64, vec->encoder)
+						: "holds plain numbers";
+}
+
 void
 shapevec_reject_unlike(const ShapeVec *a, const ShapeVec *b, const char *verb)
 {
+	const char *origins = text_printf("The first %s, and the second %s.", origin(a), origin(b));
+
 	if (a->encoder != b->encoder && (a->encoder == 0 || b->encoder == 0))
-		fail_hint(MISMATCH,
-				  "Embed both with the same encoder, or drop the encoder with "
-				  "vec::real[]::shapevec.",
-				  "cannot %s a vector from an encoder with plain numbers", verb);
+		fail_detail(MISMATCH, origins,
+					"Embed both with the same encoder, or drop the encoder with "
+					"vec::real[]::shapevec.",
+					"cannot %s a vector from an encoder with plain numbers", verb);
 	if (a->encoder != b->encoder)
-		fail_hint(MISMATCH, "Embed both with the same encoder.",
-				  "cannot %s vectors from different encoders (%016" PRIx64 " and %016" PRIx64 ")",
-				  verb, a->encoder, b->encoder);
+		fail_detail(MISMATCH, origins,
+					"Embed both with the same encoder. model_info() shows an encoder's id as "
+					"\"digest\".",
+					"cannot %s vectors from different encoders", verb);
 	if (a->dim != b->dim)
-		fail_hint(MISMATCH, "Make both in the same way.",
-				  "cannot %s vectors of different lengths (%d and %d)", verb, a->dim, b->dim);
-	fail_hint(MISMATCH,
-			  "To search by one image, store the vectors of each mesh's render_views(). "
-			  "To make one vector of many views, use pool().",
-			  "cannot %s the vector of one view with that of a whole mesh", verb);
+		fail_detail(MISMATCH,
+					text_printf("The first has length %d, and the second %d.", a->dim, b->dim),
+					"Make both in the same way.", "cannot %s vectors of different lengths", verb);
+	fail_detail(MISMATCH,
+				a->subject == SUBJECT_MESH
+					? "The first stands for a mesh, and the second for a view."
+					: "The first stands for a view, and the second for a mesh.",
+				"To search by one image, store the vectors of each mesh's render_views(). "
+				"To make one vector of many views, use pool().",
+				"cannot %s the vector of one view with that of a whole mesh", verb);
 }
