@@ -56,10 +56,11 @@ $$, 'every type has equality, by sorting and by hashing');
 SELECT is_empty($$ SELECT name FROM members WHERE classid = 'pg_opclass'::regclass AND NOT amvalidate(objid) $$,
 	'operator classes are complete');
 
--- Citus sends partial states between servers in their text form. Training needs all rows in one place.
+-- Citus sends partial states between servers in their text form. Training and retrieval() need all
+-- rows in one place.
 SELECT is_empty($$
 	SELECT name FROM aggregates
-	WHERE proname NOT LIKE 'train%' AND (aggcombinefn = 0 OR aggtranstype = 'internal'::regtype)
+	WHERE proname !~ '^(train|retrieval$)' AND (aggcombinefn = 0 OR aggtranstype = 'internal'::regtype)
 $$, 'other aggregates combine states of a concrete type');
 
 SELECT set_eq($$ SELECT unnest(extconfig)::regclass::text FROM pg_extension WHERE extname = 'pgshape' $$,

@@ -1,5 +1,5 @@
 BEGIN;
-SELECT plan(13);
+SELECT plan(18);
 
 CREATE FUNCTION rounded(r shape_retrieval) RETURNS numeric[] LANGUAGE sql
 RETURN ARRAY[r.nn, r.first_tier, r.second_tier, r.e_measure, r.dcg, r.map]::numeric(10, 9)[];
@@ -26,6 +26,10 @@ SELECT is(retrieval(0, 'a', id, label, nullif(id, 1)),
 FROM one;
 SELECT is((retrieval(0, 'a', id, label, CASE id WHEN 1 THEN 'NaN' ELSE id::float8 END)).nn, 1::float8,
           'NaN ranks last') FROM one;
+SELECT is(retrieval(0, 'a', id, label, CASE WHEN id = 4 THEN '-0' ELSE greatest(least(id - 3, 0), id - 5)::float8 END),
+          retrieval(0, 'a', id, label, id), 'distances may be negative, and -0 ties with 0') FROM one;
+SELECT is(retrieval('', 'a', repeat('x', id), label, 1), retrieval(0, 'a', id, label, id),
+          'an id sorts before a longer one that it begins') FROM one;
 SELECT is(retrieval(0, 'a', id, label, id), NULL, 'a class of two is skipped') FROM one WHERE id < 4;
 SELECT is(retrieval(0, 'a', id, label, id), NULL, 'no rows give NULL') FROM one WHERE false;
 
@@ -56,6 +60,17 @@ FROM queries;
 
 SELECT is(rounded(retrieval(query, query_label, id, label, distance)), (TABLE wanted),
           'agrees with window functions') FROM pairs;
+
+SELECT is(rounded(r), (TABLE wanted), 'as a window')
+FROM (SELECT retrieval(query, query_label, id, label, distance) OVER (ORDER BY query / 32) AS r, query FROM pairs) w
+ORDER BY query DESC LIMIT 1;
+
+SET LOCAL work_mem = '64kB';
+SELECT is(rounded(retrieval(query::text, query_label, to_char(id, 'FM00'), label, distance) FILTER (WHERE id <> query)),
+          (TABLE wanted), 'the same when the sort spills') FROM pairs;
+SELECT results_eq($$SELECT rounded(retrieval(query, query_label, id, label, distance))
+                    FROM pairs, generate_series(1, 2) n GROUP BY n$$,
+                  'TABLE wanted UNION ALL TABLE wanted', 'and in each group');
 
 CREATE AGGREGATE partial(bigint, text, bigint, text, float8)
     (SFUNC = retrieval_add, STYPE = bytea, INITCOND = '\x00000000');
