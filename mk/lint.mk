@@ -15,7 +15,7 @@ check-format:
 tidy: $(if $(ONLY),$(patsubst %,$(BUILD)/tidy/%.ok,$(filter %.c %.cpp,$(ONLY))),$(TIDY_STAMPS))
 
 $(BUILD)/tidy/%.simd.c.ok: TIDY_FLAGS += -DSIMD_TARGET=$(TIDY_KERNEL) $(FLAGS_$(TIDY_KERNEL))
-$(BUILD)/tidy/%.cpp.ok: TIDY_FLAGS = -std=gnu++17 $(PEER_CXXFLAGS)
+$(BUILD)/tidy/%.cpp.ok: TIDY_FLAGS = -std=gnu++17 $(PEER_CXXFLAGS) -isystem $(OCCT_INCLUDE)
 
 $(BUILD)/tidy/%.ok: % .clang-tidy
 	@mkdir -p $(@D)

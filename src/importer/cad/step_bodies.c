@@ -1,0 +1,118 @@
+#include "importer/cad/step_bodies.h"
+
+#define DEFAULT_UNCERTAINTY 1e-7 /* in metres */
+
+/* The entities that go to the kernel. Each one's `number` is its place here, from 1. */
+typedef struct Selection
+{
+	Entity **entities;
+	size_t count, capacity;
+} Selection;
+
+static void
+select_entity(Selection *selection, Entity *entity)
+{
+	if (entity->number > 0)
+		return;
+	selection->entities =
+		mem_grow(selection->entities, &selection->capacity, selection->count + 1, sizeof(Entity *));
+	selection->entities[selection->count++] = entity;
+	entity->number = (uint32_t) selection->count;
+}
+
+/*
+ * An edge lists its traces on the surfaces that it joins, or else just those surfaces. The kernel
+ * ignores traces on planes, and they are half of many a file.
+ */
+static Entity *
+without_planar_trace(const Entity *owner, Entity *entity)
+{
+	if (strcmp(type_of(entity), "PCURVE") != 0 || !is_a(owner, "SURFACE_CURVE"))
+		return entity;
+
+	Entity *surface = referent(entity, "PCURVE", 1);
+
+	return is_a(surface, "PLANE") ? surface : entity;
+}
+
+static void
+select_referents(Selection *selection, const Entity *owner, Value *values, uint32_t count)
+{
+	for (Value *value = values; value < values + count; value++)
+		if (value->kind == VALUE_REFERENCE)
+		{
+			value->entity = without_planar_trace(owner, entity_in(owner, value));
+			select_entity(selection, value->entity);
+		}
+		else if (value->kind == VALUE_GARBLED)
+			(void) number_in(owner, value);
+		else if (value->count > 0)
+			select_referents(selection, owner, value->items, value->count);
+}
+
+/* A representation with no items yet, which states the units in a form that the kernel knows. */
+static Entity *
+new_representation(Units units)
+{
+	const char *text = text_printf(
+		"ENDSEC; DATA;"
+		"#1=SHAPE_REPRESENTATION('',(),#2);"
+		"#2=(GEOMETRIC_REPRESENTATION_CONTEXT(3) GLOBAL_UNCERTAINTY_ASSIGNED_CONTEXT((#3))"
+		"    GLOBAL_UNIT_ASSIGNED_CONTEXT((#4,#7)) REPRESENTATION_CONTEXT('',''));"
+		"#3=UNCERTAINTY_MEASURE_WITH_UNIT(LENGTH_MEASURE(%.16E),#4,'','');"
+		"#4=(CONVERSION_BASED_UNIT('',#5) LENGTH_UNIT() NAMED_UNIT(#10));"
+		"#5=LENGTH_MEASURE_WITH_UNIT(LENGTH_MEASURE(%.16E),#6);"
+		"#6=(LENGTH_UNIT() NAMED_UNIT(*) SI_UNIT(.MILLI.,.METRE.));"
+		"#7=(CONVERSION_BASED_UNIT('',#8) NAMED_UNIT(#10) PLANE_ANGLE_UNIT());"
+		"#8=PLANE_ANGLE_MEASURE_WITH_UNIT(PLANE_ANGLE_MEASURE(%.16E),#9);"
+		"#9=(NAMED_UNIT(*) PLANE_ANGLE_UNIT() SI_UNIT($,.RADIAN.));"
+		"#10=DIMENSIONAL_EXPONENTS(0.,0.,0.,0.,0.,0.,0.);"
+		"ENDSEC;",
+		(units.uncertainty > 0 ? units.uncertainty : DEFAULT_UNCERTAINTY) / units.metres,
+		1e3 * units.metres, units.radians);
+
+	return parse_step((Bytes){(const uint8_t *) text, strlen(text)}).entities;
+}
+
+static bool
+is_face_or_loop(const Entity *entity)
+{
+	static const char *const types[] = {"ADVANCED_FACE", "FACE_SURFACE", "FACE",
+										"ORIENTED_FACE", "SUBFACE",      "EDGE_LOOP",
+										"POLY_LOOP"};
+
+	for (size_t i = 0; i < COUNT_OF(types); i++)
+		if (type_of(entity)[0] == types[i][0] && is_a(entity, types[i]))
+			return true;
+	return false;
+}
+
+BodyList
+exact_bodies(Entity *const *items, size_t count, Units units)
+{
+	Entity *representation = new_representation(units);
+	Value *list = &representation->records[0].items[1];
+	Selection selection = {0};
+
+	list->items = mem_alloc(count, sizeof(Value));
+	for (; list->count < count; list->count++)
+		list->items[list->count] =
+			(Value){VALUE_REFERENCE, .text = "#", .entity = items[list->count]};
+	select_entity(&selection, representation);
+	for (size_t i = 0; i < selection.count; i++)
+	{
+		Entity *entity = selection.entities[i];
+
+		select_referents(&selection, entity, entity->records, entity->record_count);
+		entity->marks |= is_face_or_loop(entity) ? MUST_TRANSFER : 0;
+	}
+
+	BodyList bodies = kernel_read_step(selection.entities, selection.count);
+
+	if (bodies.count == 0)
+		invalid_entity(items[0], "could not be made into faces");
+	for (size_t i = 0; i < selection.count; i++)
+		selection.entities[i]->number = 0;
+	mem_free(selection.entities);
+	return bodies;
+}

@@ -1,0 +1,28 @@
+/* Which of the items in a product's representations are its shape, and their mesh. */
+#pragma once
+
+#include "importer/cad/meshing.h"
+#include "importer/cad/step_links.h"
+#include "importer/cad/step_space.h"
+
+typedef struct StepReading
+{
+	Meshing meshing;
+	bool with_hidden; /* hidden bodies are read too */
+
+	/* What was left out. */
+	size_t hidden_count, patch_count;
+} StepReading;
+
+/* As units_of(), but with the file's unit of length if the representation has none. */
+Units units_in(const StepReading *reading, const Entity *representation);
+
+/* What the representation's lengths are multiplied by. */
+double scale_in(const StepReading *reading, const Entity *representation);
+
+/*
+ * Adds the solids and surfaces of some representations to a part. Those of `features` add only
+ * solids that no representation has given before. Mapped items are left to the caller.
+ */
+void add_shape(StepReading *reading, const Entities *representations, const Entities *features,
+			   MeshBuilder *part);
