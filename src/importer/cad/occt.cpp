@@ -11,6 +11,7 @@
 #include <Message.hxx>
 #include <Message_Messenger.hxx>
 #include <STEPControl_Controller.hxx>
+#include <Standard_Version.hxx>
 #include <TopExp_Explorer.hxx>
 #include <TopoDS.hxx>
 
@@ -18,6 +19,25 @@
 
 /* Of the size. Exporters leave gaps of up to about 0.01 mm in a part of 100 mm. */
 #define WIDEST_SEWN_GAP 1e-4
+
+/*
+ * The kernel counts references with atomic instructions, which take a sixth of its time. The
+ * sandbox allows only one thread, so the dynamic linker is given plain ones in their place. From
+ * 7.8 on these functions are inline, and cannot be replaced.
+ */
+#if OCC_VERSION_HEX < 0x070800
+void
+Standard_Transient::IncrementRefCounter() const
+{
+	myRefCount_++;
+}
+
+Standard_Integer
+Standard_Transient::DecrementRefCounter() const
+{
+	return --myRefCount_;
+}
+#endif
 
 void
 kernel_start(void)
