@@ -72,6 +72,18 @@ vec3_mix(Vec3 a, double p, Vec3 b, double q)
 	return vec3_step(vec3_scale(a, p), b, q);
 }
 
+static inline Vec3
+vec3_min(Vec3 a, Vec3 b)
+{
+	return vec3(MIN(a.x, b.x), MIN(a.y, b.y), MIN(a.z, b.z));
+}
+
+static inline Vec3
+vec3_max(Vec3 a, Vec3 b)
+{
+	return vec3(MAX(a.x, b.x), MAX(a.y, b.y), MAX(a.z, b.z));
+}
+
 static inline double
 vec3_dot(Vec3 a, Vec3 b)
 {

@@ -20,6 +20,13 @@ triangle_frame(const Mat3 *corners)
 	return (Mat3){{longest, vec3_cross(normal, longest), normal}};
 }
 
+bool
+triangle_is_visible(const Mat3 *corners)
+{
+	return triangle_has_area(corners) &&
+		   vec3_length(vec3_sub(corners->row[1], corners->row[0])) >= SMALLEST_EDGE;
+}
+
 size_t
 first_visible_triangle(const Mesh *mesh)
 {
@@ -30,11 +37,9 @@ first_visible_triangle(const Mesh *mesh)
 		Mat3 corners = mesh_corners(mesh, t);
 
 		allow_cancel(t);
-		if (!triangle_has_area(&corners))
-			continue;
-		has_area = true;
-		if (vec3_length(vec3_sub(corners.row[1], corners.row[0])) >= SMALLEST_EDGE)
+		if (triangle_is_visible(&corners))
 			return t;
+		has_area |= triangle_has_area(&corners);
 	}
 	if (has_area)
 		fail_hint(PAST_LIMIT, "Use a smaller unit of length.",

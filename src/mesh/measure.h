@@ -42,10 +42,10 @@ triangle_has_area(const Mat3 *corners)
 /* Unit vectors along the longest edge, across it, and along the normal. It has an area. */
 Mat3 triangle_frame(const Mat3 *corners);
 
-/*
- * The number of the first triangle that has an area and is large enough to be drawn in floats.
- * Fails if there is none: such a mesh cannot be viewed.
- */
+/* It has an area, and is large enough to be drawn in floats. */
+bool triangle_is_visible(const Mat3 *corners);
+
+/* Fails if there is none: such a mesh cannot be viewed. */
 size_t first_visible_triangle(const Mesh *mesh);
 
 __attribute__((noreturn)) void fail_no_area(void);

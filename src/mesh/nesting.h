@@ -1,0 +1,22 @@
+/*
+ * Which shells are solids and which are cavities. A shell lies within another if none of it is
+ * outside, though it may touch. It is a cavity if the smallest shell that it lies within is a
+ * solid.
+ */
+#pragma once
+
+#include "mesh/shells.h"
+
+typedef struct Role
+{
+	uint32_t solid; /* the shell itself, or the one whose cavity or copy it is */
+
+	/*
+	 * What its volume, as it is wound, is multiplied by: 1 or -1, so that a solid adds and a cavity
+	 * takes away, or 0 for a second copy of a shell.
+	 */
+	int sign;
+} Role;
+
+/* One for each shell, in scratch memory. */
+Role *nest_shells(const Shells *shells);

@@ -1,0 +1,196 @@
+#include "mesh/shells.h"
+
+#include "base/sort_keys.h"
+#include "geometry/box_tree.h"
+#include "mesh/junctions.h"
+
+/* The widest crack within one piece, in units of the surface's rounding. */
+#define CRACK 10
+
+/* Lists every side of every triangle under its lower end. Those of place p end at ends[p]. */
+static void
+list_sides(const Surface *surface, uint32_t *ends, Side *sides)
+{
+	for (int filling = 0; filling < 2; filling++)
+	{
+		for (size_t t = 0; t < surface->triangle_count; t++)
+		{
+			allow_cancel(t);
+			for (size_t k = 0; k < 3; k++)
+			{
+				uint32_t a = surface->corners[3 * t + k], b = surface->corners[3 * t + (k + 1) % 3];
+
+				if (filling)
+					sides[ends[MIN(a, b)]++] = (uint64_t) MAX(a, b) << 32 | t << 1 | (a < b);
+				else
+					ends[MIN(a, b) + 1]++;
+			}
+		}
+		for (size_t p = 1; !filling && p < surface->place_count; p++)
+			ends[p] += ends[p - 1];
+	}
+}
+
+/* Joins triangles across edges, and marks some of each open set. Returns whether any edge forks. */
+static bool
+join_edges(const Surface *surface, const DisjointSets *sets, bool *open)
+{
+	ScratchMark mark = scratch_mark();
+	uint32_t *ends = scratch_zero(surface->place_count + 1, sizeof(uint32_t));
+	Side *sides = scratch_alloc(surface->triangle_count, 3 * sizeof(Side));
+	uint32_t *starts = scratch_alloc(surface->triangle_count + 1, sizeof(uint32_t)), junctions = 0;
+	bool forks = false;
+
+	starts[0] = 0;
+	list_sides(surface, ends, sides);
+	for (uint32_t p = 0, first = 0; p < surface->place_count; p++)
+	{
+		allow_cancel(p);
+		sort_keys(sides + first, ends[p] - first);
+		for (uint32_t end = first; first < ends[p]; first = end)
+		{
+			while (end < ends[p] && sides[end] >> 32 == sides[first] >> 32)
+				end++;
+			forks |= end - first > 2;
+			if ((end - first) % 2 == 1)
+				for (uint32_t i = first; i < end; i++)
+					open[side_triangle(sides[i])] = true;
+			else if (end - first > 2)
+			{
+				/* The sides of junctions gather at the front, over those that are done with. */
+				memmove(sides + starts[junctions], sides + first, (end - first) * sizeof(Side));
+				starts[junctions + 1] = starts[junctions] + end - first;
+				junctions++;
+			}
+			else if (!join_sides(sets, sides[first], sides[first + 1]))
+				open[side_triangle(sides[first])] = true;
+		}
+	}
+	if (junctions > 0)
+		join_junctions(surface, sides, starts, junctions, sets, open);
+	scratch_release(mark);
+	return forks;
+}
+
+/* Turns flags of members into flags of their sets, whose numbers are never higher. */
+static void
+gather_flags(bool *flags, const uint32_t *set, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (flags[i])
+		{
+			flags[i] = false;
+			flags[set[i]] = true;
+		}
+}
+
+static Shells
+shells_of(const Surface *surface, bool *forks)
+{
+	size_t count = surface->triangle_count;
+	DisjointSets sets = sets_create(count);
+	Shells shells = {*surface, 0, sets.parent, sets.flipped, scratch_zero(count, sizeof(bool))};
+
+	*forks = join_edges(surface, &sets, shells.open);
+	shells.count = sets_number(&sets, count);
+	shells.closed = count > 0 && !memchr(shells.open, true, count);
+	gather_flags(shells.open, shells.shell, count);
+	return shells;
+}
+
+/*
+ * Repeated triangles are left out if that closes the mesh, or if the file has both sides of each.
+ * Otherwise they may be walls between solids.
+ */
+Shells
+find_shells(const Mesh *mesh)
+{
+	bool forks;
+	Surface whole = surface_of(mesh);
+	Shells shells = shells_of(&whole, &forks);
+
+	if (forks || whole.triangle_count == 2)
+	{
+		uint32_t *kept_as;
+		Surface single = surface_without_repeats(&whole, &kept_as);
+
+		if (single.triangle_count < whole.triangle_count)
+		{
+			Shells fewer = shells_of(&single, &forks);
+
+			fewer.kept_as = kept_as;
+			if (fewer.closed || 2 * single.triangle_count <= whole.triangle_count)
+				shells = fewer;
+		}
+	}
+	shells.whole = whole;
+	return shells;
+}
+
+typedef struct Neighbour
+{
+	const DisjointSets *sets;
+	uint32_t shell;
+} Neighbour;
+
+static bool
+join_neighbour(uint32_t shell, void *arg)
+{
+	const Neighbour *neighbour = arg;
+
+	(void) sets_join(neighbour->sets, neighbour->shell, shell, false);
+	return false;
+}
+
+/* Joins open shells that share a place, and returns a small box around each such place. */
+static uint32_t
+box_open_places(const Shells *shells, const DisjointSets *sets, Boxed *boxes)
+{
+	const Surface *surface = &shells->surface;
+	uint32_t *box_of = scratch_zero(surface->place_count, sizeof(uint32_t)), count = 0;
+
+	for (size_t i = 0; i < 3 * surface->triangle_count; i++)
+	{
+		uint32_t shell = shells->shell[i / 3], *box = &box_of[surface->corners[i]];
+
+		allow_cancel(i);
+		if (!shells->open[shell])
+			continue;
+		if (*box == 0)
+		{
+			Vec3 corner = surface_corners(surface, i / 3).row[i % 3];
+
+			boxes[count] = (Boxed){bounds_around(&corner, 1, CRACK * surface->rounding / 2), shell};
+			*box = ++count;
+		}
+		(void) sets_join(sets, shell, boxes[*box - 1].number, false);
+	}
+	return count;
+}
+
+void
+join_open_shells(Shells *shells)
+{
+	uint32_t pieces = 0;
+
+	for (uint32_t s = 0; s < shells->count; s++)
+		pieces += shells->open[s];
+	if (pieces < 2)
+		return;
+
+	ScratchMark mark = scratch_mark();
+	DisjointSets sets = sets_create(shells->count);
+	Boxed *boxes = scratch_alloc(shells->surface.place_count, sizeof(Boxed));
+	uint32_t count = box_open_places(shells, &sets, boxes), before = shells->count;
+	BoxTree *tree = box_tree_create(
+		memcpy(scratch_alloc(count, sizeof(Boxed)), boxes, count * sizeof(Boxed)), count);
+
+	for (uint32_t i = 0; i < count; i++)
+		(void) box_tree_search(tree, &boxes[i].bounds, join_neighbour,
+							   &(Neighbour){&sets, boxes[i].number});
+	shells->count = sets_number(&sets, before);
+	gather_flags(shells->open, sets.parent, before);
+	for (size_t t = 0; t < shells->surface.triangle_count; t++)
+		shells->shell[t] = sets.parent[shells->shell[t]];
+	scratch_release(mark);
+}
