@@ -231,3 +231,9 @@ is_bmp(Bytes file)
 {
 	return starts_with(file, "BM") && has_at(file, 6, "\0\0\0\0", 4);
 }
+
+bool
+resembles_xyz(Bytes file)
+{
+	return is_text((Bytes){file.data, MIN(file.size, 16)});
+}

@@ -34,6 +34,9 @@ bool resembles_binary_stl(Bytes file);
 bool is_text_stl(Bytes file);
 bool is_stl(Bytes file);
 
+/* Rows of numbers have no sign, and may follow any title. So any text may be XYZ. */
+bool resembles_xyz(Bytes file);
+
 /* The readers share what follows. */
 
 /* Takes OFF's keyword, and gives the letters before "OFF". ModelNet glues the counts to it. */

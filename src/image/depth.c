@@ -2,12 +2,14 @@
 
 #include "image/depth_kernels.h"
 #include "image/filter.h"
-#include "image/limits.h"
 
-#define DEPTH_FORMAT 1
+/* Format 2 adds GUESSED_FLAG. A value without it is written in format 1, so its bytes stay the
+ * same. */
+#define DEPTH_FORMAT 2
 
-/* It shares a word with the projection. */
+/* These share a word with the projection. */
 #define ISOLATED_FLAG 0x100
+#define GUESSED_FLAG 0x200
 
 typedef struct Run
 {
@@ -57,16 +59,19 @@ find_runs(const Image *image, Run *runs, float *packed, size_t *filled)
 	return count;
 }
 
-static void
-write_header(Writer *writer, const DepthImage *depth, float scale)
+void
+write_depth_header(Writer *writer, const DepthImage *depth, float scale)
 {
-	bool perspective = depth->projection == PROJECTION_PERSPECTIVE;
+	Projection projection = depth_assumed_projection(depth);
+	bool guessed = projection != depth->projection,
+		 perspective = projection == PROJECTION_PERSPECTIVE;
 
-	write_u32(writer, DEPTH_FORMAT);
+	write_u32(writer, guessed ? DEPTH_FORMAT : 1);
 	write_u32(writer, (uint32_t) depth->distance.width);
 	write_u32(writer, (uint32_t) depth->distance.height);
-	write_u32(writer, depth->projection | (depth->isolated ? ISOLATED_FLAG : 0));
-	write_f32(writer, depth->projection == PROJECTION_ORTHOGRAPHIC ? depth->pixel_size : 0);
+	write_u32(writer,
+			  projection | (depth->isolated ? ISOLATED_FLAG : 0) | (guessed ? GUESSED_FLAG : 0));
+	write_f32(writer, projection == PROJECTION_ORTHOGRAPHIC ? depth->pixel_size : 0);
 	write_f32(writer, perspective ? depth->fx : 0);
 	write_f32(writer, perspective ? depth->fy : 0);
 	write_f32(writer, perspective ? depth->cx : 0);
@@ -88,7 +93,7 @@ encode(const DepthImage *depth, float *packed, bool round)
 	Writer writer = {0};
 
 	check_interrupts();
-	write_header(&writer, depth, narrow ? scale : 0);
+	write_depth_header(&writer, depth, narrow ? scale : 0);
 	write_u32(&writer, (uint32_t) count);
 	write_array(&writer, runs, count, sizeof(Run));
 	if (narrow)
@@ -141,16 +146,16 @@ read_header(Reader *reader)
 	image_check_size("depth image", depth.distance.width, depth.distance.height);
 
 	uint32_t kind = read_u32(reader);
+	uint32_t projection = kind & ~(ISOLATED_FLAG | GUESSED_FLAG);
+	bool guessed = kind & GUESSED_FLAG, perspective = projection == PROJECTION_PERSPECTIVE;
 
-	if ((kind & ~ISOLATED_FLAG) > PROJECTION_PERSPECTIVE)
+	if (projection > PROJECTION_PERSPECTIVE || guessed != (reader->version > 1) ||
+		(guessed && projection == PROJECTION_UNKNOWN))
 		reader_reject(reader, "its projection is unknown");
-	depth.projection = kind & ~ISOLATED_FLAG;
+	*(guessed ? &depth.guess : &depth.projection) = projection;
 	depth.isolated = kind & ISOLATED_FLAG;
-
-	bool perspective = depth.projection == PROJECTION_PERSPECTIVE;
-
 	depth.pixel_size =
-		read_camera_field(reader, depth.projection == PROJECTION_ORTHOGRAPHIC, MIN_DISTANCE);
+		read_camera_field(reader, projection == PROJECTION_ORTHOGRAPHIC, MIN_DISTANCE);
 	depth.fx = read_camera_field(reader, perspective, 1);
 	depth.fy = read_camera_field(reader, perspective, 1);
 	depth.cx = read_camera_field(reader, perspective, -MAX_DISTANCE);

@@ -2,11 +2,7 @@
 #pragma once
 
 #include "base/bytes.h"
-#include "image/image.h"
-
-/* Distances, pixel sizes and focal lengths lie between these, so their ratios square safely. */
-#define MIN_DISTANCE 1e-9F
-#define MAX_DISTANCE 1e9F
+#include "image/limits.h"
 
 typedef enum Projection
 {
@@ -23,7 +19,18 @@ typedef struct DepthImage
 	float fx, fy, cx, cy;
 	float scale;   /* each distance is a 16-bit integer divided by this; 0 if that is not known */
 	bool isolated; /* known to hold one object, however much it looks like a scene */
+
+	/* A crop of a frame with no known camera keeps the one that was guessed, in the fields above.
+	 */
+	Projection guess;
 } DepthImage;
+
+/* The projection that the camera's fields belong to, whether it is known or guessed. */
+static inline Projection
+depth_assumed_projection(const DepthImage *depth)
+{
+	return depth->projection != PROJECTION_UNKNOWN ? depth->projection : depth->guess;
+}
 
 /* Columns left to right - 1 and rows top to bottom - 1. */
 typedef struct PixelBox
@@ -44,6 +51,9 @@ DepthImage depth_decode(Bytes bytes);
 /* Only the size and the camera, from the first DEPTH_HEADER_BYTES of a value. */
 #define DEPTH_HEADER_BYTES 40
 DepthImage depth_decode_header(Bytes bytes);
+
+/* Appends those bytes, for distances that are stored at this scale, or as floats if it is 0. */
+void write_depth_header(Writer *writer, const DepthImage *depth, float scale);
 
 /* The largest power of two, since those divide exactly, at which a distance fits 16 bits. */
 float finest_scale(float farthest);

@@ -1,7 +1,7 @@
 #include "image/depth_kernels.h"
 
 #include "base/simd.h"
-#include "image/depth.h"
+#include "image/limits.h"
 
 size_t
 Kernel(run_length)(const float *x, size_t n, bool filled)

@@ -28,7 +28,8 @@ image_row(const Image *image, int y)
 static inline Image
 scratch_image(int width, int height)
 {
-	return (Image){width, height, scratch_alloc((size_t) width * (size_t) height, sizeof(float))};
+	return (Image){width, height,
+				   (float *) scratch_alloc((size_t) width * (size_t) height, sizeof(float))};
 }
 
 /* The nearest row that exists. */

@@ -1,8 +1,12 @@
-/* The checks that every reader of images makes before it takes memory. */
+/* The limits on images, and the checks that every reader makes before it takes memory. */
 #pragma once
 
 #include "base/bytes.h"
 #include "image/image.h"
+
+/* Distances, pixel sizes and focal lengths lie between these, so their ratios square safely. */
+#define MIN_DISTANCE 1e-9F
+#define MAX_DISTANCE 1e9F
 
 /* Fails on an image with no pixels, or past the limits. `what` names it: "PNG image". */
 static inline void

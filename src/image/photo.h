@@ -29,7 +29,7 @@ Photo photo_decode(Bytes bytes);
 Photo photo_decode_header(Bytes bytes);
 
 /*
- * Reads a PNG, JPEG or Netpbm file, upright. What is transparent shows the grey level `background`.
+ * Reads a file, upright. What is transparent shows the grey level `background`.
  * The result is in scratch memory, or points into the file.
  */
 Photo photo_read(Bytes file, uint8_t background);

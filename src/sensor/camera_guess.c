@@ -74,8 +74,11 @@ rendered_pixel_size(const Survey *data, int side)
 DepthImage
 depth_guess_camera(const DepthImage *depth, PixelBox box)
 {
-	if (depth->projection != PROJECTION_UNKNOWN)
-		return *depth;
+	DepthImage guess = *depth;
+
+	guess.projection = depth_assumed_projection(depth);
+	if (guess.projection != PROJECTION_UNKNOWN)
+		return guess;
 
 	const Image *image = &depth->distance;
 	Survey data = survey(image, box, survey(image, box, 0).mean);
@@ -84,7 +87,6 @@ depth_guess_camera(const DepthImage *depth, PixelBox box)
 	double focal_length =
 		USUAL_FOCAL_LENGTH * (longer >= MIN_FRAME_WIDTH ? (float) longer / USUAL_WIDTH : 1);
 	double width = rendered ? rendered_pixel_size(&data, longer) : data.mean / focal_length;
-	DepthImage guess = *depth;
 
 	if (data.spread > 0 && data.radius > 0)
 	{
@@ -98,7 +100,7 @@ depth_guess_camera(const DepthImage *depth, PixelBox box)
 			width = held;
 		}
 	}
-	guess.projection = rendered ? PROJECTION_ORTHOGRAPHIC : PROJECTION_PERSPECTIVE;
+	guess.projection = guess.guess = rendered ? PROJECTION_ORTHOGRAPHIC : PROJECTION_PERSPECTIVE;
 	guess.pixel_size = (float) CLAMP(width, MIN_DISTANCE, MAX_DISTANCE);
 	guess.fx = guess.fy = (float) focal_length;
 	guess.cx = 0.5F * (float) (image->width - 1);

@@ -5,6 +5,7 @@
 #include "sensor/camera_guess.h"
 #include "sensor/hidden_joins.h"
 #include "sensor/noise.h"
+#include "sensor/sparse.h"
 
 /* Defaults, in pixel widths, of which a Kinect has 0.5 to the millimetre at one metre. */
 #define DEFAULT_GAP 7
@@ -156,6 +157,8 @@ cut_out(const DepthImage *depth, const Tabletop *scene, uint32_t first, const ui
 			   (size_t) (span->right - span->left) * sizeof(float));
 	}
 	crop.isolated = true;
+	if (crop.guess != PROJECTION_UNKNOWN)
+		crop.projection = PROJECTION_UNKNOWN;
 
 	Bytes bytes = depth_encode(&crop);
 
@@ -204,7 +207,7 @@ depth_objects(const DepthImage *depth, const Settings *given, SceneObject **obje
 	if (box.right == 0)
 		return 0;
 
-	DepthImage known = depth_guess_camera(depth, box);
+	DepthImage seen = depth_guess_camera(depth, box), known = depth_densify(&seen, &box);
 	Tabletop scene = {.frame = &known.distance, .lens = depth_lens(&known)};
 	float noise = estimate_noise(scene.frame, &scene.lens);
 	double gap = setting_number(&settings, "gap");

@@ -6,6 +6,7 @@
 #include "sensor/repair.h"
 #include "sensor/reproject.h"
 #include "sensor/scene.h"
+#include "sensor/sparse.h"
 #include "sensor/strays.h"
 
 /* A larger object is shrunk first: no recipe looks that closely. */
@@ -172,13 +173,13 @@ depth_rectify(const DepthImage *depth)
 {
 	size_t area = image_area(&depth->distance);
 
-	if (depth->projection == PROJECTION_ORTHOGRAPHIC &&
+	if (depth_assumed_projection(depth) == PROJECTION_ORTHOGRAPHIC &&
 		Kernel(run_length)(depth->distance.pixels, area, false) < area)
-		return *depth;
+		return depth_guess_camera(depth, (PixelBox){0});
 
 	PixelBox box = data_box_or_fail(depth);
-	size_t filled = count_data(&depth->distance, box);
-	DepthImage known = depth_guess_camera(depth, box);
+	DepthImage seen = depth_guess_camera(depth, box), known = depth_densify(&seen, &box);
+	size_t filled = count_data(&known.distance, box);
 
 	if (depth_is_scene(&known, box, filled))
 		fail_hint(BAD_DATA,

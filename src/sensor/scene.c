@@ -3,12 +3,32 @@
 #include "sensor/noise.h"
 #include "sensor/plane.h"
 
-#define GRID_SIDE 32
+/*
+ * The thresholds are round numbers, not fitted ones. They prefer to let a scene pass: an image is
+ * refused only if it has data in its corners and a second sign of a scene.
+ */
+#define GRID_SIDE 32 /* of the points at which the image is looked at */
 
-/* In square focal lengths. A Kinect's frame is 1.1. */
+/* An image with less data is an object, whatever else it shows. */
+#define MIN_SCENE_FILL 0.2
+
+/* The area of a wide field of view, in square focal lengths. A Kinect's whole frame has 1.1. */
 #define WIDE_FIELD 0.35
 
+/* A smaller image is more likely a crop than a camera's frame. */
 #define MIN_FRAME_PIXELS (320 * 240)
+
+/* A support makes this share of the data's outline, and this share of the data stands on it. */
+#define SUPPORT_OUTLINE 0.75
+#define MIN_STANDING 0.01
+
+/* Signs of a scene, other than data in the corners. */
+typedef struct Signs
+{
+	bool large; /* the image has a frame's size */
+	bool wide;  /* the data covers a wide field of view */
+	bool half_full;
+} Signs;
 
 /* The share that has data, of the image outside its inscribed ellipse. */
 static double
@@ -46,6 +66,7 @@ has_support(const DepthImage *depth)
 	{
 		const GridPoint *cell = &grid.points[i];
 
+		/* The first and last point of a row are on the outline, and about a row at each end. */
 		if (i < grid.columns || i >= grid.count - grid.columns || cell[-1].row != cell->row ||
 			cell[1].row != cell->row)
 		{
@@ -55,7 +76,37 @@ has_support(const DepthImage *depth)
 		standing += plane_height(&plane, cell->point) > 2 * grid.tolerance * cell->width;
 	}
 	scratch_release(mark);
-	return outline_on_plane > 0.75 * outline && standing > 0.01 * grid.count;
+	return outline_on_plane > SUPPORT_OUTLINE * outline && standing > MIN_STANDING * grid.count;
+}
+
+/*
+ * Data that touches all four sides may be one object, closely cropped, and a box or a panel then
+ * fills the corners too. So they must be nearly full, unless other signs agree.
+ */
+static bool
+is_scene_to_the_edges(const DepthImage *depth, Signs signs, double corners)
+{
+	const double nearly_full = 0.85, with_wide_field = 0.6, with_support = 0.7,
+				 with_all_signs = 0.1;
+
+	if (signs.large && corners >= (signs.wide ? with_wide_field : nearly_full))
+		return true;
+	return corners >= (signs.large && signs.wide ? with_all_signs : with_support) &&
+		   has_support(depth);
+}
+
+/*
+ * An image with an empty margin was not cropped to an object, so little data in the corners is
+ * enough: the stronger the other sign, the less. A sensor loses the far corners of a room.
+ */
+static bool
+is_scene_within_margin(const DepthImage *depth, Signs signs, double corners)
+{
+	const double with_wide_field = 0.1, with_support = 0.2, with_full_frame = 0.3;
+
+	return (corners >= with_wide_field && signs.wide) ||
+		   (corners >= with_full_frame && signs.large && signs.half_full) ||
+		   (corners >= with_support && has_support(depth));
 }
 
 bool
@@ -64,18 +115,15 @@ depth_is_scene(const DepthImage *depth, PixelBox box, size_t filled)
 	const Image *image = &depth->distance;
 	double fill = (double) filled / (double) image_area(image);
 
-	if (depth->isolated || fill < 0.2)
+	if (depth->isolated || fill < MIN_SCENE_FILL)
 		return false;
 
-	double corners = corner_fill(image);
-	bool cropped = box.right - box.left == image->width && box.bottom - box.top == image->height;
-	bool large = image_area(image) >= MIN_FRAME_PIXELS;
-	bool wide = depth->projection == PROJECTION_PERSPECTIVE &&
-				(double) filled >= WIDE_FIELD * depth->fx * depth->fy;
+	Signs signs = {.large = image_area(image) >= MIN_FRAME_PIXELS,
+				   .wide = depth->projection == PROJECTION_PERSPECTIVE &&
+						   (double) filled >= WIDE_FIELD * depth->fx * depth->fy,
+				   .half_full = fill >= 0.5};
 
-	if (cropped)
-		return (large && corners >= (wide ? 0.6 : 0.85)) ||
-			   (corners >= (large && wide ? 0.1 : 0.7) && has_support(depth));
-	return (corners >= 0.1 && wide) || (corners >= 0.3 && large && fill >= 0.5) ||
-		   (corners >= 0.2 && has_support(depth));
+	if (box.right - box.left == image->width && box.bottom - box.top == image->height)
+		return is_scene_to_the_edges(depth, signs, corner_fill(image));
+	return is_scene_within_margin(depth, signs, corner_fill(image));
 }

@@ -12,6 +12,8 @@ SELECT is(depth_camera(depth)::text, '(perspective,500,500,1,7,)', 'camera') FRO
 SELECT is(depth_to_array(depth_from_array(ARRAY[[1500, 250]], 1000)), '{{1.5, 0.25}}'::real[], 'scale');
 SELECT is(depth::text::depth_image::text, depth::text, 'the text form reads back') FROM small;
 SELECT is(depth_write(depth, 'z16'), '\xdc050000000000000000fa00'::bytea, 'z16') FROM small;
+SELECT is(depth_write(depth_from_array('{{0.0101, 0.0102}}'), 'z16', 1e4), '\x65006600'::bytea,
+	'a small image is written at a scale of its own');
 SELECT is(depth_to_array(depth_read(depth_write(depth, 'raw', 4), 'frame.raw', width => 2)),
 	'{{0.006, 0}, {0, 0}, {0, 0.001}}'::real[], 'a raw frame takes its size') FROM small;
 SELECT is(depth_pixels(depth_read(depth_write(depth, 'png'), 'misnamed.tiff', NULL, NULL, NULL, NULL,
@@ -41,6 +43,10 @@ FROM (VALUES
 	($$depth_read('II*\000\010\000\000\000')$$, 'invalid or truncated TIFF file%'),
 	($$depth_write(depth, 'tiff')$$, 'cannot write%'),
 	($$depth_write(depth, 'png', 1e6)$$, '%does not fit 16 bits%'),
+	($$depth_write(depth_from_array('{{0.0101, 0.0102}}'), 'z16')$$, '%would lose its shape'),
+	($$depth_write(depth_from_array('{{0.2001, 0.2}}', pixel_size => 0.001), 'z16')$$, '%would lose its shape'),
+	($$depth_read('', 'pgn')$$, 'unknown depth image format%'),
+	($$depth_read('', black => 1)$$, 'black and white must%'),
 	($$depth_write(depth, 'png', 'NaN')$$, 'scale must be%'),
 	($$depth_rectify(depth_from_array('{{0}}'))$$, 'depth image is empty%'),
 	($$depth_objects(depth)$$, 'found no table or floor%')
@@ -63,6 +69,20 @@ SELECT results_eq(
 	'SELECT object, centre, extent FROM scene, depth_objects(depth_from_array(distances))',
 	'VALUES (1, NULL::float8[], NULL::float8[]), (2, NULL, NULL)',
 	'without intrinsics, nothing is measured');
+
+-- The camera that is guessed for this frame has fx = 525.
+CREATE TEMP TABLE guessed AS
+SELECT unknown.crop, known.crop AS calibrated
+FROM scene, depth_objects(depth_from_array(distances)) unknown
+	JOIN depth_objects(depth_from_array(distances, fx => 525)) known USING (object);
+
+SELECT results_eq('SELECT depth_camera(crop)::text FROM guessed',
+	$$VALUES ('(unknown,,,,,)'), ('(unknown,,,,,)')$$, 'and a crop claims no camera');
+SELECT is(depth_rectify(crop)::text, depth_rectify(calibrated)::text,
+	'but is seen through the one that was guessed for its frame') FROM guessed;
+SELECT is(depth_read(depth_write(crop, 'png'))::text, crop::text, 'also after a PNG') FROM guessed;
+SELECT is((depth_camera(depth_read(depth_write(crop, 'png'), fx => 200))).fx::int, 200,
+	'unless one is given') FROM guessed;
 SELECT is(count(*), 2::bigint, 'an orthographic scene')
 FROM scene, depth_objects(depth_from_array(distances, pixel_size => 0.005));
 

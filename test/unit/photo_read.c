@@ -168,7 +168,7 @@ static void
 other_files_are_named(void **state)
 {
 	assert_fails(read_file, &TEXT(""), "empty");
-	assert_fails(read_file, &TEXT("RIFF....WEBPVP8 "), "WebP");
+	assert_fails(read_file, &TEXT("GIF89a"), "GIF");
 	assert_fails(read_file, &TEXT("solid cube"), "STL files cannot be read as photos");
 }
 

@@ -8,6 +8,8 @@
 #include "formats/image/samples.h"
 #include "image/depth.h"
 
+#define MILLIMETRES 1000.0F /* as a scale */
+
 extern const Option depth_options[];
 
 /*

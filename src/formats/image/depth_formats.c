@@ -1,6 +1,7 @@
 #include "formats/image/depth_formats.h"
 
 #include "base/importer.h"
+#include "formats/image/imported.h"
 #include "formats/image/npy.h"
 #include "formats/image/pcd.h"
 #include "formats/image/png.h"
@@ -11,7 +12,7 @@
 static Samples
 read_png(Bytes file)
 {
-	Raster raster = png_read(file, PNG_AS_SAVED);
+	Raster raster = png_read(file);
 
 	return raster_samples(&raster);
 }
@@ -61,9 +62,14 @@ read_samples(Bytes file, FormatChoice choice)
 
 	const Format *format = format_to_read(HOLDS_DEPTH, file, name);
 
-	/* The importer replies with a NumPy file, which is checked like any other. */
 	if (format->job)
-		return npy_read(run_importer(format->job, file));
+		return read_image_reply(run_importer(format->job, file)).samples;
+	if (choice.label && strcmp(format->name, "png") == 0)
+	{
+		Raster labels = png_read_labels(file, *choice.label);
+
+		return raster_samples(&labels);
+	}
 	for (size_t i = 0; i < COUNT_OF(readers); i++)
 		if (strcmp(format->name, readers[i].name) == 0)
 			return readers[i].read(file);

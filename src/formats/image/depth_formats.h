@@ -8,6 +8,7 @@ typedef struct FormatChoice
 {
 	const char *name; /* of a format or of the file, or NULL */
 	int width, height;
+	const int *label; /* that is sought in a mask, or NULL */
 } FormatChoice;
 
 /* The numbers in a depth file or a mask. They may point into the file or into scratch memory. */

@@ -2,11 +2,10 @@
 
 #include "formats/image/camera_fit.h"
 #include "formats/image/depth_formats.h"
+#include "formats/image/mask.h"
 #include "image/depth_kernels.h"
 
-#define MILLIMETRES 1000.0F
-
-/* Floats with no scale are metres, unless no sensor sees that far. */
+/* Floats with no scale are metres. If all are past this, they are more likely millimetres. */
 #define MAX_PLAUSIBLE_METRES 100
 
 const Option depth_options[] = {
@@ -40,7 +39,8 @@ number_or(const Settings *settings, const char *name, float otherwise)
 				   : otherwise;
 }
 
-/* What the caller says overrides the note; a camera, as a whole. */
+/* The caller's settings override the note's. With fx or pixel_size, they replace its whole camera.
+ */
 static Settings
 with_note(const Settings *given, const char *note)
 {
@@ -90,37 +90,13 @@ set_camera(DepthImage *depth, const Settings *settings)
 		depth->cx = number_or(settings, "cx", 0.5F * (float) (depth->distance.width - 1));
 		depth->cy = number_or(settings, "cy", 0.5F * (float) (depth->distance.height - 1));
 	}
-}
 
-static bool
-is_grey(const Samples *samples)
-{
-	Image rows = scratch_image(samples->width, 2);
-
-	for (int y = 0; y < samples->height && samples->channels >= 3; y++, check_interrupts())
+	/* Only a note says this, of a crop whose frame had no known camera. */
+	if (has(settings, "guessed"))
 	{
-		samples_row(samples, y, 0, image_row(&rows, 0));
-		for (int channel = 1; channel < 3; channel++)
-		{
-			samples_row(samples, y, channel, image_row(&rows, 1));
-			if (memcmp(image_row(&rows, 0), image_row(&rows, 1),
-					   (size_t) rows.width * sizeof(float)) != 0)
-				return false;
-		}
+		depth->guess = depth->projection;
+		depth->projection = PROJECTION_UNKNOWN;
 	}
-	return true;
-}
-
-/* One row of one channel, with 0 where the pixel is transparent. `alpha` is a row to work in. */
-static void
-opaque_row(const Samples *samples, int y, int channel, float *alpha, float *out)
-{
-	samples_row(samples, y, channel, out);
-	if (samples->channels % 2 != 0)
-		return;
-	samples_row(samples, y, samples->channels - 1, alpha);
-	for (int x = 0; x < samples->width; x++)
-		out[x] = alpha[x] == 0 ? 0 : out[x];
 }
 
 /* Where the distances are, and how a sample becomes one: (sample + offset) / scale. */
@@ -148,9 +124,9 @@ choose_reading(const Samples *samples, const Settings *settings, DepthImage *dep
 	float scale = number_or(settings, "scale", samples->type.kind == 'f' ? 1 : MILLIMETRES);
 	float sign;
 
-	if (!is_grey(samples))
+	if (samples->indexed || !samples_are_grey(samples))
 	{
-		if (samples->type.kind == 'u')
+		if (samples->indexed || samples->type.kind == 'u')
 			fail_hint(BAD_DATA,
 					  "Save the sensor's own values instead, as a 16-bit grey PNG or a .npy file.",
 					  "image is in colour: a colourised depth map has lost its distances");
@@ -181,7 +157,7 @@ read_distances(const Samples *samples, Reading reading, Image *image)
 		float *row = image_row(image, y);
 
 		if (reading.channel == 0)
-			opaque_row(samples, y, 0, alpha, row);
+			samples_opaque_row(samples, y, 0, alpha, row);
 		else
 			samples_row(samples, y, reading.channel, row);
 		for (int x = 0; x < image->width && reading.offset != 0; x++)
@@ -199,7 +175,7 @@ refuse_negative(const Samples *samples, Image *image)
 		return;
 	read_distances(samples, (Reading){0, 0, -1}, image);
 
-	/* One value alone is a mark for no data. */
+	/* If all the negative values are equal, as -1, they only mark pixels with no data. */
 	float farthest = Kernel(farthest_distance)(image->pixels, area);
 
 	for (size_t i = 0; i < area; i++)
@@ -249,63 +225,6 @@ depth_from_samples(const Samples *samples, const Settings *given)
 	return depth;
 }
 
-typedef struct MaskFile
-{
-	Bytes file;
-	Samples samples;
-} MaskFile;
-
-static void
-try_mask(void *arg)
-{
-	MaskFile *mask = arg;
-
-	mask->samples = read_samples(mask->file, (FormatChoice){0});
-}
-
-/* The readers' own messages would seem to be about the depth file. */
-static Samples
-read_mask(Bytes file)
-{
-	MaskFile mask = {file};
-	Failure failure;
-
-	if (!attempt(try_mask, &mask, &failure))
-		fail_hint(failure.kind, "Save the mask without loss, as a PNG file for instance.",
-				  "cannot read the mask: %s", failure.message);
-	return mask.samples;
-}
-
-static void
-apply_mask(Image *image, Bytes file, const Settings *settings)
-{
-	Samples mask = read_mask(file);
-	bool labelled = has(settings, "mask_label");
-	float label = number_or(settings, "mask_label", 0);
-	Image rows = scratch_image(image->width, 3);
-	float *values = image_row(&rows, 0);
-	float *kept = image_row(&rows, 1);
-
-	if (mask.width != image->width || mask.height != image->height)
-		fail(BAD_ARGUMENT, "mask is %d x %d pixels, but the depth image is %d x %d", mask.width,
-			 mask.height, image->width, image->height);
-	if (labelled && !is_grey(&mask))
-		fail(BAD_ARGUMENT, "mask_label needs a mask in grey levels, and this one is in colour");
-	for (int y = 0; y < image->height; y++, check_interrupts())
-	{
-		float *row = image_row(image, y);
-
-		memset(kept, 0, (size_t) image->width * sizeof(float));
-		for (int channel = 0; channel < (mask.channels >= 3 ? 3 : 1); channel++)
-		{
-			opaque_row(&mask, y, channel, image_row(&rows, 2), values);
-			for (int x = 0; x < image->width; x++)
-				kept[x] = (labelled ? values[x] == label : values[x] > 0) ? row[x] : kept[x];
-		}
-		memcpy(row, kept, (size_t) image->width * sizeof(float));
-	}
-}
-
 DepthImage
 depth_read(Bytes file, const char *format, Bytes mask, const Settings *given)
 {
@@ -327,6 +246,6 @@ depth_read(Bytes file, const char *format, Bytes mask, const Settings *given)
 	DepthImage depth = depth_from_samples(&samples, given);
 
 	if (mask.data)
-		apply_mask(&depth.distance, mask, given);
+		apply_mask(&depth.distance, mask, (int) number_or(given, "mask_label", NO_LABEL));
 	return depth;
 }

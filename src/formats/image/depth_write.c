@@ -1,31 +1,29 @@
 #include "formats/image/depth_file.h"
 
-#include <stdio.h>
-
 #include "formats/image/npy.h"
 #include "formats/image/png.h"
 #include "formats/table.h"
 #include "image/depth_kernels.h"
 
-#define NOTE_BYTES 256
-
 /* A nearer scene would lose too much to millimetres. */
 #define MIN_MILLIMETRE_RANGE 0.1F
+
+/* Likewise a rendered view that is narrower, since it would have under 256 steps of depth. */
+#define MIN_MILLIMETRE_VIEW 0.256F
 
 static const char *
 make_note(const DepthImage *depth, float scale)
 {
-	char *note = scratch_alloc(NOTE_BYTES, 1);
-	int used =
-		snprintf(note, NOTE_BYTES, "scale=%.9g%s", scale, depth->isolated ? " isolated=true" : "");
-	size_t room = NOTE_BYTES - (size_t) used;
+	Projection projection = depth_assumed_projection(depth);
+	const char *camera = "";
 
-	if (depth->projection == PROJECTION_ORTHOGRAPHIC)
-		(void) snprintf(note + used, room, " pixel_size=%.9g", depth->pixel_size);
-	else if (depth->projection == PROJECTION_PERSPECTIVE)
-		(void) snprintf(note + used, room, " fx=%.9g fy=%.9g cx=%.9g cy=%.9g", depth->fx, depth->fy,
-						depth->cx, depth->cy);
-	return note;
+	if (projection == PROJECTION_ORTHOGRAPHIC)
+		camera = text_printf(" pixel_size=%.9g", depth->pixel_size);
+	else if (projection == PROJECTION_PERSPECTIVE)
+		camera = text_printf(" fx=%.9g fy=%.9g cx=%.9g cy=%.9g", depth->fx, depth->fy, depth->cx,
+							 depth->cy);
+	return text_printf("scale=%.9g%s%s%s", scale, depth->isolated ? " isolated=true" : "", camera,
+					   projection != depth->projection ? " guessed=true" : "");
 }
 
 /* The scale that loses nothing, or else millimetres if they suit, or else the finest that fits. */
@@ -35,8 +33,8 @@ integer_scale(const DepthImage *depth, float farthest)
 	if (depth_is_quantised(depth))
 		return depth->scale;
 	if (depth->projection != PROJECTION_ORTHOGRAPHIC && farthest >= MIN_MILLIMETRE_RANGE &&
-		farthest * 1000 <= UINT16_MAX)
-		return 1000;
+		farthest * MILLIMETRES <= UINT16_MAX)
+		return MILLIMETRES;
 	return finest_scale(farthest);
 }
 
@@ -93,12 +91,11 @@ write_pgm(const DepthImage *depth, float scale)
 	Raster raster = to_units(depth, scale);
 	const uint16_t *units = raster.samples;
 	size_t area = image_area(&depth->distance);
-	char header[NOTE_BYTES + 64];
-	int size = snprintf(header, sizeof(header), "P5\n# " NOTE_KEYWORD " %s\n%d %d\n65535\n",
-						raster.note, raster.width, raster.height);
+	const char *header = text_printf("P5\n# " NOTE_KEYWORD " %s\n%d %d\n65535\n", raster.note,
+									 raster.width, raster.height);
 	Writer writer = {0};
 
-	write_raw(&writer, header, (size_t) size);
+	write_raw(&writer, header, strlen(header));
 
 	uint8_t *data = write_space(&writer, 2 * area);
 
@@ -114,21 +111,41 @@ static Bytes
 write_pfm(const DepthImage *depth, float scale)
 {
 	Samples samples = to_floats(depth, scale);
-	char header[64];
-	int size = snprintf(header, sizeof(header), "Pf\n%d %d\n-1.0\n", samples.width, samples.height);
+	const char *header = text_printf("Pf\n%d %d\n-1.0\n", samples.width, samples.height);
 	Writer writer = {0};
 
-	write_raw(&writer, header, (size_t) size);
+	write_raw(&writer, header, strlen(header));
 	for (int y = samples.height - 1; y >= 0; y--)
 		write_raw(&writer, samples.first + y * samples.y_step, (size_t) samples.y_step);
 	return writer_bytes(&writer);
 }
 
-/* With no header to hold another scale, it is in millimetres. */
+static void
+require_millimetres_to_suit(const DepthImage *depth)
+{
+	const Image *image = &depth->distance;
+	float farthest = Kernel(farthest_distance)(image->pixels, image_area(image));
+	bool small =
+		depth->projection == PROJECTION_ORTHOGRAPHIC
+			? depth->pixel_size * (float) MAX(image->width, image->height) < MIN_MILLIMETRE_VIEW
+			: farthest < MIN_MILLIMETRE_RANGE;
+
+	if (small && !Kernel(distances_quantised)(image->pixels, image_area(image), MILLIMETRES))
+		fail_hint(BAD_ARGUMENT,
+				  text_printf("Pass scale => %.0f here and to depth_read(), or write a PNG file, "
+							  "which keeps its scale.",
+							  finest_scale(farthest)),
+				  "the depth image is too small for z16's millimetres, and would lose its shape");
+}
+
+/* With no header to hold another scale, it is in millimetres unless the caller names one. */
 static Bytes
 write_z16(const DepthImage *depth, float scale)
 {
-	Raster raster = to_units(depth, scale > 0 ? scale : 1000);
+	if (scale == 0)
+		require_millimetres_to_suit(depth);
+
+	Raster raster = to_units(depth, scale > 0 ? scale : MILLIMETRES);
 	size_t area = image_area(&depth->distance);
 
 	return (Bytes){mem_copy(raster.samples, area, sizeof(uint16_t)), area * sizeof(uint16_t)};

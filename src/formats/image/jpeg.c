@@ -5,8 +5,8 @@
 #include <jpeglib.h>
 
 #include <jerror.h>
-#include <libexif/exif-data.h>
 
+#include "formats/image/orientation.h"
 #include "image/limits.h"
 
 /* Encoders write about ten. Each is a pass over the image, and can take just a few bytes. */
@@ -14,18 +14,12 @@
 
 typedef struct Decoder
 {
-	struct jpeg_decompress_struct
-		jpeg; /* first, so that the library's callbacks can find the rest */
+	/* First, so that the library's callbacks can find the rest. */
+	struct jpeg_decompress_struct jpeg;
 	Bytes file, exif;
 	bool may_lack_end;
 	Photo photo;
 } Decoder;
-
-/* Where the pixel (x, y) of the file goes, as first + x * across + y * down. */
-typedef struct Placement
-{
-	ptrdiff_t first, across, down;
-} Placement;
 
 static void
 on_error(j_common_ptr jpeg)
@@ -83,44 +77,6 @@ on_app1(j_decompress_ptr jpeg)
 	return TRUE;
 }
 
-/* From 1, upright, to 8. */
-static int
-exif_orientation(Bytes segment)
-{
-	ExifData *exif = segment.data ? exif_data_new_from_data(segment.data, segment.size) : NULL;
-
-	if (!exif)
-		return 1;
-
-	const ExifEntry *entry = exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
-	int orientation = 1;
-
-	if (entry && entry->format == EXIF_FORMAT_SHORT && entry->size >= 2)
-		orientation = exif_get_short(entry->data, exif_data_get_byte_order(exif));
-	else if (entry && entry->format == EXIF_FORMAT_LONG && entry->size >= 4)
-		orientation = exif_get_slong(entry->data, exif_data_get_byte_order(exif));
-	exif_data_unref(exif);
-	return orientation >= 1 && orientation <= 8 ? orientation : 1;
-}
-
-/* Orientations 1 to 4 are mirrored in neither axis, x, both and y; 5 to 8 are transposed first. */
-static Placement
-place(int orientation, int width, int height, Photo *photo)
-{
-	bool transposed = orientation > 4;
-	int mirror = (orientation - 1) % 4;
-
-	photo->width = transposed ? height : width;
-	photo->height = transposed ? width : height;
-
-	ptrdiff_t right = mirror == 1 || mirror == 2 ? -1 : 1;
-	ptrdiff_t down = mirror >= 2 ? -photo->width : photo->width;
-	ptrdiff_t first =
-		(right < 0 ? photo->width - 1 : 0) + (down < 0 ? -down * (photo->height - 1) : 0);
-
-	return transposed ? (Placement){first, down, right} : (Placement){first, right, down};
-}
-
 /* In place. Adobe's programs store the complement of each ink. */
 static void
 inks_to_rgb(uint8_t *row, size_t width, bool complemented)
@@ -132,28 +88,21 @@ inks_to_rgb(uint8_t *row, size_t width, bool complemented)
 			row[3 * x + c] = ((row[4 * x + c] ^ flip) * (row[4 * x + 3] ^ flip) + 127) / 255;
 }
 
-static void
-read_pixels(Decoder *decoder, int orientation)
+static Photo
+read_pixels(struct jpeg_decompress_struct *jpeg)
 {
-	struct jpeg_decompress_struct *jpeg = &decoder->jpeg;
-	ptrdiff_t width = jpeg->output_width, height = jpeg->output_height;
-	Placement to = place(orientation, (int) width, (int) height, &decoder->photo);
-	uint8_t *rgb = scratch_alloc(width * height, 3), *row = scratch_alloc(width, 4);
+	size_t width = jpeg->output_width, height = jpeg->output_height;
 
-	for (ptrdiff_t y = 0; y < height; y++)
+	/* A row of inks is a third longer until it is converted. */
+	uint8_t *rgb = scratch_alloc(3 * height + 1, width);
+
+	for (uint8_t *row = rgb; row < rgb + 3 * width * height; row += 3 * width)
 	{
-		uint8_t *start = rgb + 3 * (to.first + y * to.down);
-
 		jpeg_read_scanlines(jpeg, &row, 1);
 		if (jpeg->out_color_space == JCS_CMYK)
 			inks_to_rgb(row, width, jpeg->saw_Adobe_marker);
-		if (to.across == 1)
-			memcpy(start, row, 3 * width);
-		else
-			for (ptrdiff_t x = 0; x < width; x++)
-				memcpy(start + 3 * x * to.across, row + 3 * x, 3);
 	}
-	decoder->photo.rgb = rgb;
+	return (Photo){(int) width, (int) height, rgb};
 }
 
 static void
@@ -175,7 +124,7 @@ decode(void *arg)
 	if (jpeg->out_color_space != JCS_CMYK)
 		jpeg->out_color_space = JCS_RGB;
 	jpeg_start_decompress(jpeg);
-	read_pixels(decoder, exif_orientation(decoder->exif));
+	decoder->photo = read_pixels(jpeg);
 }
 
 static void
@@ -193,5 +142,5 @@ jpeg_read(Bytes file)
 	errors.error_exit = on_error;
 	errors.emit_message = on_message;
 	ensure(decode, destroy, &decoder);
-	return decoder.photo;
+	return photo_upright(&decoder.photo, exif_orientation(decoder.exif));
 }

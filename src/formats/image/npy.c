@@ -7,14 +7,7 @@
 #include "image/limits.h"
 
 #define MAGIC_BYTES 6
-#define MAX_AXES 8
 #define MAX_HEADER_BYTES 65535
-
-typedef struct Shape
-{
-	int axes;
-	int64_t length[MAX_AXES];
-} Shape;
 
 static Bytes
 find_header(Bytes file)
@@ -93,34 +86,65 @@ squeeze(Shape shape)
 	return shape;
 }
 
-Samples
-npy_read(Bytes file)
+/*
+ * A row for each point: x, y and z, perhaps with an intensity, a normal or a colour. Some programs
+ * save the transpose. Only N x 3 is taken for points however few its rows.
+ */
+static bool
+is_point_list(int64_t rows, int64_t columns)
+{
+	const int64_t most_fields = 10, least_points = 64;
+
+	return (columns == 3 && rows > 3) ||
+		   (MIN(rows, columns) >= 3 && MIN(rows, columns) <= most_fields &&
+			MAX(rows, columns) >= least_points);
+}
+
+NpyArray
+npy_open(Bytes file)
 {
 	Bytes header = find_header(file);
 	char *text = memcpy(scratch_zero(header.size + 1, 1), header.data, header.size);
 	SampleType type = parse_type(find_value(text, "descr"));
 	Shape shape = squeeze(parse_shape(find_value(text, "shape")));
+	const uint8_t *data = header.data + header.size;
+
+	return (NpyArray){type, shape, *find_value(text, "fortran_order") == 'T', header,
+					  (Bytes){data, (size_t) (file.data + file.size - data)}};
+}
+
+Samples
+npy_read(Bytes file)
+{
+	NpyArray array = npy_open(file);
+	SampleType type = array.type;
+	Shape shape = array.shape;
 	int64_t channels = shape.axes == 3 ? shape.length[2] : 1;
 
 	if (shape.axes < 2 || shape.axes > 3 || channels < 1 || channels > MAX_CHANNELS)
 		fail_hint(BAD_DATA, "Save one image to a file, with the shape (height, width).",
 				  "NumPy array has %d %s, and is not one image", shape.axes,
 				  shape.axes == 1 ? "axis" : "axes");
+	if (shape.axes == 2 && is_point_list(shape.length[0], shape.length[1]) &&
+		!find_header_note(array.header))
+		fail_hint(BAD_DATA, "Read it with cloud_read().",
+				  "NumPy array of %lld x %lld is a list of points, not an image",
+				  (long long) shape.length[0], (long long) shape.length[1]);
 	image_check_size("NumPy array", shape.length[1], shape.length[0]);
 
-	Samples samples = dense_samples(header.data + header.size, (int) shape.length[1],
-									(int) shape.length[0], (int) channels, type);
+	Samples samples = dense_samples(array.data.data, (int) shape.length[1], (int) shape.length[0],
+									(int) channels, type);
 
-	if (samples.y_step * samples.height > file.data + file.size - samples.first)
+	if ((size_t) (samples.y_step * samples.height) > array.data.size)
 		fail(BAD_DATA, "NumPy file is truncated");
-	if (*find_value(text, "fortran_order") == 'T')
+	if (array.fortran_order)
 	{
 		samples.y_step = type.size;
 		samples.x_step = samples.y_step * samples.height;
 		for (int channel = 0; channel < channels; channel++)
 			samples.channel_offset[channel] = channel * samples.x_step * samples.width;
 	}
-	samples.note = find_header_note(header);
+	samples.note = find_header_note(array.header);
 	return samples;
 }
 

@@ -14,7 +14,7 @@
 
 typedef struct Field
 {
-	int axis; /* 0 to 2 for x to z, or else -1 */
+	int axis; /* 0 to 2 for x to z, 3 to 5 for the normal's, or else -1 */
 	SampleType type;
 	uint32_t count;
 } Field;
@@ -30,11 +30,15 @@ typedef struct Header
 static void
 read_names(Scanner *scanner, Header *header)
 {
+	static const char *const axes[] = {"x", "y", "z", "normal_x", "normal_y", "normal_z"};
+
 	for (header->field_count = 0; scan_more(scanner); header->field_count++)
 	{
 		Bytes name = scan_word(scanner);
-		int axis = word_is(name, "x") ? 0 : word_is(name, "y") ? 1 : word_is(name, "z") ? 2 : -1;
+		int axis = (int) COUNT_OF(axes) - 1;
 
+		while (axis >= 0 && !word_is(name, axes[axis]))
+			axis--;
 		if (header->field_count == MAX_FIELDS)
 			fail(PAST_LIMIT, "PCD file has more than %d fields", MAX_FIELDS);
 		header->fields[header->field_count] = (Field){axis, {'f', 4}, 1};
@@ -96,40 +100,40 @@ read_header(Scanner *scanner)
 	return header;
 }
 
-/* Finds x, y and z, and returns the size of a point in bytes. */
+/* Gives the samples three axes from `first` on, if all are there. Returns a point's size in bytes.
+ */
 static size_t
-find_axes(const Header *header, Samples *samples)
+find_axes(const Header *header, int first, Samples *samples)
 {
 	size_t size = 0;
 	unsigned found = 0;
 
 	for (const Field *field = header->fields; field < header->fields + header->field_count; field++)
 	{
-		if (field->axis >= 0)
+		if (field->axis >= first && field->axis < first + 3)
 		{
 			if (!sample_type_supported(field->type) || field->count != 1 ||
 				(found && (field->type.kind != samples->type.kind ||
 						   field->type.size != samples->type.size)))
 				fail(UNSUPPORTED, "x, y and z of a PCD file must each be one number, of one type");
 			samples->type = field->type;
-			samples->channel_offset[field->axis] = (ptrdiff_t) size;
-			found |= 1U << field->axis;
+			samples->channel_offset[field->axis - first] = (ptrdiff_t) size;
+			found |= 1U << (field->axis - first);
 		}
 		size += (size_t) field->type.size * field->count;
 	}
-	if (found != 7)
-		fail(BAD_DATA, "PCD file lacks one of the fields x, y and z");
+	samples->channels = found == 7 ? 3 : 0;
 	return size;
 }
 
-static const float *
-read_ascii(Scanner *scanner, const Header *header, size_t count)
+static const double *
+read_ascii(Scanner *scanner, const Header *header, size_t count, size_t columns)
 {
 	scanner_trim(scanner);
 	if ((size_t) (scanner->end - scanner->at) < 6 * count)
 		fail(BAD_DATA, "PCD file is truncated");
 
-	float *points = scratch_alloc(3 * count, sizeof(float));
+	double *points = scratch_alloc(count, columns * sizeof(double));
 
 	for (size_t i = 0; i < count; i++)
 	{
@@ -137,8 +141,8 @@ read_ascii(Scanner *scanner, const Header *header, size_t count)
 			fail(BAD_DATA, "PCD file is truncated: it has %zu of %zu points", i, count);
 		for (const Field *field = header->fields; field < header->fields + header->field_count;
 			 field++)
-			if (field->axis >= 0)
-				points[3 * i + (size_t) field->axis] = (float) scan_number(scanner);
+			if (field->axis >= 0 && (size_t) field->axis < columns)
+				points[columns * i + (size_t) field->axis] = scan_number(scanner);
 			else
 				for (uint32_t k = 0; k < field->count && scan_more(scanner); k++)
 					scan_skip_word(scanner);
@@ -181,17 +185,68 @@ binary_data(const Scanner *scanner)
 	return (Bytes){scanner->at + line_end, left - line_end};
 }
 
-static void
-check_shape(const Header *header)
+static PcdCloud
+read_body(Scanner *scanner, const Header *header)
 {
-	if (header->height == 1 || header->width == 1)
-		fail_hint(UNSUPPORTED,
-				  "Save the cloud organised, as the sensor gave it, or as a depth image.",
-				  "PCD file is not organised: its points form one row, not an image");
-	image_check_size("PCD file", header->width, header->height);
-	if (header->points != 0 && header->points != header->width * header->height)
+	size_t count = (size_t) header->width * header->height;
+
+	if (count > INT32_MAX || header->width > INT32_MAX || header->height > INT32_MAX)
+		fail(PAST_LIMIT, "PCD file has more than %d points", INT32_MAX);
+	if (header->points != 0 && header->points != count)
 		fail(BAD_DATA, "invalid PCD file: POINTS is %u, but WIDTH and HEIGHT are %u and %u",
 			 header->points, header->width, header->height);
+
+	Samples blank = {(int) header->width, (int) header->height}, parts[2] = {blank, blank};
+	size_t point_size = find_axes(header, 0, &parts[0]);
+	Bytes data = binary_data(scanner);
+	bool ascii = word_is(header->encoding, "ascii");
+	bool compressed = word_is(header->encoding, "binary_compressed");
+
+	if (parts[0].channels == 0)
+		fail(BAD_DATA, "PCD file lacks one of the fields x, y and z");
+	(void) find_axes(header, 3, &parts[1]);
+	if (ascii)
+	{
+		size_t columns = parts[1].channels > 0 ? 6 : 3;
+
+		data.data = (const uint8_t *) read_ascii(scanner, header, count, columns);
+		point_size = columns * sizeof(double);
+	}
+	else if (compressed)
+		data.data = decompress(data, count * point_size);
+	else if (!word_is(header->encoding, "binary"))
+		fail(BAD_DATA, "invalid PCD file: DATA is not ascii, binary or binary_compressed");
+	else if (data.size < count * point_size)
+		fail(BAD_DATA, "PCD file is truncated");
+	for (int p = 0; p < 2; p++)
+	{
+		Samples *part = &parts[p];
+
+		/* In compressed data each field is whole before the next. */
+		for (int axis = 0; axis < 3; axis++)
+			part->channel_offset[axis] =
+				ascii ? (3 * p + axis) * (ptrdiff_t) sizeof(double)
+					  : part->channel_offset[axis] * (ptrdiff_t) (compressed ? count : 1);
+		part->type = ascii ? (SampleType){'f', 8} : part->type;
+		part->first = data.data;
+		part->x_step = compressed ? part->type.size : (ptrdiff_t) point_size;
+		part->y_step = part->x_step * part->width;
+	}
+	return (PcdCloud){parts[0], parts[1]};
+}
+
+PcdCloud
+pcd_read_cloud(Bytes file)
+{
+	Scanner scanner = scanner_open(text_in_utf8(file), "PCD");
+	Header header = read_header(&scanner);
+
+	/* Files older than version 0.6 give only POINTS. */
+	if (header.width == 0 && header.height == 1)
+		header.width = header.points;
+	if (header.width == 0 || header.height == 0)
+		fail(BAD_DATA, "PCD file has no points");
+	return read_body(&scanner, &header);
 }
 
 Samples
@@ -200,33 +255,10 @@ pcd_read(Bytes file)
 	Scanner scanner = scanner_open(text_in_utf8(file), "PCD");
 	Header header = read_header(&scanner);
 
-	check_shape(&header);
-
-	Samples samples = {(int) header.width, (int) header.height, 3};
-	size_t count = (size_t) header.width * header.height;
-	size_t point_size = find_axes(&header, &samples);
-	Bytes data = binary_data(&scanner);
-
-	if (word_is(header.encoding, "ascii"))
-		return dense_samples(read_ascii(&scanner, &header, count), samples.width, samples.height, 3,
-							 (SampleType){'f', 4});
-	if (word_is(header.encoding, "binary"))
-	{
-		if (data.size < count * point_size)
-			fail(BAD_DATA, "PCD file is truncated");
-		samples.first = data.data;
-		samples.x_step = (ptrdiff_t) point_size;
-	}
-	else if (word_is(header.encoding, "binary_compressed"))
-	{
-		/* Here each field is whole before the next. */
-		samples.first = decompress(data, count * point_size);
-		samples.x_step = samples.type.size;
-		for (int axis = 0; axis < 3; axis++)
-			samples.channel_offset[axis] *= (ptrdiff_t) count;
-	}
-	else
-		fail(BAD_DATA, "invalid PCD file: DATA is not ascii, binary or binary_compressed");
-	samples.y_step = samples.x_step * samples.width;
-	return samples;
+	if (header.height == 1 || header.width == 1)
+		fail_hint(UNSUPPORTED,
+				  "Read it with cloud_read(), or save it organised, as the sensor gave it.",
+				  "PCD file is not organised: its points form one row, not an image");
+	image_check_size("PCD file", header.width, header.height);
+	return read_body(&scanner, &header).points;
 }

@@ -1,6 +1,7 @@
 #include "formats/image/png.h"
 
 #include <spng.h>
+#include <stdlib.h>
 
 #include "image/limits.h"
 
@@ -12,7 +13,7 @@ typedef struct Codec
 {
 	spng_ctx *context;
 	Bytes file;
-	PngLayout layout;
+	const int *label; /* as in png_read_labels(), or NULL */
 	Raster raster;
 	Writer writer;
 } Codec;
@@ -35,7 +36,7 @@ check(int error)
 static size_t
 row_bytes(const Raster *raster)
 {
-	return (size_t) raster->width * (size_t) (raster->channels * raster->bits / 8);
+	return ((size_t) raster->width * (size_t) (raster->channels * raster->bits) + 7) / 8;
 }
 
 static const char *
@@ -59,17 +60,65 @@ find_note(spng_ctx *context)
 	return NULL;
 }
 
+/*
+ * A grey palette is often an optimiser's way to store grey levels, so a label means a level. Up to
+ * 16 levels in even steps from black to white are what 1, 2 or 4 bits of grey show: those above
+ * black start at 17, so a smaller label can only be a stored number.
+ */
+static bool
+is_stored_number(spng_ctx *context, const struct spng_ihdr *header, int label)
+{
+	struct spng_plte palette;
+
+	if (header->color_type != SPNG_COLOR_TYPE_INDEXED)
+		return header->bit_depth < 8 && label < 1 << header->bit_depth;
+	check(spng_get_plte(context, &palette));
+
+	uint32_t count = palette.n_entries;
+	bool even_steps = count >= 2 && count <= 16;
+
+	for (uint32_t i = 0; i < count; i++)
+	{
+		struct spng_plte_entry entry = palette.entries[i];
+
+		if (entry.red != entry.green || entry.red != entry.blue)
+			return true;
+		even_steps = even_steps && abs(entry.red - (int) (255 * i / (count - 1))) <= 1;
+	}
+	return even_steps && label < (int) count;
+}
+
+/* Gives each sample of under 8 bits a byte. */
+static void
+unpack(Raster *raster)
+{
+	const uint8_t *packed = raster->samples;
+	size_t width = (size_t) raster->width, stride = row_bytes(raster);
+	uint8_t *samples = scratch_alloc((size_t) raster->height, width);
+
+	for (size_t y = 0; y < (size_t) raster->height; y++, check_interrupts())
+		for (size_t x = 0; x < width; x++)
+			samples[y * width + x] = (uint8_t) packed_sample(packed + y * stride, x, raster->bits);
+	raster->samples = samples;
+	raster->bits = 8;
+}
+
 /* Sets the raster's shape, and returns the format that gives it. */
 static int
-choose_format(spng_ctx *context, const struct spng_ihdr *header, PngLayout layout, Raster *raster)
+choose_format(spng_ctx *context, const struct spng_ihdr *header, const int *label, Raster *raster)
 {
 	int status = spng_get_trns(context, &(struct spng_trns){0});
 
 	if (status != SPNG_ECHUNKAVAIL)
 		check(status);
 	*raster = (Raster){(int) header->width, (int) header->height, 4, 8};
-	if (layout == PNG_RGBA8 || header->color_type == SPNG_COLOR_TYPE_INDEXED ||
-		header->bit_depth < 8)
+	if (label && is_stored_number(context, header, *label))
+	{
+		raster->channels = 1;
+		raster->bits = header->bit_depth;
+		return SPNG_FMT_PNG;
+	}
+	if (header->color_type == SPNG_COLOR_TYPE_INDEXED || header->bit_depth < 8)
 		return SPNG_FMT_RGBA8;
 	raster->bits = header->bit_depth;
 	if (status == 0)
@@ -91,12 +140,14 @@ decode(void *arg)
 	check(spng_get_ihdr(context, &header));
 	image_check_size("PNG image", header.width, header.height);
 
-	int format = choose_format(context, &header, codec->layout, &codec->raster);
+	int format = choose_format(context, &header, codec->label, &codec->raster);
 	size_t stride = row_bytes(&codec->raster);
 
 	image_check_bytes("PNG image", header.height * stride);
 
-	uint8_t *samples = scratch_alloc(header.height, stride);
+	/* The library adds the passes of an interlaced image to the bits that are there. */
+	uint8_t *samples =
+		(codec->raster.bits < 8 ? scratch_zero : scratch_alloc)(header.height, stride);
 	struct spng_row_info row;
 	int status;
 
@@ -115,6 +166,8 @@ decode(void *arg)
 		check(status);
 	codec->raster.samples = samples;
 	codec->raster.note = find_note(context);
+	if (codec->raster.bits < 8)
+		unpack(&codec->raster);
 }
 
 static int
@@ -173,9 +226,18 @@ run_codec(void (*work)(void *), Codec *codec, int flags)
 }
 
 Raster
-png_read(Bytes file, PngLayout layout)
+png_read(Bytes file)
 {
-	Codec codec = {.file = file, .layout = layout};
+	Codec codec = {.file = file};
+
+	run_codec(decode, &codec, 0);
+	return codec.raster;
+}
+
+Raster
+png_read_labels(Bytes file, int label)
+{
+	Codec codec = {.file = file, .label = &label};
 
 	run_codec(decode, &codec, 0);
 	return codec.raster;

@@ -3,15 +3,17 @@
 
 #include "formats/image/raster.h"
 
-/* In both, a transparent colour or palette entry becomes alpha. */
-typedef enum PngLayout
-{
-	PNG_RGBA8,
-	PNG_AS_SAVED, /* but RGBA if it has a palette, a transparent colour or under 8 bits */
-} PngLayout;
+/*
+ * The samples as they are saved, but RGBA if the image has a palette, a transparent colour or under
+ * 8 bits. Fails on an invalid file, or one past the image limits. The result is in scratch memory.
+ */
+Raster png_read(Bytes file);
 
-/* Fails on an invalid file, or one past the image limits. The result is in scratch memory. */
-Raster png_read(Bytes file, PngLayout layout);
+/*
+ * The same for a mask in which this label is sought, but with the stored numbers of an image that
+ * has a palette or under 8 bits, unless the label is one of its grey levels.
+ */
+Raster png_read_labels(Bytes file, int label);
 
 /* The result comes from mem_alloc(). */
 Bytes png_write(const Raster *raster);

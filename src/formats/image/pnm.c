@@ -134,7 +134,7 @@ read_bitmap(Scanner *scanner, size_t width, size_t height, bool plain)
 				samples[y * width + x] = *scanner->at++ == '0';
 			}
 			else
-				samples[y * width + x] = !(data[y * stride + x / 8] & 0x80 >> x % 8);
+				samples[y * width + x] = !packed_sample(data + y * stride, x, 1);
 	return samples;
 }
 

@@ -18,3 +18,15 @@ typedef struct Raster
 
 /* The rest of the line after "# pgshape " in a text header, or NULL. In scratch memory. */
 const char *find_header_note(Bytes header);
+
+/* Sample number `index` of a row that packs up to 16 bits for each, the highest bit first. */
+static inline unsigned
+packed_sample(const uint8_t *row, size_t index, int bits)
+{
+	size_t start = index * (size_t) bits, end = start + (size_t) bits;
+	unsigned value = 0;
+
+	for (size_t byte = start / 8; byte < (end + 7) / 8; byte++)
+		value = value << 8 | row[byte];
+	return value >> (ROUND_UP(end, 8) - end) & ((1U << bits) - 1);
+}

@@ -39,10 +39,10 @@ allocate_samples(Samples *samples)
 	size_t size = (size_t) (samples->y_step * samples->height);
 
 	image_check_bytes("image", size);
-	samples->first = mem_alloc(size, 1);
+	samples->first = mem_zero(size, 1);
 }
 
-static float
+static double
 any_sample(const uint8_t *at, SampleType type)
 {
 	union
@@ -55,12 +55,12 @@ any_sample(const uint8_t *at, SampleType type)
 	for (int i = 0; i < type.size; i++)
 		value.bits = value.bits << 8 | at[type.big_endian ? i : type.size - 1 - i];
 	if (type.kind == 'u')
-		return (float) value.bits;
+		return (double) value.bits;
 	if (type.kind == 'i')
-		return (float) ((int64_t) (value.bits << (64 - 8 * type.size)) >> (64 - 8 * type.size));
+		return (double) ((int64_t) (value.bits << (64 - 8 * type.size)) >> (64 - 8 * type.size));
 	if (type.size == 2)
 		return (value.bits & 0x7c00) == 0x7c00 ? NAN : half_to_float((uint16_t) value.bits);
-	return type.size == 4 ? value.single : (float) value.twice;
+	return type.size == 4 ? value.single : value.twice;
 }
 
 #define CONVERT_ROW(type, step)                                                                    \
@@ -92,5 +92,61 @@ samples_row(const Samples *samples, int y, int channel, float *out)
 		CONVERT_ROW(double, step)
 	else
 		for (int x = 0; x < width; x++)
-			out[x] = any_sample(row + x * step, type);
+			out[x] = (float) any_sample(row + x * step, type);
+}
+
+double *
+samples_as_doubles(const Samples *samples)
+{
+	size_t count = (size_t) samples->width * (size_t) samples->height;
+	double *all = scratch_alloc(count, (size_t) samples->channels * sizeof(double)), *out = all;
+	SampleType type = samples->type;
+	bool floats = type.kind == 'f' && type.size == 4 && !type.big_endian;
+
+	for (int y = 0; y < samples->height; y++)
+		for (int x = 0; x < samples->width; x++)
+		{
+			const uint8_t *pixel = samples->first + y * samples->y_step + x * samples->x_step;
+
+			if (x % 4096 == 0)
+				check_interrupts();
+			for (int channel = 0; channel < samples->channels; channel++)
+			{
+				const uint8_t *at = pixel + samples->channel_offset[channel];
+				float value;
+
+				*out++ = floats ? *(float *) memcpy(&value, at, 4) : any_sample(at, type);
+			}
+		}
+	return all;
+}
+
+void
+samples_opaque_row(const Samples *samples, int y, int channel, float *alpha, float *out)
+{
+	samples_row(samples, y, channel, out);
+	if (samples->channels % 2 != 0)
+		return;
+	samples_row(samples, y, samples->channels - 1, alpha);
+	for (int x = 0; x < samples->width; x++)
+		out[x] = alpha[x] == 0 ? 0 : out[x];
+}
+
+bool
+samples_are_grey(const Samples *samples)
+{
+	Image rows = scratch_image(samples->width, 2);
+
+	for (int y = 0; y < samples->height && samples->channels >= 3; y++, check_interrupts())
+	{
+		samples_row(samples, y, 0, image_row(&rows, 0));
+		for (int channel = 1; channel < 3; channel++)
+		{
+			samples_row(samples, y, channel, image_row(&rows, 1));
+			if (memcmp(image_row(&rows, 0), image_row(&rows, 1),
+					   (size_t) rows.width * sizeof(float)) != 0)
+				return false;
+		}
+	}
+	return true;
 }

@@ -21,6 +21,7 @@ typedef struct Samples
 	ptrdiff_t channel_offset[MAX_CHANNELS]; /* likewise */
 	const char *note;                       /* as in a Raster */
 	int white;                              /* likewise */
+	bool indexed;                           /* they number the colours of a palette */
 } Samples;
 
 bool sample_type_supported(SampleType type);
@@ -29,8 +30,17 @@ bool sample_type_supported(SampleType type);
 Samples dense_samples(const void *data, int width, int height, int channels, SampleType type);
 Samples raster_samples(const Raster *raster);
 
-/* Gives dense samples their memory, from mem_alloc(). Fails past the limit on a value. */
+/* Gives dense samples their memory, from mem_zero(). Fails past the limit on a value. */
 void allocate_samples(Samples *samples);
 
 /* One row of one channel. */
 void samples_row(const Samples *samples, int y, int channel, float *out);
+
+/* The same, with 0 where the pixel is transparent. `alpha` is a row to work in. */
+void samples_opaque_row(const Samples *samples, int y, int channel, float *alpha, float *out);
+
+/* Whether there is one colour channel, or three that are equal. */
+bool samples_are_grey(const Samples *samples);
+
+/* All of them, without rounding: rows of pixels of channels, in scratch memory. */
+double *samples_as_doubles(const Samples *samples);

@@ -50,7 +50,8 @@ read_property(Scanner *scanner, PlyElement *element, Bytes element_name)
 		property.length_type = read_type(scanner);
 	}
 	property.type = read_type(scanner);
-	property.role = role_of(element_name, scan_word(scanner), list);
+	property.name = scan_word(scanner);
+	property.role = role_of(element_name, property.name, list);
 	element->has_lists |= list;
 	element->properties = mem_grow(element->properties, &element->property_capacity,
 								   element->property_count + 1, sizeof(PlyProperty));

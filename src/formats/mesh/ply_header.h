@@ -32,6 +32,7 @@ typedef enum PlyRole
 
 typedef struct PlyProperty
 {
+	Bytes name;
 	PlyRole role;
 	PlyType type;
 	PlyType length_type; /* PLY_NONE unless it is a list */

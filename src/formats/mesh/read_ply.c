@@ -312,3 +312,58 @@ read_ply(Bytes file)
 	}
 	return finish_counted(&ply.builder, "PLY", promised, found);
 }
+
+/* Gives the roles of x, y and z to three other properties. False unless each is there once. */
+static bool
+choose_properties(const PlyElement *element, const char *const names[3])
+{
+	int uses[3] = {0};
+
+	for (size_t i = 0; i < element->property_count; i++)
+	{
+		PlyProperty *property = &element->properties[i];
+
+		property->role = PLY_UNUSED;
+		for (int axis = 0; axis < 3 && !property->length_type; axis++)
+			if (word_is(property->name, names[axis]))
+			{
+				property->role = (PlyRole) axis;
+				uses[axis]++;
+			}
+	}
+	return uses[0] == 1 && uses[1] == 1 && uses[2] == 1;
+}
+
+size_t
+read_ply_vertices(Bytes file, const char *const names[3], double **rows)
+{
+	Ply ply = {.scanner = scanner_open(file, "PLY")};
+
+	ply.header = read_ply_header(&ply.scanner);
+	if (!ply.header.binary)
+		scanner_trim(&ply.scanner);
+
+	const PlyElement *vertices = ply.header.elements, *end = vertices + ply.header.element_count;
+
+	while (vertices < end && vertices->kind != PLY_VERTICES)
+		vertices++;
+	if (vertices == end || !choose_properties(vertices, names))
+		return 0;
+	ply.builder = builder_open(MIN(vertices->count, file.size / 4), 0);
+	for (const PlyElement *element = ply.header.elements; element <= vertices; element++)
+	{
+		size_t found = read_rows(&ply, element, element + 1 < end ? element + 1 : NULL);
+
+		if (found < element->count && element->property_count > 0)
+			fail(BAD_DATA, "PLY file is truncated: an element has %zu of its %zu rows", found,
+				 element->count);
+	}
+
+	Bytes rest = {ply.scanner.at, (size_t) (ply.scanner.end - ply.scanner.at)};
+
+	if (vertices + 1 == end && (ply.header.binary ? !is_padding(rest) : has_row(&ply)))
+		fail(BAD_DATA, "PLY file has more than the %zu vertices that its header promises",
+			 vertices->count);
+	*rows = ply.builder.vertices;
+	return ply.builder.vertex_count;
+}

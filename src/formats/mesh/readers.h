@@ -10,5 +10,11 @@ Mesh read_ply(Bytes file);
 Mesh read_obj(Bytes text);
 Mesh read_stl(Bytes file);
 
+/*
+ * Three properties of each vertex, in scratch memory, whether or not the file has faces. Returns
+ * the number of vertices, or 0 if they lack one of the properties.
+ */
+size_t read_ply_vertices(Bytes file, const char *const names[3], double **rows);
+
 /* Whether bytes after the end of binary data are mere filling: text, or one byte repeated. */
 bool is_padding(Bytes tail);

@@ -1,6 +1,6 @@
 #include "formats/mesh/files.h"
 
-#include "formats/text/output.h"
+#include "formats/mesh/writers.h"
 #include "mesh/measure.h"
 
 /* The most that floats may move a vertex in a binary STL file, as a share of the mesh's reach. */
@@ -24,14 +24,14 @@ put_rows(Output *out, const Mesh *mesh, bool obj)
 	output_expect(out, 40 * (size_t) mesh->vertex_count + 26 * (size_t) mesh->triangle_count);
 	for (size_t v = 0; v < mesh->vertex_count; v++)
 	{
-		pause_at(v);
+		allow_cancel(v);
 		if (obj)
 			put_text(out, "v ");
 		put_point(out, "", mesh->origin, mesh->vertices + 3 * v);
 	}
 	for (size_t t = 0; t < mesh->triangle_count; t++)
 	{
-		pause_at(t);
+		allow_cancel(t);
 		put(out, obj ? "f" : "3", 1);
 		for (size_t k = 0; k < 3; k++)
 		{
@@ -151,7 +151,7 @@ write_text_stl(Output *out, const Mesh *mesh)
 		Mat3 corners = mesh_corners(mesh, t);
 		float normal[3];
 
-		pause_at(t);
+		allow_cancel(t);
 		vec3_store(normal, vec3_unit(triangle_normal(&corners)));
 		put_point(out, "facet normal ", (const double[3]){0}, normal);
 		put_text(out, " outer loop\n");
@@ -196,7 +196,7 @@ write_stl(Output *out, const Mesh *mesh)
 		for (size_t k = 0; k < 3; k++)
 			put_floats(out, mesh, mesh->triangles[3 * t + k]);
 		put(out, "\0", 2);
-		pause_at(t);
+		allow_cancel(t);
 	}
 }
 
@@ -209,7 +209,8 @@ mesh_write(const Mesh *mesh, const char *name)
 		void (*write)(Output *out, const Mesh *mesh);
 	} writers[] = {{"stl", write_stl},        {"stl-ascii", write_text_stl},
 				   {"ply", write_binary_ply}, {"ply-ascii", write_text_ply},
-				   {"obj", write_obj},        {"off", write_off}};
+				   {"obj", write_obj},        {"off", write_off},
+				   {"glb", write_glb},        {"3mf", write_3mf}};
 	const char *writer = format_to_write(HOLDS_MESH, name);
 	Output out = {0};
 

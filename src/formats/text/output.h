@@ -51,11 +51,3 @@ void put_count(Output *out, uint32_t count);
  * that takes more than 15 digits or decimals, it has 9 or 17 significant digits instead.
  */
 void put_coordinate(Output *out, double origin, float offset);
-
-/* For a loop over the rows of a file. */
-static inline void
-pause_at(size_t row)
-{
-	if (row % 4096 == 0)
-		check_interrupts();
-}
