@@ -1,7 +1,5 @@
 #include "mesh/affine.h"
 
-#include "geometry/space.h"
-
 Affine
 affine_scaling(double x, double y, double z)
 {
@@ -40,8 +38,8 @@ affine_product(const Affine *outer, const Affine *inner)
 	return product;
 }
 
-static Mat3
-linear_part(const Affine *map)
+Mat3
+affine_linear(const Affine *map)
 {
 	Mat3 linear;
 
@@ -65,7 +63,7 @@ static void
 place_triangles(MeshBuilder *builder, const Affine *map, const uint32_t *triangles, size_t count)
 {
 	uint32_t first = (uint32_t) builder->vertex_count;
-	Mat3 linear = linear_part(map);
+	Mat3 linear = affine_linear(map);
 	int mirrored = mat3_determinant(&linear) < 0;
 
 	for (const uint32_t *t = triangles; count-- > 0; t += 3)
@@ -82,10 +80,10 @@ builder_place(MeshBuilder *builder, const MeshBuilder *part, const Affine *map)
 		place_vertex(builder, map, part->vertices + 3 * v);
 }
 
-static bool
-keeps_lengths(const Affine *map)
+bool
+affine_keeps_lengths(const Affine *map)
 {
-	Mat3 linear = linear_part(map);
+	Mat3 linear = affine_linear(map);
 
 	for (int i = 0; i < 3; i++)
 		for (int j = 0; j <= i; j++)
@@ -107,6 +105,6 @@ mesh_transform(const Mesh *mesh, const Affine *map)
 
 	Mesh moved = builder_finish(&builder, "mesh");
 
-	moved.unit = keeps_lengths(map) ? mesh->unit : "";
+	moved.unit = affine_keeps_lengths(map) ? mesh->unit : "";
 	return moved;
 }

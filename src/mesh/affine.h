@@ -1,6 +1,7 @@
 /* Affine maps of meshes. */
 #pragma once
 
+#include "geometry/space.h"
 #include "mesh/builder.h"
 
 /* Maps the column vector p to the first three columns times p, plus the fourth. */
@@ -18,6 +19,12 @@ Affine affine_from_parts(const double move[3], const double turn[4], const doubl
 
 /* The map that applies `inner` and then `outer`. */
 Affine affine_product(const Affine *outer, const Affine *inner);
+
+/* The first three columns. */
+Mat3 affine_linear(const Affine *map);
+
+/* Whether it only turns, mirrors and moves, as far as a matrix with four digits shows. */
+bool affine_keeps_lengths(const Affine *map);
 
 /*
  * Adds a mapped copy of a part, which has been triangulated. A mirroring map reverses the winding,

@@ -2,7 +2,6 @@
 
 #include "geometry/polygon.h"
 #include "mesh/measure.h"
-#include "mesh/volume.h"
 
 MeshBuilder
 builder_open(size_t vertices, size_t triangles)
@@ -112,30 +111,5 @@ builder_finish(MeshBuilder *builder, const char *format)
 
 	/* What cannot be viewed is refused now, so that it cannot stop a bulk embed later. */
 	(void) first_visible_triangle(&mesh);
-	return mesh;
-}
-
-static __attribute__((noreturn)) void
-reject_count(const char *format, const char *items, size_t promised, size_t found)
-{
-	fail(BAD_DATA, "%s file %s: its header promises %zu %s, but it has %zu", format,
-		 found < promised ? "is truncated or has a wrong count" : "has a wrong count", promised,
-		 items, found);
-}
-
-Mesh
-builder_finish_counted(MeshBuilder *builder, const char *format, Counts promised, Counts found)
-{
-	if (found.vertices >= promised.vertices && found.faces < promised.faces &&
-		builder->triangle_count == 0)
-		reject_count(format, "faces", promised.faces, found.faces);
-	if (found.vertices != promised.vertices &&
-		(size_t) largest_index(builder->triangles, builder->triangle_count) + 1 != found.vertices)
-		reject_count(format, "vertices", promised.vertices, found.vertices);
-
-	Mesh mesh = builder_finish(builder, format);
-
-	if (found.faces < promised.faces && !mesh_is_closed(&mesh))
-		reject_count(format, "faces", promised.faces, found.faces);
 	return mesh;
 }

@@ -96,16 +96,3 @@ void builder_triangulate(MeshBuilder *builder, const char *format);
 /* Uses up the builder, and fails if the mesh has no area. `format` names the file's format in
  * messages. */
 Mesh builder_finish(MeshBuilder *builder, const char *format);
-
-typedef struct Counts
-{
-	size_t vertices, faces;
-} Counts;
-
-/*
- * The same, for a file whose header has counts. Wrong ones are forgiven where the mesh shows that
- * nothing was lost: its faces reach exactly to its last vertex, and if they are too few it is
- * closed.
- */
-Mesh builder_finish_counted(MeshBuilder *builder, const char *format, Counts promised,
-							Counts found);

@@ -12,6 +12,12 @@ allow_cancel(size_t index)
 		check_interrupts();
 }
 
+static inline Vec3
+mesh_origin(const Mesh *mesh)
+{
+	return vec3(mesh->origin[0], mesh->origin[1], mesh->origin[2]);
+}
+
 /* The corners of a triangle, one in each row. */
 static inline Mat3
 mesh_corners(const Mesh *mesh, size_t triangle)

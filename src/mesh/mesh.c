@@ -86,16 +86,6 @@ choose_origin(const double *vertices, size_t count, double origin[3])
 		origin[axis] = low[axis] > far ? low[axis] : high[axis] < -far ? high[axis] : 0;
 }
 
-float *
-offsets_from_origin(const double *points, size_t count, double origin[3])
-{
-	float *offsets = mem_alloc(count, 3 * sizeof(float));
-
-	choose_origin(points, count, origin);
-	Kernel(point_offsets)(points, count, origin, offsets);
-	return offsets;
-}
-
 Mesh
 mesh_adopting(const double *vertices, size_t vertex_count, uint32_t *triangles,
 			  size_t triangle_count)
@@ -115,10 +105,12 @@ mesh_adopting(const double *vertices, size_t vertex_count, uint32_t *triangles,
 		vertices = drop_unused(vertices, &vertex_count, used, triangles, triangle_count);
 	check_interrupts();
 
-	Mesh mesh = {(uint32_t) vertex_count, (uint32_t) triangle_count, {0}, NULL, triangles, ""};
+	float *offsets = mem_alloc(vertex_count, 3 * sizeof(float));
+	Mesh mesh = {(uint32_t) vertex_count, (uint32_t) triangle_count, {0}, offsets, triangles, ""};
 
 	check_coordinates(vertices, 3 * vertex_count);
-	mesh.vertices = offsets_from_origin(vertices, vertex_count, mesh.origin);
+	choose_origin(vertices, vertex_count, mesh.origin);
+	Kernel(point_offsets)(vertices, vertex_count, mesh.origin, offsets);
 	scratch_release(mark);
 	return mesh;
 }

@@ -12,7 +12,7 @@
 #define MAX_COORDINATE 1e18 /* so that a squared distance fits in a float */
 #define MAX_UNIT_TEXT 32
 
-#define NO_FACES_HINT "Points and lines are not a surface. Mesh them first."
+#define NO_FACES_HINT "Points and lines are not a surface. Mesh them first, or use cloud_read()."
 
 /*
  * There is at least one triangle, every vertex is used, and no coordinate of the origin or of a
@@ -35,9 +35,6 @@ Mesh mesh_from_arrays(const double *vertices, size_t vertex_count, const uint32_
 /* The same, but the mesh keeps the triangles, and may renumber them in place. */
 Mesh mesh_adopting(const double *vertices, size_t vertex_count, uint32_t *triangles,
 				   size_t triangle_count);
-
-/* Chooses an origin for finite points, and returns them as floats from it, from mem_alloc(). */
-float *offsets_from_origin(const double *points, size_t count, double origin[3]);
 
 /* Fails past the limits. */
 void mesh_check_counts(size_t vertex_count, size_t triangle_count);

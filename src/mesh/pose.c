@@ -27,7 +27,7 @@ typedef struct Moments
 	Pose pose;
 } Moments;
 
-static Pose
+Pose
 make_pose(Vec3 centre, double radius, const Mat3 *axes)
 {
 	Pose pose = {.radius = (float) radius};

@@ -12,6 +12,8 @@ typedef struct Pose
 	float axes[3][3]; /* viewpoints are given in this frame; one axis in each row */
 } Pose;
 
+Pose make_pose(Vec3 centre, double radius, const Mat3 *axes);
+
 /*
  * The thesis's: centre and half diagonal of the bounding box, in the mesh's own axes. Both poses
  * fail on a mesh with no area.

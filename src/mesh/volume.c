@@ -82,7 +82,6 @@ mesh_mass_properties(const Mesh *mesh, MassProperties *out)
 		return false;
 
 	Vec3 mean = vec3_scale(sums.first, 1 / sums.volume);
-	Vec3 origin = {mesh->origin[0], mesh->origin[1], mesh->origin[2]};
 	double sign = copysign(1, sums.volume);
 
 	mat3_add_square(&sums.second, mean, -sums.volume);
@@ -90,7 +89,8 @@ mesh_mass_properties(const Mesh *mesh, MassProperties *out)
 	const Vec3 *row = sums.second.row;
 	double trace = row[0].x + row[1].y + row[2].z;
 
-	*out = (MassProperties){fabs(sums.volume), vec3_add(origin, vec3_add(sums.apex, mean))};
+	*out =
+		(MassProperties){fabs(sums.volume), vec3_add(mesh_origin(mesh), vec3_add(sums.apex, mean))};
 	for (int i = 0; i < 3; i++)
 		out->inertia.row[i] = vec3_mix(MAT3_IDENTITY.row[i], sign * trace, row[i], -sign);
 	return true;

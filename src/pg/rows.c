@@ -48,6 +48,29 @@ blank_array(Oid type, size_t item_size, int rows, int columns)
 }
 
 Datum
+doubles_datum(const void *values, int rows, int columns)
+{
+	ArrayType *array = blank_array(FLOAT8OID, sizeof(double), rows, columns);
+
+	memcpy(ARR_DATA_PTR(array), values, sizeof(double) * rows * MAX(columns, 1));
+	return PointerGetDatum(array);
+}
+
+void
+refuse_nulls(ArrayType *array, const char *name)
+{
+	if (array_contains_nulls(array))
+		fail(BAD_ARGUMENT, "%s must not contain NULL", name);
+}
+
+int
+table_width(ArrayType *array, const char *name)
+{
+	refuse_nulls(array, name);
+	return ARR_NDIM(array) == 2 ? ARR_DIMS(array)[1] : 0;
+}
+
+Datum
 floats_datum(const float *values, int count)
 {
 	ArrayType *array = blank_array(FLOAT4OID, sizeof(float), count, 0);

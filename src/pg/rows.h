@@ -15,6 +15,15 @@ void put_row(FunctionCallInfo fcinfo, Datum *values, bool *nulls);
 /* An array for the caller to fill: a list if `columns` is 0, and else a table. */
 ArrayType *blank_array(Oid type, size_t item_size, int rows, int columns);
 
+/* A float8[] of that form, from doubles in row order. */
+Datum doubles_datum(const void *values, int rows, int columns);
+
+/* Fails if the argument of that name holds a NULL. */
+void refuse_nulls(ArrayType *array, const char *name);
+
+/* The same, and returns the number of columns, or 0 if it is not a table. */
+int table_width(ArrayType *array, const char *name);
+
 /* A real[]. */
 Datum floats_datum(const float *values, int count);
 

@@ -1,7 +1,6 @@
 #include "render/views.h"
 
 #include "base/settings.h"
-#include "geometry/space.h"
 
 #define RING_ELEVATION (M_PI / 6)
 #define CORNERS 12
@@ -102,7 +101,7 @@ icosahedron_directions(const ViewPlan *plan, Rng *rng, Vec3 *out)
 		out[i] = random_point_in(&faces[order[i % FACES]], rng);
 }
 
-static Viewpoint
+Viewpoint
 viewpoint_along(Vec3 back, Vec3 vertical, double roll)
 {
 	Vec3 level = vec3_cross(vertical, back);

@@ -1,7 +1,7 @@
 /* Where cameras stand around a mesh. */
 #pragma once
 
-#include "base/base.h"
+#include "geometry/space.h"
 
 /* A right-handed frame: the image's right and up, and the direction from object to camera. */
 typedef struct Viewpoint
@@ -37,3 +37,6 @@ ViewPlan view_plan(int count, const char *layout, const char *roll, const char *
  * with seed 0 it is unchanged by reversing any axis.
  */
 void plan_viewpoints(const ViewPlan *plan, Viewpoint *out);
+
+/* Looks against the unit vector `back`, with `vertical` upright until it is rolled, in radians. */
+Viewpoint viewpoint_along(Vec3 back, Vec3 vertical, double roll);

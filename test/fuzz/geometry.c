@@ -49,7 +49,7 @@ look_at(void *arg)
 	plan_viewpoints(&plan, &viewpoint);
 	check_view(&mesh, pose_from_bounds(&mesh), &viewpoint, size);
 	check_view(&mesh, pose_from_surface(&mesh), &viewpoint, size);
-	mesh_thumbnail(&mesh, size, "y");
+	mesh_thumbnail(&mesh, size, "y", NULL);
 	if (input->size % 8 > 0)
 		return;
 	first.triangle_count = 1;

@@ -1,58 +1,9 @@
-/* The measures of a mesh, its arrays, and affine maps. */
+/* The arrays of a mesh, and affine maps. */
 #include "pg/mesh.h"
 
 #include "catalog/pg_type.h"
 
-#include "mesh/affine.h"
-#include "mesh/measure.h"
-#include "mesh/volume.h"
-#include "pg/rows.h"
-
-static Mesh
-argument_header(FunctionCallInfo fcinfo)
-{
-	return mesh_decode_header(datum_header(PG_GETARG_DATUM(0), MESH_HEADER_BYTES));
-}
-
-SQL_FUNCTION(mesh_triangles)
-{
-	PG_RETURN_INT32(argument_header(fcinfo).triangle_count);
-}
-
-SQL_FUNCTION(mesh_unit)
-{
-	const char *unit = argument_header(fcinfo).unit;
-
-	if (unit[0] == '\0')
-		PG_RETURN_NULL();
-	return CStringGetTextDatum(unit);
-}
-
-SQL_FUNCTION(mesh_area)
-{
-	Mesh mesh = ARG_MESH(0);
-
-	PG_RETURN_FLOAT8(mesh_area(&mesh));
-}
-
-SQL_FUNCTION(mesh_volume)
-{
-	Mesh mesh = ARG_MESH(0);
-	double volume = mesh_volume(&mesh);
-
-	if (isnan(volume))
-		PG_RETURN_NULL();
-	PG_RETURN_FLOAT8(volume);
-}
-
-SQL_FUNCTION(mesh_bounds)
-{
-	Mesh mesh = ARG_MESH(0);
-	ArrayType *bounds = blank_array(FLOAT8OID, sizeof(double), 6, 0);
-
-	mesh_bounds(&mesh, (double *) ARR_DATA_PTR(bounds));
-	PG_RETURN_ARRAYTYPE_P(bounds);
-}
+#include "pg/affine.h"
 
 SQL_FUNCTION(mesh_vertices)
 {
@@ -75,15 +26,6 @@ SQL_FUNCTION(mesh_faces)
 	for (size_t i = 0; i < 3 * (size_t) mesh.triangle_count; i++)
 		out[i] = mesh.triangles[i] + 1;
 	PG_RETURN_ARRAYTYPE_P(array);
-}
-
-/* The number of columns, or 0 if it is not a table. */
-static int
-table_width(ArrayType *array, const char *name)
-{
-	if (array_contains_nulls(array))
-		fail(BAD_ARGUMENT, "%s must not contain NULL", name);
-	return ARR_NDIM(array) == 2 ? ARR_DIMS(array)[1] : 0;
 }
 
 SQL_FUNCTION(mesh_from_arrays)
@@ -123,28 +65,6 @@ SQL_FUNCTION(mesh_from_arrays)
 	Mesh mesh = builder_finish(&builder, "mesh");
 
 	return mesh_datum(&mesh);
-}
-
-/* From rows, or from one list in row order. */
-static Affine
-affine_argument(ArrayType *matrix)
-{
-	int width = table_width(matrix, "matrix");
-	int count = ArrayGetNItems(ARR_NDIM(matrix), ARR_DIMS(matrix)), size = count == 9 ? 3 : 4;
-	const double *items = (const double *) ARR_DATA_PTR(matrix);
-	Affine map = IDENTITY_AFFINE;
-
-	if (count != size * size || (ARR_NDIM(matrix) != 1 && width != size))
-		fail(BAD_ARGUMENT, "matrix must be 3x3 or 4x4");
-	for (int i = 0; i < count; i++)
-		if (!isfinite(items[i]))
-			fail(BAD_ARGUMENT, "matrix must not contain NaN or infinity");
-		else if (i / size < 3)
-			map.m[i / size][i % size] = items[i];
-		else if (fabs(items[i] - (i == 15)) > 1e-9)
-			fail_hint(BAD_ARGUMENT, "The translation goes in the last column.",
-					  "the last row of a 4x4 matrix must be 0, 0, 0, 1");
-	return map;
 }
 
 SQL_FUNCTION(mesh_transform)

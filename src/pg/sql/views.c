@@ -5,6 +5,7 @@
 
 #include "mesh/strays.h"
 #include "pg/options.h"
+#include "pg/rows.h"
 #include "render/render.h"
 #include "render/thumbnail.h"
 
@@ -102,11 +103,30 @@ SQL_FUNCTION(render_views)
 					HeapTupleGetDatum(heap_form_tuple(call->tuple_desc, values, (bool[2]){0})));
 }
 
+static Vec3
+direction_argument(ArrayType *array)
+{
+	const double *items = (const double *) ARR_DATA_PTR(array);
+
+	refuse_nulls(array, "direction");
+	if (ARR_NDIM(array) != 1 || ARR_DIMS(array)[0] != 3)
+		fail(BAD_ARGUMENT, "direction must be a list of x, y and z");
+
+	double length = hypot(hypot(items[0], items[1]), items[2]);
+
+	if (!(length > 0 && isfinite(length)))
+		fail(BAD_ARGUMENT, "direction must be finite and not zero");
+	return vec3(items[0] / length, items[1] / length, items[2] / length);
+}
+
 SQL_FUNCTION(mesh_thumbnail)
 {
 	Mesh mesh = ARG_MESH(0);
+	bool directed = PG_NARGS() > 3;
+	Vec3 towards = directed ? direction_argument(PG_GETARG_ARRAYTYPE_P(3)) : (Vec3){0};
 
-	return bytes_datum(mesh_thumbnail(&mesh, PG_GETARG_INT32(1), ARG_STRING(2)));
+	return bytes_datum(
+		mesh_thumbnail(&mesh, PG_GETARG_INT32(1), ARG_STRING(2), directed ? &towards : NULL));
 }
 
 SQL_FUNCTION(depth_thumbnail)

@@ -1,0 +1,390 @@
+/*
+ * A box's size, as a function of its rotation, has many minima, each at a sharp corner. We descend
+ * from many starts by the ellipsoid method (Shor 1977), which corners do not stall. That is done on
+ * a few outermost points, which stand in for the convex hull. A box that is the best on those is
+ * checked against all the points, and any that stick out join the few.
+ *
+ * The starts are fixed to the points' principal axes, so a turned copy is searched in the same way.
+ */
+#include "geometry/tight_box.h"
+
+/* Added to each side before they are multiplied, as a share of the points' spread. */
+#define PADDING 0.01
+
+/* Costs that differ by less than this share differ by the rounding of floats. */
+#define SAME_COST 1e-6
+
+/* The first box axis of a start points in one of so many directions, with so many rolls about it.
+ */
+#define DIRECTIONS 32
+#define ROLLS 4
+#define STARTS (DIRECTIONS * ROLLS)
+
+/* Starts about each axis of the best box, within a quarter turn. Round parts need them. */
+#define SPINS 12
+
+#define FINALISTS 12
+#define MAX_CHECKS 48
+#define MAX_OUTERMOST (6 * (STARTS + 2 * MAX_CHECKS + 2))
+
+/* A descent searches so many radians around its start. Every 40 steps narrow that tenfold. */
+typedef struct Descent
+{
+	double radius;
+	int steps;
+} Descent;
+
+static const Descent rough = {0.4, 50}, fine = {0.1, 240};
+
+/* Four points. The kernels' wider vectors would round differently on each processor. */
+typedef float Floats __attribute__((vector_size(16)));
+typedef int32_t Ints __attribute__((vector_size(16)));
+
+typedef struct Quad
+{
+	Floats x, y, z;
+} Quad;
+
+/* In the principal frame, where a thin direction keeps its precision. */
+typedef struct Points
+{
+	Quad *quads;
+	size_t count;
+} Points;
+
+typedef struct Box
+{
+	Mat3 axes;
+	double cost;
+	size_t known; /* how many outermost points there were when it was fitted */
+} Box;
+
+typedef struct Search
+{
+	Points all, outermost;
+	double padding;
+	Box best; /* of those that were checked against all the points */
+} Search;
+
+/* Spare lanes repeat a point. */
+static void
+add_point(Points *points, Vec3 p)
+{
+	Quad *quad = &points->quads[points->count / 4];
+
+	for (size_t lane = points->count++ % 4; lane < 4; lane++)
+	{
+		quad->x[lane] = (float) p.x;
+		quad->y[lane] = (float) p.y;
+		quad->z[lane] = (float) p.z;
+	}
+}
+
+static Vec3
+point_at(const Points *points, size_t i)
+{
+	const Quad *quad = &points->quads[i / 4];
+
+	return vec3(quad->x[i % 4], quad->y[i % 4], quad->z[i % 4]);
+}
+
+static inline void
+keep_larger(Floats value, Ints number, Floats *largest, Ints *where)
+{
+	Ints larger = value > *largest;
+
+	*largest = (Floats) (((Ints) value & larger) | ((Ints) *largest & ~larger));
+	*where = (number & larger) | (*where & ~larger);
+}
+
+/* The points that lie farthest back and farthest forward along each axis. */
+static void
+find_ends(const Points *points, const Mat3 *axes, Vec3 ends[3][2])
+{
+	for (int i = 0; i < 3; i++)
+	{
+		float axis[3];
+		Floats largest[2] = {-INFINITY - (Floats){0}, -INFINITY - (Floats){0}};
+		Ints where[2] = {0}, number = {0, 1, 2, 3};
+
+		vec3_store(axis, axes->row[i]);
+		for (const Quad *q = points->quads; q < points->quads + (points->count + 3) / 4; q++)
+		{
+			Floats along = axis[0] * q->x + axis[1] * q->y + axis[2] * q->z;
+
+			keep_larger(-along, number, &largest[0], &where[0]);
+			keep_larger(along, number, &largest[1], &where[1]);
+			number += 4;
+		}
+		for (int end = 0; end < 2; end++)
+		{
+			int best = 0;
+
+			for (int lane = 1; lane < 4; lane++)
+				best = largest[end][lane] > largest[end][best] ? lane : best;
+			ends[i][end] = point_at(points, where[end][best]);
+		}
+	}
+}
+
+/* The padded volume. *slope is how its logarithm rises as the box turns about each axis of space.
+ */
+static double
+box_cost(const Search *search, const Mat3 *axes, Vec3 ends[3][2], Vec3 *slope)
+{
+	double cost = 1;
+
+	*slope = (Vec3){0};
+	for (int i = 0; i < 3; i++)
+	{
+		Vec3 span = vec3_sub(ends[i][1], ends[i][0]);
+		double side = vec3_dot(span, axes->row[i]) + search->padding;
+
+		cost *= side;
+		*slope = vec3_step(*slope, vec3_cross(axes->row[i], span), 1 / side);
+	}
+	return cost;
+}
+
+/* About the direction of `turn`, by about its length. */
+static Mat3
+turned(const Mat3 *axes, Vec3 turn)
+{
+	Mat3 inverse = mat3_from_quaternion(1, vec3_scale(turn, -0.5));
+
+	return mat3_product(axes, &inverse);
+}
+
+/* The minimum stays within an ellipsoid of turns, of which each slope rules out one half. */
+static Box
+descend(const Search *search, Mat3 axes, Descent descent)
+{
+	Box best = {axes, INFINITY, search->outermost.count};
+	Mat3 ellipsoid = MAT3_IDENTITY; /* its shape matrix, over the square of the radius */
+
+	check_interrupts();
+	for (int step = 0; step < descent.steps; step++)
+	{
+		Vec3 ends[3][2], slope;
+
+		find_ends(&search->outermost, &axes, ends);
+
+		double cost = box_cost(search, &axes, ends, &slope);
+		Vec3 uphill = mat3_apply(&ellipsoid, slope);
+		double square = vec3_dot(uphill, slope);
+
+		if (cost < best.cost)
+			best = (Box){axes, cost, best.known};
+		if (!(square > 0))
+			break;
+
+		/* The smallest ellipsoid around the half that is left, in three dimensions. */
+		axes = turned(&axes, vec3_scale(uphill, -descent.radius / (4 * sqrt(square))));
+		mat3_add_square(&ellipsoid, uphill, -0.5 / square);
+		descent.radius *= sqrt(9.0 / 8);
+	}
+	return best;
+}
+
+static void
+add_outermost(Points *outermost, Vec3 p)
+{
+	for (size_t i = 0; i < outermost->count; i++)
+	{
+		Vec3 known = point_at(outermost, i);
+
+		if (known.x == p.x && known.y == p.y && known.z == p.z)
+			return;
+	}
+	add_point(outermost, p);
+}
+
+/* Returns the cost of a box around all the points, and notes those that it touches. */
+static double
+check_box(Search *search, const Mat3 *axes)
+{
+	Vec3 ends[3][2], slope;
+
+	check_interrupts();
+	find_ends(&search->all, axes, ends);
+	for (int i = 0; i < 6; i++)
+		add_outermost(&search->outermost, ends[i / 2][i % 2]);
+
+	double cost = box_cost(search, axes, ends, &slope);
+
+	if (cost < search->best.cost * (1 - SAME_COST))
+		search->best = (Box){*axes, cost};
+	return cost;
+}
+
+static Box *
+cheapest(Box *boxes, int count)
+{
+	Box *best = boxes;
+
+	for (Box *box = boxes + 1; box < boxes + count; box++)
+		best = box->cost < best->cost ? box : best;
+	return best;
+}
+
+/* Within 3 degrees, whichever axis is which. */
+static bool
+same_axes(const Mat3 *a, const Mat3 *b)
+{
+	for (int i = 0; i < 2; i++)
+	{
+		Vec3 along = mat3_apply(a, b->row[i]);
+
+		if (fmax(fmax(fabs(along.x), fabs(along.y)), fabs(along.z)) < cos(M_PI / 60))
+			return false;
+	}
+	return true;
+}
+
+/* Descends roughly from each start, and finely from the best few places that this leads to. */
+static int
+choose_finalists(const Search *search, const Mat3 *starts, int count, Box *finalists)
+{
+	Box boxes[STARTS];
+	int chosen = 0;
+
+	for (int i = 0; i < count; i++)
+		boxes[i] = descend(search, starts[i], rough);
+	for (; chosen < FINALISTS && cheapest(boxes, count)->cost < INFINITY; chosen++)
+	{
+		Box *box = cheapest(boxes, count);
+
+		finalists[chosen] = descend(search, box->axes, fine);
+		box->cost = INFINITY;
+		for (int i = 0; i < count; i++)
+			if (same_axes(&boxes[i].axes, &box->axes))
+				boxes[i].cost = INFINITY;
+	}
+	return chosen;
+}
+
+/* More points only make a box larger, so we are done once the cheapest finalist is no gain. */
+static void
+search_from(Search *search, const Mat3 *starts, int count)
+{
+	Box finalists[FINALISTS];
+	int chosen = choose_finalists(search, starts, count, finalists);
+
+	for (int checks = 0; checks < MAX_CHECKS && chosen > 0;)
+	{
+		Box *box = cheapest(finalists, chosen);
+
+		if (box->cost >= search->best.cost * (1 - SAME_COST))
+			break;
+		if (box->known < search->outermost.count)
+			*box = descend(search, box->axes, fine);
+		else
+		{
+			box->cost = check_box(search, &box->axes);
+			checks++;
+		}
+	}
+}
+
+/* Rolled by a share of a quarter turn about one of its axes. */
+static Mat3
+rolled(const Mat3 *axes, int axis, double share)
+{
+	return turned(axes, vec3_scale(axes->row[axis], 2 * tan(share * M_PI / 4)));
+}
+
+static Mat3
+start_axes(int start)
+{
+	Vec3 first = spiral_direction(start / ROLLS, 2 * DIRECTIONS),
+		 second = vec3_perpendicular(first);
+
+	return rolled(&(Mat3){{first, second, vec3_cross(first, second)}}, 0,
+				  (double) (start % ROLLS) / ROLLS);
+}
+
+/* The axes are pointed by their skewness. *spread is the root mean square distance from the mean.
+ */
+static Mat3
+principal_axes(const float *points, size_t count, Vec3 *mean, double *spread)
+{
+	Mat3 squares = {0};
+	Vec3 cubes = {0};
+	double variances[3];
+
+	*mean = (Vec3){0};
+	for (size_t i = 0; i < count; i++)
+		*mean = vec3_step(*mean, vec3_load(points + 3 * i), 1.0 / (double) count);
+	check_interrupts();
+	for (size_t i = 0; i < count; i++)
+		mat3_add_square(&squares, vec3_sub(vec3_load(points + 3 * i), *mean), 1.0 / (double) count);
+
+	Mat3 axes = mat3_eigenvectors(&squares, variances);
+
+	check_interrupts();
+	for (size_t i = 0; i < count; i++)
+	{
+		Vec3 p = mat3_apply(&axes, vec3_sub(vec3_load(points + 3 * i), *mean));
+
+		cubes = vec3_add(cubes, vec3(p.x * p.x * p.x, p.y * p.y * p.y, p.z * p.z * p.z));
+	}
+	*spread = sqrt(variances[0] + variances[1] + variances[2]);
+	return mat3_reverse_rows(&axes, (cubes.x < 0) | (cubes.y < 0) << 1 | (cubes.z < 0) << 2);
+}
+
+/* Measured on the points as they were given, longest first. Returns the cost. */
+static double
+measure_sides(const Search *search, const float *points, const Mat3 *axes, double sides[3])
+{
+	Vec3 low = mat3_apply(axes, vec3_load(points)), high = low;
+
+	check_interrupts();
+	for (size_t i = 1; i < search->all.count; i++)
+	{
+		Vec3 p = mat3_apply(axes, vec3_load(points + 3 * i));
+
+		low = vec3_min(low, p);
+		high = vec3_max(high, p);
+	}
+
+	Vec3 s = vec3_sub(high, low);
+
+	sides[0] = fmax(fmax(s.x, s.y), s.z);
+	sides[1] = fmax(fmin(s.x, s.y), fmin(fmax(s.x, s.y), s.z));
+	sides[2] = fmin(fmin(s.x, s.y), s.z);
+	return (s.x + search->padding) * (s.y + search->padding) * (s.z + search->padding);
+}
+
+void
+tight_box_sides(const float *points, size_t count, double sides[3])
+{
+	ScratchMark mark = scratch_mark();
+	Vec3 mean;
+	double spread, upright[3];
+	Mat3 frame = principal_axes(points, count, &mean, &spread), starts[STARTS];
+	Search search = {.all = {scratch_alloc(count / 4 + 1, sizeof(Quad))},
+					 .outermost = {scratch_alloc(MAX_OUTERMOST / 4 + 1, sizeof(Quad))},
+					 .padding = PADDING * spread,
+					 .best = {MAT3_IDENTITY, INFINITY}};
+
+	for (size_t i = 0; i < count; i++)
+		add_point(&search.all, mat3_apply(&frame, vec3_sub(vec3_load(points + 3 * i), mean)));
+	(void) check_box(&search, &MAT3_IDENTITY);
+	for (int i = 0; i < STARTS; i++)
+	{
+		starts[i] = start_axes(i);
+		if (i % ROLLS == 0)
+			(void) check_box(&search, &starts[i]);
+	}
+	search_from(&search, starts, STARTS);
+	for (int i = 0; i < 3 * SPINS; i++)
+		starts[i] = rolled(&search.best.axes, i / SPINS, (double) (i % SPINS) / SPINS);
+	search_from(&search, starts, 3 * SPINS);
+
+	/* A part that was drawn along the axes gets its numbers exactly. */
+	frame = mat3_product(&search.best.axes, &frame);
+	if (measure_sides(&search, points, &MAT3_IDENTITY, upright) <=
+		measure_sides(&search, points, &frame, sides) * (1 + SAME_COST))
+		memcpy(sides, upright, sizeof(upright));
+	scratch_release(mark);
+}
