@@ -1,6 +1,10 @@
 /*
  * Vectors of LANES floats (vf) or 32-bit integers (vi), for *.simd.c files. C's operators work on
  * them, and a comparison gives a vi of 0 and -1. Loads and stores need no alignment.
+ *
+ * The kernels behind embed() give the same bytes at every width, as test/unit/kernels.c checks.
+ * They are compiled without fused multiply-adds, and a sum of floats across lanes goes through a
+ * WideSum.
  */
 #pragma once
 
@@ -17,6 +21,9 @@
 #define INTRINSIC(name) _mm256_##name
 #define FIRST_EIGHT _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7)
 #else
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 #define LANES 4
 #endif
 
@@ -201,17 +208,46 @@ vi_bits(vi mask)
 #endif
 }
 
+/* Adds the upper half to the lower until one lane is left. */
 SIMD_INLINE float
 vf_sum(vf v)
 {
 #if LANES == 16
-	return _mm512_reduce_add_ps(v);
+	__m256 eight = _mm512_castps512_ps256(v) + _mm512_extractf32x8_ps(v, 1);
+#elif LANES == 8
+	__m256 eight = v;
+#endif
+#if LANES > 4
+	__m128 four = _mm256_castps256_ps128(eight) + _mm256_extractf128_ps(eight, 1);
 #else
-#if LANES == 8
-	v += _mm256_permute2f128_ps(v, v, 1);
+	vf four = v;
 #endif
-	return (v[0] + v[2]) + (v[1] + v[3]);
-#endif
+	return (four[0] + four[2]) + (four[1] + four[3]);
+}
+
+#define WIDEST_LANES 16
+#define WIDE_PARTS (WIDEST_LANES / LANES)
+
+/* A sum in the lanes of the widest vector, which rounds alike at every width. Start it with {0}. */
+typedef struct WideSum
+{
+	vf parts[WIDE_PARTS];
+} WideSum;
+
+/* `place` is that of the first lane among all the terms, and a multiple of LANES. */
+SIMD_INLINE void
+wide_add(WideSum *sum, size_t place, vf terms)
+{
+	sum->parts[place / LANES % WIDE_PARTS] += terms;
+}
+
+SIMD_INLINE float
+wide_total(WideSum sum)
+{
+	for (int half = WIDE_PARTS / 2; half > 0; half /= 2)
+		for (int i = 0; i < half; i++)
+			sum.parts[i] += sum.parts[i + half];
+	return vf_sum(sum.parts[0]);
 }
 
 SIMD_INLINE float
@@ -270,7 +306,7 @@ vf_store_half(uint16_t *to, vf v)
 #endif
 }
 
-/* Rounds to the nearest integer, which must fit. */
+/* Rounds to the nearest integer, which must fit, and ties to the even one. */
 SIMD_INLINE void
 vf_store_int16(int16_t *to, vf v)
 {
@@ -282,7 +318,8 @@ vf_store_int16(int16_t *to, vf v)
 	_mm_storeu_si128((void *) to, _mm_packs_epi32(_mm256_castsi256_si128(whole),
 												  _mm256_extracti128_si256(whole, 1)));
 #else
-	vi whole = vi_from_float(v + vf_with_sign(vf_set(0.5F), v));
+	/* A float as large as this has no bits for a fraction. */
+	vi whole = vi_from_float((v + 0x1.8p23F) - 0x1.8p23F);
 
 	EACH_LANE(i)
 		to[i] = (int16_t) whole[i];
@@ -310,10 +347,10 @@ vi_dot16(vi sum, vi a, vi b)
 	return sum;
 #elif LANES == 8
 	return sum + (vi) _mm256_madd_epi16((__m256i) a, (__m256i) b);
+#elif defined(__SSE2__)
+	return sum + (vi) _mm_madd_epi16((__m128i) a, (__m128i) b);
 #else
-	EACH_LANE(i)
-		sum[i] += (int16_t) a[i] * (int16_t) b[i] + (a[i] >> 16) * (b[i] >> 16);
-	return sum;
+	return sum + (a << 16 >> 16) * (b << 16 >> 16) + (a >> 16) * (b >> 16);
 #endif
 }
 

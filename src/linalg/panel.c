@@ -5,10 +5,6 @@
 Panel
 panel_with_precision(const Matrix *weights, const float *bias, Precision precision)
 {
-	/* Portable C has no multiply-add of 16-bit pairs, so there floats are four times as fast. */
-	if (cpu_level == CPU_PORTABLE)
-		precision = PANEL_FLOAT;
-
 	Panel panel = {.inputs = weights->cols, .outputs = (int) weights->rows, .precision = precision};
 	ScratchMark mark = scratch_mark();
 	int16_t *narrowed = scratch_zero(panel.inputs + 1, sizeof(int16_t));

@@ -30,16 +30,21 @@ item(Source source, const void *array, size_t i)
 SIMD_INLINE float
 sum_terms(bool difference, Source source, const void *a, const float *b, size_t n)
 {
-	vf sums[CHAINS] = {0};
+	WideSum sums[CHAINS] = {0};
 	size_t i = 0;
 
-	while (i + (size_t) CHAINS * LANES <= n)
-		for (int c = 0; c < CHAINS; c++, i += LANES)
-			sums[c] += TERM(difference, load(source, a, i), vf_load(b + i));
-	for (; i + LANES <= n; i += LANES)
-		sums[0] += TERM(difference, load(source, a, i), vf_load(b + i));
+	while (i + (size_t) CHAINS * WIDEST_LANES <= n)
+		for (int c = 0; c < CHAINS; c++)
+			for (int p = 0; p < WIDE_PARTS; p++, i += LANES)
+				sums[c].parts[p] += TERM(difference, load(source, a, i), vf_load(b + i));
+	while (i + WIDEST_LANES <= n)
+		for (int p = 0; p < WIDE_PARTS; p++, i += LANES)
+			sums[0].parts[p] += TERM(difference, load(source, a, i), vf_load(b + i));
+	for (int p = 0; p < WIDE_PARTS; p++)
+		sums[0].parts[p] =
+			(sums[0].parts[p] + sums[1].parts[p]) + (sums[2].parts[p] + sums[3].parts[p]);
 
-	float sum = vf_sum((sums[0] + sums[1]) + (sums[2] + sums[3]));
+	float sum = wide_total(sums[0]);
 
 	for (; i < n; i++)
 		sum += TERM(difference, item(source, a, i), b[i]);
@@ -115,18 +120,19 @@ Kernel(add_products)(float *restrict y, const float *a, const float *b, size_t n
 float
 Kernel(add_difference)(float *y, const float *a, const float *b, size_t n)
 {
-	vf squares = {0};
+	WideSum squares = {0};
 	size_t i = 0;
 
-	for (; i + LANES <= n; i += LANES)
-	{
-		vf difference = vf_load(a + i) - vf_load(b + i);
+	while (i + WIDEST_LANES <= n)
+		for (int p = 0; p < WIDE_PARTS; p++, i += LANES)
+		{
+			vf difference = vf_load(a + i) - vf_load(b + i);
 
-		squares += difference * difference;
-		vf_store(y + i, vf_load(y + i) + difference);
-	}
+			squares.parts[p] += difference * difference;
+			vf_store(y + i, vf_load(y + i) + difference);
+		}
 
-	float sum = vf_sum(squares);
+	float sum = wide_total(squares);
 
 	for (; i < n; i++)
 	{
