@@ -1,7 +1,7 @@
 /*
  * All that we ask of OpenCASCADE, the geometry kernel: to build exact bodies from a file's
- * entities, and to mesh their faces. Lengths are in millimetres, which its tolerances assume.
- * Each function calls fail() where the kernel throws.
+ * entities, to cut their edges into segments, and to evaluate their surfaces. Lengths are in
+ * millimetres, which its tolerances assume. Each function calls fail() where the kernel throws.
  */
 #pragma once
 
@@ -52,8 +52,14 @@ double body_size(const Body *body);
 /* Whether each edge joins two faces. */
 bool body_is_closed(const Body *body);
 
-/* Meshes a body, and returns its number of faces. The angle is the most that one facet turns by. */
-size_t mesh_body(Body *body, double tolerance, double angle);
+typedef struct Fineness
+{
+	double tolerance; /* how far a facet may be from the surface */
+	double angle;     /* how far a curve may turn along one segment */
+} Fineness;
+
+/* Cuts a body's edges into segments, and returns its number of faces. */
+size_t mesh_edges(Body *body, Fineness fineness);
 
 void free_body(Body *body);
 
@@ -63,28 +69,42 @@ typedef struct FacePoint
 	double xyz[3], uv[2];
 } FacePoint;
 
-/* Triangles and loops have the face on their left, seen in the plane of the parameters. */
+/* The loops of a face's edges, one after another. Neighbouring faces have the very same points. */
+typedef struct Outline
+{
+	FacePoint *points;
+	uint32_t *loop_ends;
+	size_t point_count, loop_count;
+} Outline;
+
+/* Its loops and triangles have the face on their left, seen in the plane of the parameters. */
+typedef struct BodyFace
+{
+	const Body *body;
+	size_t number;
+	Fineness fineness;
+	Outline outline;
+	bool flat;
+	bool reversed; /* the outside of the body is the back of the surface */
+} BodyFace;
+
 typedef struct FaceMesh
 {
 	FacePoint *points;
-	uint32_t *triangles; /* none if the kernel gave up; there may also be too few */
+	uint32_t *triangles;
 	size_t point_count, triangle_count;
-
-	/* The loops of its edges, one after another. Neighbouring faces have the very same points. */
-	FacePoint *border;
-	uint32_t *loop_ends;
-	size_t loop_count;
-
-	bool reversed; /* the outside of the body is the back of the surface */
 } FaceMesh;
 
-/* Returns scratch memory. */
-FaceMesh face_mesh(const Body *body, size_t face);
+/* After mesh_edges(). Returns scratch memory. */
+BodyFace body_face(const Body *body, size_t number);
 
-/* Sets xyz from uv. */
-void evaluate_face(const Body *body, size_t face, FacePoint *point);
+/* What the kernel's own mesher makes of it, in scratch memory. It may have holes, or be empty. */
+FaceMesh kernel_face_mesh(const BodyFace *face);
 
-double exact_face_area(const Body *body, size_t face);
+/* Sets xyz from uv. The normal's length is the surface's area for a unit square of parameters. */
+void evaluate_face(const BodyFace *face, FacePoint *point, double normal[3]);
+
+double exact_face_area(const BodyFace *face);
 
 /* For messages, such as "face #120". */
-const char *face_name(const Body *body, size_t face);
+const char *face_name(const BodyFace *face);

@@ -2,6 +2,7 @@
 
 #include "geometry/space.h"
 #include "importer/cad/border.h"
+#include "importer/cad/face_check.h"
 #include "mesh/weld.h"
 
 /* Of a body's diagonal. It is under a pixel in any view of the whole body. */
@@ -119,42 +120,16 @@ add_welded(MeshBuilder *part, MeshBuilder *piece, double scale)
 	free_builder(piece);
 }
 
-static uint64_t
-border_print(const FaceMesh *face)
-{
-	uint64_t print = 0;
-
-	for (size_t loop = 0, at = 0; loop < face->loop_count; loop++)
-		for (uint64_t from = point_print(face->border[face->loop_ends[loop] - 1].xyz), to;
-			 at < face->loop_ends[loop]; at++, from = to)
-			print += edge_print(from, to = point_print(face->border[at].xyz));
-	return print;
-}
-
-static bool
-is_covered(const FaceMesh *face)
-{
-	uint64_t *points = scratch_alloc(face->point_count, sizeof(uint64_t)), print = 0;
-
-	for (size_t i = 0; i < face->point_count; i++)
-		points[i] = point_print(face->points[i].xyz);
-	for (size_t i = 0; i < 3 * face->triangle_count; i += 3)
-		print += triangle_print(points[face->triangles[i]], points[face->triangles[i + 1]],
-								points[face->triangles[i + 2]]);
-	return face->triangle_count > 0 && print == border_print(face);
-}
-
 static void
-add_face(MeshBuilder *piece, const FaceMesh *face)
+add_face(MeshBuilder *piece, const FaceMesh *face, bool reversed)
 {
 	uint32_t base = (uint32_t) piece->vertex_count;
 
 	for (size_t i = 0; i < face->point_count; i++)
 		memcpy(builder_vertex(piece), face->points[i].xyz, sizeof(face->points[i].xyz));
 	for (size_t i = 0; i < 3 * face->triangle_count; i += 3)
-		builder_triangle(piece, base + face->triangles[i],
-						 base + face->triangles[i + 1 + face->reversed],
-						 base + face->triangles[i + 2 - face->reversed]);
+		builder_triangle(piece, base + face->triangles[i], base + face->triangles[i + 1 + reversed],
+						 base + face->triangles[i + 2 - reversed]);
 }
 
 /* In millimetres. */
@@ -187,19 +162,17 @@ add_body(const Meshing *meshing, Body *body, MeshBuilder *part)
 	/* The gap between an arc and its chord grows as the square of the angle. */
 	double tolerance = tolerance_for(meshing, size);
 	double coarser = fmax(1, sqrt(tolerance / (DEFAULT_TOLERANCE * size)));
-	double angle = fmin(coarser * DEFAULT_ANGLE, COARSEST_ANGLE);
-	size_t faces = mesh_body(body, tolerance, angle);
+	Fineness fineness = {tolerance, fmin(coarser * DEFAULT_ANGLE, COARSEST_ANGLE)};
+	size_t faces = mesh_edges(body, fineness);
 	MeshBuilder piece = {0};
 
 	for (size_t i = 0; i < faces; i++)
 	{
 		ScratchMark mark = scratch_mark();
-		FaceMesh face = face_mesh(body, i);
+		BodyFace face = body_face(body, i);
+		FaceMesh mesh = checked_face_mesh(&face, meshing->format);
 
-		if (!is_covered(&face))
-			fail_hint(BAD_DATA, REPAIR_HINT, "%s of the %s file could not be meshed",
-					  face_name(body, i), meshing->format);
-		add_face(&piece, &face);
+		add_face(&piece, &mesh, face.reversed);
 		scratch_release(mark);
 	}
 	add_welded(part, &piece, 1e-3 / metres_or_millimetre(meshing->metres));

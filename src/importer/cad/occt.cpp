@@ -105,7 +105,7 @@ bodies_of(const TopoDS_Shape &shape, const std::shared_ptr<const Origins> &origi
 	builder.MakeCompound(open);
 	for (const TopoDS_Shape &piece : pieces_of(shape))
 		if (is_closed(piece))
-			bodies.push_back(new Body{piece, origins, {}, {}});
+			bodies.push_back(new Body{piece, origins});
 		else
 			builder.Add(open, piece);
 	if (open.NbChildren() > 0)
@@ -116,7 +116,7 @@ bodies_of(const TopoDS_Shape &shape, const std::shared_ptr<const Origins> &origi
 			sewing.Add(face.Current());
 		sewing.Perform();
 		for (const TopoDS_Shape &piece : pieces_of(sewing.SewedShape()))
-			bodies.push_back(new Body{piece, origins, {}, {}});
+			bodies.push_back(new Body{piece, origins});
 	}
 	return {(Body **) mem_copy(bodies.data(), bodies.size(), sizeof(Body *)), bodies.size()};
 }

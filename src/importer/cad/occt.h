@@ -28,9 +28,10 @@ struct Body
 	TopoDS_Shape shape;
 	std::shared_ptr<const Origins> origins;
 
-	/* Once it is meshed. */
-	TopTools_IndexedMapOfShape faces;
-	Handle(IMeshData_Model) model;
+	/* Once its edges are meshed. */
+	Fineness fineness = {};
+	TopTools_IndexedMapOfShape faces = {};
+	Handle(IMeshData_Model) model = {};
 };
 
 /* Closed solids and shells stay as they are. All other faces are sewn together where they meet. */

@@ -1,8 +1,9 @@
-/* Runs the kernel's mesher, and keeps its model: that has the border even of a face that failed. */
+/* Runs the kernel's mesher one step at a time: edges for a whole body, and a face on request. */
 #include "importer/cad/occt.h"
 
 #include <BRepGProp.hxx>
 #include <BRepMesh_Context.hxx>
+#include <BRepMesh_MeshAlgoFactory.hxx>
 #include <BRep_Tool.hxx>
 #include <GProp_GProps.hxx>
 #include <Geom_Surface.hxx>
@@ -17,33 +18,48 @@
 /* Of the tolerance. The kernel's own 0.1 would make polygons of the thin rods in a large body. */
 #define SHORTEST_STEP 1e-3
 
-static size_t
-run_mesher(Body *body, double tolerance, double angle)
-{
-	Handle(BRepMesh_Context) context = new BRepMesh_Context(IMeshTools_MeshAlgoType_Watson);
-	IMeshTools_Parameters &parameters = context->ChangeParameters();
+#define AREA_PRECISION 1e-3
 
-	/* Along edges, the kernel halves the angle. */
-	parameters.Angle = 2 * angle;
-	parameters.AngleInterior = 4 * angle;
-	parameters.Deflection = parameters.DeflectionInterior = tolerance;
-	parameters.MinSize = MAX(SHORTEST_STEP * tolerance, Precision::Confusion());
-	context->SetShape(body->shape);
-	TopExp::MapShapes(body->shape, TopAbs_FACE, body->faces);
-	if (body->faces.IsEmpty())
-		return 0;
-	if (!context->BuildModel() || !context->DiscretizeEdges() || !context->HealModel() ||
-		!context->PreProcessModel() || !context->DiscretizeFaces(Message_ProgressRange()) ||
-		context->GetModel()->FacesNb() != body->faces.Extent())
-		throw Standard_Failure("its faces are not valid");
-	body->model = context->GetModel();
-	return body->faces.Extent();
+static IMeshTools_Parameters
+parameters_of(Fineness fineness)
+{
+	IMeshTools_Parameters parameters;
+
+	/* Along edges, the kernel halves the angle and the tolerance. */
+	parameters.Angle = parameters.AngleInterior = 2 * fineness.angle;
+	parameters.Deflection = parameters.DeflectionInterior = fineness.tolerance;
+	parameters.MinSize = MAX(SHORTEST_STEP * fineness.tolerance, Precision::Confusion());
+	return parameters;
 }
 
 size_t
-mesh_body(Body *body, double tolerance, double angle)
+mesh_edges(Body *body, Fineness fineness)
 {
-	return guarded("meshing a body", [&] { return run_mesher(body, tolerance, angle); });
+	return guarded("meshing a body",
+				   [&]
+				   {
+					   BRepMesh_Context context(IMeshTools_MeshAlgoType_Watson);
+
+					   TopExp::MapShapes(body->shape, TopAbs_FACE, body->faces);
+					   if (body->faces.IsEmpty())
+						   return 0;
+					   context.ChangeParameters() = parameters_of(body->fineness = fineness);
+					   context.SetShape(body->shape);
+
+					   /* Healing cuts edges finer where their segments would cross. */
+					   if (!context.BuildModel() || !context.DiscretizeEdges() ||
+						   !context.HealModel() ||
+						   context.GetModel()->FacesNb() != body->faces.Extent())
+						   throw Standard_Failure("its faces are not valid");
+					   body->model = context.GetModel();
+					   return body->faces.Extent();
+				   });
+}
+
+static const IMeshData::IFaceHandle &
+model_of(const BodyFace *face)
+{
+	return face->body->model->GetFace((int) face->number);
 }
 
 static FacePoint
@@ -59,68 +75,57 @@ scratch_array(size_t count)
 	return (Item *) scratch_alloc(count, sizeof(Item));
 }
 
+/*
+ * Calls visit(point, node) for the points of a loop's edges, in order, but for each edge's last:
+ * that is the first of the next. Node is the point's number in the kernel's mesh, if it has one.
+ */
+template <typename Visit>
 static void
-copy_triangles(const TopoDS_Face &face, FaceMesh *mesh)
+walk_loop(const IMeshData::IFaceHandle &face, int loop, Visit visit)
 {
-	TopLoc_Location location;
-	const Handle(Poly_Triangulation) &made = BRep_Tool::Triangulation(face, location);
+	const IMeshData::IWireHandle &wire = face->GetWire(loop);
 
-	if (made.IsNull())
-		return;
-	mesh->points = scratch_array<FacePoint>(made->NbNodes());
-	mesh->triangles = scratch_array<uint32_t>(3 * (size_t) made->NbTriangles());
-	for (int i = 1; i <= made->NbNodes(); i++)
-		mesh->points[mesh->point_count++] =
-			face_point(made->Node(i).Transformed(location), made->UVNode(i));
-	for (int i = 1; i <= made->NbTriangles(); i++, mesh->triangle_count++)
-		for (int k = 0; k < 3; k++)
-			mesh->triangles[3 * mesh->triangle_count + k] = made->Triangle(i)(k + 1) - 1;
+	for (int e = 0; e < wire->EdgesNb(); e++)
+	{
+		TopAbs_Orientation sense = wire->GetEdgeOrientation(e);
+		const IMeshData::ICurveHandle &curve = wire->GetEdge(e)->GetCurve();
+		const IMeshData::IPCurveHandle &trace = wire->GetEdge(e)->GetPCurve(face.get(), sense);
+		int last = MIN(curve->ParametersNb(), trace->ParametersNb()) - 1;
+
+		for (int i = 0; i < last && sense != TopAbs_INTERNAL; i++)
+		{
+			int at = sense == TopAbs_REVERSED ? last - i : i;
+
+			visit(face_point(curve->GetPoint(at), trace->GetPoint(at)), trace->GetIndex(at) - 1);
+		}
+	}
 }
 
-/* Each edge gives all its points but the last, which is the first of the next edge. */
-static void
-copy_border(const IMeshData::IFaceHandle &face, FaceMesh *mesh)
+static Outline
+outline_of(const IMeshData::IFaceHandle &face)
 {
+	Outline outline = {};
 	size_t room = 0;
-	uint32_t count = 0;
 
 	for (int w = 0; w < face->WiresNb(); w++)
 		for (int e = 0; e < face->GetWire(w)->EdgesNb(); e++)
 			room += face->GetWire(w)->GetEdge(e)->GetCurve()->ParametersNb();
-	mesh->border = scratch_array<FacePoint>(room);
-	mesh->loop_ends = scratch_array<uint32_t>(face->WiresNb());
+	outline.points = scratch_array<FacePoint>(room);
+	outline.loop_ends = scratch_array<uint32_t>(face->WiresNb());
 	for (int w = 0; w < face->WiresNb(); w++)
 	{
-		const IMeshData::IWireHandle &wire = face->GetWire(w);
-		uint32_t start = count;
+		size_t start = outline.point_count;
 
-		for (int e = 0; e < wire->EdgesNb(); e++)
-		{
-			TopAbs_Orientation sense = wire->GetEdgeOrientation(e);
-			const IMeshData::ICurveHandle &curve = wire->GetEdge(e)->GetCurve();
-			const IMeshData::IPCurveHandle &trace = wire->GetEdge(e)->GetPCurve(face.get(), sense);
-			int last = MIN(curve->ParametersNb(), trace->ParametersNb()) - 1;
-
-			for (int i = 0; i <= last && sense != TopAbs_INTERNAL; i++)
-			{
-				int at = sense == TopAbs_REVERSED ? last - i : i;
-				FacePoint point = face_point(curve->GetPoint(at), trace->GetPoint(at));
-				size_t node = trace->GetIndex(at) - 1;
-
-				/* Moving to the face's own axes and back has rounded the node. */
-				if (node < mesh->point_count)
-					mesh->points[node] = point;
-				if (i < last)
-					mesh->border[count++] = point;
-			}
-		}
-		if (count > start)
-			mesh->loop_ends[mesh->loop_count++] = count;
+		walk_loop(face, w,
+				  [&](FacePoint point, int) { outline.points[outline.point_count++] = point; });
+		if (outline.point_count > start)
+			outline.loop_ends[outline.loop_count++] = (uint32_t) outline.point_count;
 	}
+	return outline;
 }
 
-FaceMesh
-face_mesh(const Body *body, size_t number)
+BodyFace
+body_face(const Body *body, size_t number)
 {
 	return guarded("meshing a face",
 				   [&]
@@ -128,50 +133,97 @@ face_mesh(const Body *body, size_t number)
 					   const IMeshData::IFaceHandle &face = body->model->GetFace((int) number);
 					   const TopoDS_Shape &as_used =
 						   body->faces(body->faces.FindIndex(face->GetFace()));
-					   FaceMesh mesh = {};
 
-					   copy_triangles(face->GetFace(), &mesh);
-					   copy_border(face, &mesh);
-					   mesh.reversed = as_used.Orientation() == TopAbs_REVERSED;
-					   return mesh;
+					   return BodyFace{body,
+									   number,
+									   body->fineness,
+									   outline_of(face),
+									   face->GetSurface()->GetType() == GeomAbs_Plane,
+									   as_used.Orientation() == TopAbs_REVERSED};
 				   });
 }
 
+static FaceMesh
+run_mesher(const IMeshData::IFaceHandle &face, const IMeshTools_Parameters &parameters)
+{
+	TopLoc_Location location;
+	FaceMesh mesh = {};
+
+	if (face->IsSet(IMeshData_Failure))
+		return mesh;
+	BRepMesh_MeshAlgoFactory()
+		.GetAlgo(face->GetSurface()->GetType(), parameters)
+		->Perform(face, parameters, Message_ProgressRange());
+
+	const Handle(Poly_Triangulation) &made = BRep_Tool::Triangulation(face->GetFace(), location);
+
+	if (made.IsNull())
+		return mesh;
+	mesh.points = scratch_array<FacePoint>(made->NbNodes());
+	mesh.triangles = scratch_array<uint32_t>(3 * (size_t) made->NbTriangles());
+	for (int i = 1; i <= made->NbNodes(); i++)
+		mesh.points[mesh.point_count++] =
+			face_point(made->Node(i).Transformed(location), made->UVNode(i));
+	for (int i = 1; i <= made->NbTriangles(); i++, mesh.triangle_count++)
+		for (int k = 0; k < 3; k++)
+			mesh.triangles[3 * mesh.triangle_count + k] = made->Triangle(i)(k + 1) - 1;
+
+	/* The way to the face's own axes and back has rounded the points of the outline. */
+	for (int w = 0; w < face->WiresNb(); w++)
+		walk_loop(face, w,
+				  [&](FacePoint point, size_t node)
+				  {
+					  if (node < mesh.point_count)
+						  mesh.points[node] = point;
+				  });
+	return mesh;
+}
+
+FaceMesh
+kernel_face_mesh(const BodyFace *face)
+{
+	return guarded("meshing a face",
+				   [&] { return run_mesher(model_of(face), parameters_of(face->fineness)); });
+}
+
 void
-evaluate_face(const Body *body, size_t face, FacePoint *point)
+evaluate_face(const BodyFace *face, FacePoint *point, double normal[3])
 {
 	guarded("meshing a face",
 			[&]
 			{
 				gp_Pnt2d uv(point->uv[0], point->uv[1]);
+				gp_Pnt xyz;
+				gp_Vec along_u, along_v;
 
-				*point = face_point(
-					body->model->GetFace((int) face)->GetSurface()->Value(uv.X(), uv.Y()), uv);
+				model_of(face)->GetSurface()->D1(uv.X(), uv.Y(), xyz, along_u, along_v);
+				*point = face_point(xyz, uv);
+				along_u.Crossed(along_v).Coord(normal[0], normal[1], normal[2]);
 			});
 }
 
 double
-exact_face_area(const Body *body, size_t face)
+exact_face_area(const BodyFace *face)
 {
 	return guarded("measuring a face",
 				   [&]
 				   {
 					   GProp_GProps properties;
 
-					   BRepGProp::SurfaceProperties(body->model->GetFace((int) face)->GetFace(),
-													properties);
+					   BRepGProp::SurfaceProperties(model_of(face)->GetFace(), properties,
+													AREA_PRECISION);
 					   return properties.Mass();
 				   });
 }
 
 const char *
-face_name(const Body *body, size_t face)
+face_name(const BodyFace *face)
 {
 	TopLoc_Location location;
-	const TopoDS_Face &shape = body->model->GetFace((int) face)->GetFace();
-	auto origin = body->origins->ids.find(BRep_Tool::Surface(shape, location).get());
+	const TopoDS_Face &shape = model_of(face)->GetFace();
+	auto origin = face->body->origins->ids.find(BRep_Tool::Surface(shape, location).get());
 
-	if (origin == body->origins->ids.end())
-		return text_printf("face %zu of a body", face + 1);
-	return text_printf("%s%llu", body->origins->noun, (unsigned long long) origin->second);
+	if (origin == face->body->origins->ids.end())
+		return text_printf("face %zu of a body", face->number + 1);
+	return text_printf("%s%llu", face->body->origins->noun, (unsigned long long) origin->second);
 }
