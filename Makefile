@@ -56,8 +56,8 @@ EXTRA_CLEAN = $(BUILD)
 
 OUR_CPPFLAGS = -Isrc -D_GNU_SOURCE $(if $(filter avx2,$(KERNELS)),,-DPORTABLE_KERNELS_ONLY)
 OUR_CFLAGS = -std=gnu11 -O3 -g -fPIC -fvisibility=hidden -fno-math-errno -fno-trapping-math \
-	-fno-strict-aliasing -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers \
-	-Wmissing-prototypes -Wvla $(USER_CFLAGS) $(EXTRA_CFLAGS)
+	-ffp-contract=off -fno-strict-aliasing -Wall -Wextra -Wno-unused-parameter \
+	-Wno-missing-field-initializers -Wmissing-prototypes -Wvla $(USER_CFLAGS) $(EXTRA_CFLAGS)
 SERVER_CPPFLAGS = -isystem $(includedir_server) -idirafter src/pg/compat -idirafter $(includedir) \
 	'-DPGDLLEXPORT=__attribute__((visibility("default")))'
 COMPILE = $(CC) $(OUR_CPPFLAGS) $(OUR_CFLAGS) -MMD -MP -c -o $@ $<
@@ -94,13 +94,14 @@ $(SERVER_BUILD)/%.o: src/pg/%.c
 define simd_rule
 $$(BUILD)/%.$(1).o: %.simd.c
 	@mkdir -p $$(@D)
-	$$(COMPILE) -DSIMD_TARGET=$(1) $$(FLAGS_$(1)) $$(KERNEL_OPTIMISATION) -ffp-contract=fast
+	$$(COMPILE) -DSIMD_TARGET=$(1) $$(FLAGS_$(1)) $$(KERNEL_OPTIMISATION)
 endef
 $(foreach k,$(KERNELS),$(eval $(call simd_rule,$(k))))
 
-# A seed gives the same shape on machines with and without fused multiply-adds.
-GENERATOR_SOURCES = $(filter src/generate/%,$(SOURCES)) src/geometry/space.c
-$(GENERATOR_SOURCES:%.c=$(BUILD)/%.o): OUR_CFLAGS += -ffp-contract=off
+# Without fused multiply-adds, generated shapes, views and vectors have the same bytes on every
+# processor. Classifiers promise no such thing, and keep the speed.
+$(BUILD)/src/learn/%.o: OUR_CFLAGS += -ffp-contract=fast
+$(CORE_OBJS): Makefile
 
 $(CORE_ARCHIVE): $(CORE_OBJS) $(BUILD)/src/base/standalone.o
 	rm -f $@ && $(AR) crs $@ $^
