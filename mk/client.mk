@@ -1,17 +1,20 @@
 # The pgshape program. "make client" builds it alone, for a machine that has libpq but no server.
-APT_BUILD += libpq-dev
+APT_BUILD += libjansson-dev libpq-dev libzip-dev zlib1g-dev
+APT_TEST += pgbouncer zip
 CLIENT = $(BUILD)/pgshape
-CLIENT_OBJS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/client/*.c))
+STEP_STRING_OBJ = $(BUILD)/src/client/files/step_string.o
+CLIENT_OBJS = $(patsubst %.c,$(BUILD)/%.o,$(filter src/client/%,$(SOURCES)))
 
 .PHONY: client install-client uninstall-client
 all: $(CLIENT)
 client: $(CLIENT)
 
-$(CLIENT_OBJS) $(BUILD)/tidy/src/client/main.c.ok: OUR_CPPFLAGS += $(CLIENT_CPPFLAGS)
+$(BUILD)/src/client/%.o: OUR_CPPFLAGS += $(CLIENT_CPPFLAGS)
 CLIENT_CPPFLAGS = -idirafter $(shell $(PG_CONFIG) --includedir) '-DPGSHAPE_VERSION="$(EXTVERSION)"'
 
 $(CLIENT): $(CLIENT_OBJS) $(CORE_ARCHIVE)
-	$(CC) $(EXTRA_CFLAGS) $(LDFLAGS) -pthread -o $@ $^ -Wl,--as-needed -lpq -lxxhash -lm
+	$(CC) $(EXTRA_CFLAGS) $(LDFLAGS) -pthread -o $@ $^ -Wl,--as-needed \
+		-ljansson -lpq -lxxhash -lz -lzip -lm
 
 install: install-client
 install-client: $(CLIENT)
@@ -21,3 +24,9 @@ install-client: $(CLIENT)
 uninstall: uninstall-client
 uninstall-client:
 	rm -f '$(DESTDIR)$(bindir)/pgshape'
+
+ifdef FUZZING
+$(BUILD)/client_references: PEER_LIBS = -ljansson
+$(BUILD)/client_references: $(STEP_STRING_OBJ) \
+	$(patsubst %,$(BUILD)/src/client/%.o,common/report common/text files/references)
+endif

@@ -1,224 +1,264 @@
 #include "client/upload.h"
 
-#include <errno.h>
-#include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <xxhash.h>
+#include "client/transfer.h"
 
-#define BATCH_FILES 32
-#define BATCH_BYTES ((size_t) 16 << 20)
-#define MAX_FILE_BYTES ((size_t) 1000 << 20) /* a message to the server holds 1 GB */
+#include <stdatomic.h>
+
+#define ROUND_FILES 32
+#define ROUND_BYTES ((size_t) 16 << 20)
+
+/* Long enough to hide a slow network, and so short that no job hoards costly files. */
+#define ROUND_SECONDS 1.0
+
+/* A file is heavy if it is more than this part of the bytes that one job has to send. */
+#define HEAVY_SHARE 0.002
+
 #define TEXT_OID 25
 #define BYTEA_OID 17
 
-/* A file on its way. */
-typedef struct Task
+typedef struct Queue
 {
-	File *file;
-	bool pending; /* the statement is to be sent in the next round */
-	Statement statement;
-	char digest[33]; /* empty unless the file was read */
-	char *data, *error;
-	size_t size;
-} Task;
+	const Load *load;
+	Task **tasks;
+	size_t count, jobs;
+	atomic_size_t next;
+} Queue;
 
-static void
-read_file(Task *task)
+typedef struct Job
 {
-	if (task->file->size > MAX_FILE_BYTES)
-	{
-		task->error = text_of("file is larger than the limit of %zu MB", MAX_FILE_BYTES >> 20);
-		return;
-	}
-
-	FILE *stream = fopen(task->file->location, "rbe");
-
-	task->data = allocated(malloc(task->file->size + 1));
-	task->size = stream ? fread(task->data, 1, task->file->size + 1, stream) : 0;
-	if (!stream || ferror(stream))
-		task->error = text_of("could not read the file: %s", strerror(errno));
-	else if (task->size != task->file->size)
-		task->error = text_of("file changed while it was being loaded");
-	if (stream)
-		(void) fclose(stream);
-}
-
-static void
-schedule(Task *task, Statement statement)
-{
-	task->pending = true;
-	task->statement = statement;
-}
-
-static void
-begin_task(const Upload *upload, Task *task)
-{
-	File *file = task->file;
-
-	if (!file->check)
-	{
-		schedule(task, file->relabel ? TOUCH : EMBED);
-		return;
-	}
-	read_file(task);
-	if (task->error)
-	{
-		schedule(task, STORE_FAILURE);
-		return;
-	}
-
-	XXH128_hash_t hash = XXH3_128bits_withSeed(task->data, task->size, upload->options_hash);
-
-	(void) snprintf(task->digest, sizeof(task->digest), "%016" PRIx64 "%016" PRIx64, hash.high64,
-					hash.low64);
-	schedule(task, file->old_digest && strcmp(file->old_digest, task->digest) == 0 ? TOUCH : STORE);
-}
+	Queue *queue;
+	PGconn *connection;
+	pthread_t thread;
+	Transfer transfers[ROUND_FILES]; /* those that have begun */
+	size_t count;
+	size_t window;    /* how many of them a round may take */
+	const char *path; /* of the file whose results are awaited */
+} Job;
 
 static __attribute__((noreturn)) void
-give_up(PGconn *connection, const PGresult *result)
+give_up(const Job *job, const char *error)
 {
-	die("%s\nWhat was loaded so far is kept. The same command goes on from there.",
-		error_of(connection, result));
+	die("%s%s%s\nWhat was loaded so far is kept. The same command goes on from there.",
+		job->path ? job->path : "", job->path ? ": " : "", error);
 }
 
 static void
-send_task(const Upload *upload, PGconn *connection, const Task *task, bool durable)
+require(const Job *job, bool done)
 {
-	const File *file = task->file;
+	if (!done)
+		give_up(job, error_of(job->connection, NULL));
+}
 
-	/* A file that could not be read gets no stamp, so the next load tries it again. */
-	const char *values[PARAMETER_COUNT] = {[FOLDER] = upload->folder,
-										   [PATH] = file->path,
-										   [LABEL] = file->label,
-										   [STAMP] =
-											   task->digest[0] || !file->check ? file->stamp : NULL,
-										   [DIGEST] = task->digest[0] ? task->digest : NULL,
-										   [DATA] = task->statement == STORE ? task->data : NULL,
-										   [ERROR_TEXT] = task->error,
-										   [ENCODER] = upload->encoder,
-										   [DURABLE] = durable ? NULL : "off"};
-	int sizes[PARAMETER_COUNT] = {[DATA] = (int) task->size},
+static void
+show_notice(void *arg, const PGresult *notice)
+{
+	const Job *job = arg;
+
+	if (!job->queue->load->arguments->quiet)
+	{
+		char *text = error_of(job->connection, notice);
+
+		warn("%s: %s", job->path ? job->path : "server", text);
+		free(text);
+	}
+}
+
+static void
+send_transaction(const Job *job, const Transfer *transfer, bool durable)
+{
+	const char *values[PARAMETER_COUNT] = {[DURABLE] = durable ? NULL : "off"};
+	int sizes[PARAMETER_COUNT] = {[DATA] = (int) transfer->data.size},
 		binary[PARAMETER_COUNT] = {[DATA] = 1};
 	Oid types[PARAMETER_COUNT];
 
 	for (int i = 0; i < PARAMETER_COUNT; i++)
 		types[i] = i == DATA ? BYTEA_OID : TEXT_OID;
-	if (!PQsendQueryParams(connection, upload->sql[task->statement], PARAMETER_COUNT, types, values,
-						   sizes, binary, 0) ||
-		!PQpipelineSync(connection))
-		give_up(connection, NULL);
-}
-
-/* Bad data, a limit, the importer, memory or statement_timeout; not rights, disk or network. */
-static bool
-is_fault_of_file(const PGresult *result)
-{
-	static const char *const states[] = {"22", "0A", "54", "38", "53200", "57014"};
-	const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
-
-	for (size_t i = 0; state && i < COUNT_OF(states); i++)
-		if (strncmp(state, states[i], strlen(states[i])) == 0)
-			return true;
-	return false;
-}
-
-static void
-note_success(Upload *upload, Task *task)
-{
-	task->pending = false;
-	upload->stored += task->statement == STORE;
-	if (task->error)
+	for (int i = 0; i < transfer->count; i++)
 	{
-		upload->failed++;
-		upload->lost += task->statement == STORE_FAILURE;
-		if (!upload->arguments->quiet)
-			warn("%s: %s", task->file->path, task->error);
+		Statement statement = transfer->statements[i];
+		char *sql = statement_sql(job->connection, &job->queue->load->target, statement,
+								  transfer->task->reading, transfer->task->encoder,
+								  transfer->main_name != NULL);
+
+		transfer_parameters(transfer, values);
+		values[DATA] = statement == STORE ? values[DATA] : NULL;
+		require(job,
+				PQsendQueryParams(job->connection, sql,
+								  statement == BEGIN || statement == COMMIT ? 0 : PARAMETER_COUNT,
+								  types, values, sizes, binary, 0));
+		free(sql);
 	}
-	else if (task->statement == EMBED)
-		upload->embedded++;
-	else if (task->statement == STORE ? upload->arguments->vectors : task->file->embed)
-		schedule(task, EMBED);
 }
 
-/* A commit that fails reports its error after the statement's own result. */
-static void
-receive_task(Upload *upload, PGconn *connection, Task *task)
+/* Returns false if the transaction failed, or was skipped after an earlier one's failure. */
+static bool
+receive_transaction(Job *job, Transfer *transfer)
 {
-	bool failed = false;
+	const Transfer sent = *transfer;
+	bool committed = true;
 
-	for (ExecStatusType status = PGRES_COMMAND_OK; status != PGRES_PIPELINE_SYNC;)
+	job->path = transfer->task->file->path;
+	for (int i = 0; i < sent.count; i++)
 	{
-		PGresult *result = PQgetResult(connection);
+		PGresult *result = PQgetResult(job->connection);
+		ExecStatusType status = PQresultStatus(result);
 
-		if (!result && PQstatus(connection) == CONNECTION_OK)
-			continue;
-		status = PQresultStatus(result);
-		if (status != PGRES_COMMAND_OK && status != PGRES_PIPELINE_SYNC)
+		if (status == PGRES_COMMAND_OK && sent.statements[i] == STORE &&
+			strcmp(PQcmdTuples(result), "1") != 0)
+			give_up(job, "a trigger or a rule kept its row from being stored");
+		committed &= status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK;
+		if (!committed && status != PGRES_PIPELINE_ABORTED)
 		{
-			if (task->error || task->statement == TOUCH || !is_fault_of_file(result))
-				give_up(connection, result);
-			task->error = error_of(connection, result);
-			failed = true;
+			char *error = error_of(job->connection, result);
+
+			if (!transfer_failed(job->queue->load, transfer, sent.statements[i], result, error))
+				give_up(job, error);
 		}
 		PQclear(result);
+		require(job, !PQgetResult(job->connection));
 	}
-	if (failed)
-		schedule(task, task->statement == STORE ? STORE_FAILURE : EMBED_FAILURE);
-	else
-		note_success(upload, task);
-	if (!task->pending)
-		progress_advance();
+	if (committed)
+		transfer_committed(transfer);
+	return committed;
 }
 
 /* Only the last commit of a round waits for the disk, and that takes the others with it. */
 static bool
-run_round(Upload *upload, PGconn *connection, Task *tasks, size_t count)
+run_round(Job *job, size_t count)
 {
-	while (count > 0 && !tasks[count - 1].pending)
-		count--;
+	bool all_committed = true;
+
+	require(job, PQenterPipelineMode(job->connection));
 	for (size_t i = 0; i < count; i++)
-		if (tasks[i].pending)
-		{
-			send_task(upload, connection, &tasks[i], i == count - 1);
-			free(tasks[i].data);
-			tasks[i].data = NULL;
-		}
+		send_transaction(job, &job->transfers[i], i == count - 1);
+	require(job, PQpipelineSync(job->connection));
 	for (size_t i = 0; i < count; i++)
-		if (tasks[i].pending)
-			receive_task(upload, connection, &tasks[i]);
-	return count > 0;
+		all_committed &= receive_transaction(job, &job->transfers[i]);
+	job->path = NULL;
+
+	PGresult *sync = PQgetResult(job->connection);
+
+	require(job,
+			PQresultStatus(sync) == PGRES_PIPELINE_SYNC && PQexitPipelineMode(job->connection));
+	PQclear(sync);
+	if (!all_committed)
+		PQclear(run(job->connection, "ROLLBACK", NULL));
+	return all_committed;
 }
 
-/* Batches shrink towards the end, so that all jobs finish together. */
-static size_t
-take_batch(Upload *upload, Task *tasks)
+static void
+retire_finished(Job *job)
 {
-	size_t left = upload->count - MIN(upload->next, upload->count), count = 0;
-	size_t most = CLAMP(left / (2 * (size_t) upload->arguments->jobs), 1, BATCH_FILES);
+	size_t kept = 0;
 
-	for (size_t bytes = 0, i;
-		 count < most && bytes < BATCH_BYTES && (i = upload->next++) < upload->count; count++)
+	for (Transfer *transfer = job->transfers; transfer < job->transfers + job->count; transfer++)
 	{
-		tasks[count] = (Task){upload->files[i]};
-		begin_task(upload, &tasks[count]);
-		bytes += upload->files[i]->size;
+		const Task *task = transfer->task;
+
+		if (transfer->count > 0)
+		{
+			job->transfers[kept++] = *transfer;
+			continue;
+		}
+		if (task->outcome.failed && !task->outcome.unreadable &&
+			(task->outcome.blocked || !job->queue->load->arguments->quiet))
+			warn("%s: %s", task->file->path, transfer->error);
+		transfer_free(transfer);
+		progress_advance();
 	}
-	return count;
+	job->count = kept;
+}
+
+/* Rounds shrink towards the end, so that all jobs finish together. */
+static void
+take_tasks(Job *job)
+{
+	Queue *queue = job->queue;
+	size_t left = queue->count - MIN(queue->next, queue->count), bytes = 0;
+	size_t most = CLAMP(left / (2 * queue->jobs), 1, job->window);
+
+	for (size_t i = 0; i < job->count; i++)
+		bytes += job->transfers[i].data.size;
+	for (size_t i; job->count < most && bytes < ROUND_BYTES && (i = queue->next++) < queue->count;)
+	{
+		Transfer *transfer = &job->transfers[job->count++];
+
+		*transfer = transfer_begin(queue->load, queue->tasks[i]);
+		bytes += transfer->data.size;
+		if (transfer->count == 0)
+			retire_finished(job);
+	}
+}
+
+static void *
+run_job(void *arg)
+{
+	Job *job = arg;
+
+	(void) PQsetNoticeReceiver(job->connection, show_notice, job);
+	for (take_tasks(job); job->count > 0; take_tasks(job))
+	{
+		size_t count = MIN(job->count, job->window);
+		double start = seconds_now();
+		bool committed = run_round(job, count);
+		double fitting = (double) count * ROUND_SECONDS / (seconds_now() - start);
+
+		/* What follows a failure in a round is sent twice, and failures come in runs. */
+		job->window =
+			committed ? (size_t) CLAMP(fitting, 1, (double) MIN(2 * job->window, ROUND_FILES)) : 2;
+		retire_finished(job);
+	}
+	PQfinish(job->connection);
+	return NULL;
+}
+
+static int
+compare_sizes(const void *a, const void *b)
+{
+	uint64_t first = (*(Task *const *) a)->file->size, second = (*(Task *const *) b)->file->size;
+
+	return (first < second) - (first > second);
+}
+
+/* Heavy files go first, largest first, lest one job end alone with one. The rest go by path. */
+static void
+fill_queue(Queue *queue, Plan *plan, size_t jobs)
+{
+	double bytes = 0;
+
+	for (const Task *task = plan->tasks; task < plan->tasks + plan->count; task++)
+		bytes += has_work(task) ? (double) task->file->size : 0;
+	for (int heavy = 1; heavy >= 0; heavy--)
+	{
+		for (Task *task = plan->tasks; task < plan->tasks + plan->count; task++)
+			if (has_work(task) && heavy == (jobs > 1 && (double) task->file->size >
+															HEAVY_SHARE * bytes / (double) jobs))
+				APPEND(queue->tasks, queue->count, task);
+		if (heavy && queue->count > 0)
+			qsort((void *) queue->tasks, queue->count, sizeof(Task *), compare_sizes);
+	}
+	queue->jobs = CLAMP(queue->count, 1, jobs);
 }
 
 void
-upload_files(Upload *upload, PGconn *connection)
+upload(const Load *load, Plan *plan)
 {
-	Task tasks[BATCH_FILES];
+	Queue queue = {load};
 
-	if (!PQenterPipelineMode(connection))
-		give_up(connection, NULL);
-	for (size_t count; (count = take_batch(upload, tasks)) > 0;)
-	{
-		while (run_round(upload, connection, tasks, count))
-			;
-		for (size_t i = 0; i < count; i++)
-			free(tasks[i].error);
-	}
+	fill_queue(&queue, plan, (size_t) load->arguments->jobs);
+
+	Job *jobs = allocated(calloc(queue.jobs, sizeof(Job)));
+
+	for (size_t i = 0; i < queue.jobs; i++)
+		jobs[i] =
+			(Job){&queue, i == 0 ? load->connection : connect_to(load->arguments), .window = 1};
+	progress_start(queue.count, load->arguments->quiet);
+	for (size_t i = 0; i < queue.jobs; i++)
+		if (pthread_create(&jobs[i].thread, NULL, run_job, &jobs[i]) != 0)
+			die("could not start a thread");
+	for (size_t i = 0; i < queue.jobs; i++)
+		(void) pthread_join(jobs[i].thread, NULL);
+	progress_end();
+	free(jobs);
+	free((void *) queue.tasks);
 }

@@ -1,7 +1,6 @@
-#include "client/database.h"
+#include "client/common/database.h"
 
 #include <stdarg.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #define MAX_PARAMETERS 4
@@ -10,9 +9,11 @@ char *
 error_of(PGconn *connection, const PGresult *result)
 {
 	const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
+	const char *detail = PQresultErrorField(result, PG_DIAG_MESSAGE_DETAIL);
 	const char *hint = PQresultErrorField(result, PG_DIAG_MESSAGE_HINT);
-	char *text = text_of("%s%s%s", message ? message : PQerrorMessage(connection), hint ? ". " : "",
-						 hint ? hint : "");
+	char *text = text_of("%s%s%s%s%s", message ? message : PQerrorMessage(connection),
+						 detail || hint ? ". " : "", detail ? detail : "",
+						 detail && hint ? " " : "", hint ? hint : "");
 	char *out = text;
 
 	for (const char *in = text; *in; in++)
@@ -92,7 +93,27 @@ first_field(PGresult *result)
 	return field;
 }
 
-char *
+bool
+field_is_true(const PGresult *rows, int row, int column)
+{
+	return *PQgetvalue(rows, row, column) == 't';
+}
+
+const char *
+field_or_null(const PGresult *rows, int row, int column)
+{
+	return PQgetisnull(rows, row, column) ? NULL : PQgetvalue(rows, row, column);
+}
+
+bool
+failed_with(const PGresult *result, const char *state)
+{
+	const char *found = PQresultErrorField(result, PG_DIAG_SQLSTATE);
+
+	return found && strncmp(found, state, strlen(state)) == 0;
+}
+
+static char *
 extension_schema(PGconn *connection)
 {
 	char *schema = first_field(run(connection,
@@ -113,4 +134,32 @@ quoted_name(PGconn *connection, const char *name)
 						   "SELECT string_agg(quote_ident(part), '.') "
 						   "FROM unnest(parse_ident($1)) AS part",
 						   name, NULL));
+}
+
+bool
+has_column(PGconn *connection, const char *table, const char *column)
+{
+	PGresult *rows =
+		run(connection,
+			"SELECT FROM pg_catalog.pg_attribute WHERE attrelid = to_regclass($1) AND attname = $2",
+			table, column, NULL);
+	bool found = PQntuples(rows) > 0;
+
+	PQclear(rows);
+	return found;
+}
+
+Target
+find_target(PGconn *connection, const Arguments *arguments)
+{
+	Target target = {extension_schema(connection),
+					 .kind = arguments->kind ? arguments->kind : kinds};
+
+	target.table =
+		quoted_name(connection, arguments->table ? arguments->table : target.kind->table);
+	if (!arguments->kind)
+		for (const Kind *kind = kinds; kind->name; kind++)
+			if (has_column(connection, target.table, kind->name))
+				return (Target){target.schema, target.table, kind};
+	return target;
 }

@@ -1,5 +1,4 @@
-/* Messages and the progress bar. */
-#include "client/client.h"
+#include "client/common/report.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -18,7 +17,7 @@ static struct
 	double started, drawn;
 } bar;
 
-static double
+double
 seconds_now(void)
 {
 	struct timespec now;

@@ -1,9 +1,8 @@
-/* Strings from malloc(). */
-#include "client/client.h"
+#include "client/common/text.h"
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
+#include <strings.h>
 #include <wchar.h>
 
 void *
@@ -12,6 +11,13 @@ allocated(void *pointer)
 	if (!pointer)
 		die("out of memory");
 	return pointer;
+}
+
+/* The room doubles whenever the count reaches a power of two. */
+void *
+with_room(void *array, size_t count, size_t size)
+{
+	return count & (count - 1) ? array : allocated(reallocarray(array, MAX(2 * count, 1), size));
 }
 
 char *
@@ -47,4 +53,20 @@ printable(const char *text, bool ascii_only)
 	}
 	*out = '\0';
 	return result;
+}
+
+bool
+ends_with(const char *text, const char *ending)
+{
+	size_t length = strlen(text), tail = strlen(ending);
+
+	return length >= tail && strcasecmp(text + length - tail, ending) == 0;
+}
+
+const char *
+base_name(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+
+	return slash ? slash + 1 : path;
 }

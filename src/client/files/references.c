@@ -1,0 +1,173 @@
+#include "client/files/references.h"
+
+#include "formats/signs.h"
+#include "client/files/step_string.h"
+
+#include <ctype.h>
+#include <jansson.h>
+#include <limits.h>
+
+#define GLB_JSON_OFFSET 20 /* after the file's header, and the first chunk's size and type */
+#define GLB_JSON_SIZE_OFFSET 12
+
+static const char *
+end_of(Bytes file)
+{
+	return (const char *) file.data + file.size;
+}
+
+/* What follows the next occurrence of the word, or NULL. */
+static const char *
+after_next(const char *at, const char *end, const char *word)
+{
+	const char *found = memmem(at, (size_t) (end - at), word, strlen(word));
+
+	return found ? found + strlen(word) : NULL;
+}
+
+/* What follows the symbol, if only space comes before it; or NULL. */
+static const char *
+after_symbol(const char *at, const char *end, const char *symbol)
+{
+	while (at && at < end && isspace((uint8_t) *at))
+		at++;
+	return at && starts_with((Bytes){(const uint8_t *) at, (size_t) (end - at)}, symbol)
+			   ? at + strlen(symbol)
+			   : NULL;
+}
+
+/* Spares the parsing of a file whose buffers are all within it, which may be huge. */
+static bool
+names_any_file(Bytes json)
+{
+	const char *end = end_of(json);
+
+	for (const char *at = (const char *) json.data; (at = after_next(at, end, "\"uri\""));)
+		if (!after_symbol(after_symbol(at, end, ":"), end, "\"data:"))
+			return true;
+	return false;
+}
+
+static char *
+percent_decoded(const char *uri)
+{
+	char *name = text_of("%s", uri), *out = name;
+
+	while (*uri)
+	{
+		bool escape = *uri == '%' && isxdigit((uint8_t) uri[1]) && isxdigit((uint8_t) uri[2]);
+
+		*out++ = escape ? (char) strtol((char[]){uri[1], uri[2], '\0'}, NULL, 16) : *uri;
+		uri += escape ? 3 : 1;
+	}
+	*out = '\0';
+	return name;
+}
+
+static void
+find_buffers(Bytes json, Strings *names)
+{
+	json_t *root =
+		names_any_file(json)
+			? json_loadb((const char *) json.data, json.size,
+						 JSON_DISABLE_EOF_CHECK | JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, NULL)
+			: NULL;
+	const json_t *buffers = json_object_get(root, "buffers");
+
+	for (size_t i = 0; i < json_array_size(buffers); i++)
+	{
+		const char *uri = json_string_value(json_object_get(json_array_get(buffers, i), "uri"));
+
+		if (uri && strncmp(uri, "data:", 5) != 0)
+			APPEND(names->items, names->count, percent_decoded(uri));
+	}
+	json_decref(root);
+}
+
+/* Takes a string that has begun, in which a quote is doubled and a line break means nothing. */
+static char *
+take_step_string(const char **at, const char *end)
+{
+	char written[PATH_MAX];
+	size_t length = 0;
+
+	for (; *at < end && length < sizeof(written) - 1; ++*at)
+	{
+		if (**at == '\'' && (++*at == end || **at != '\''))
+			break;
+		if (**at != '\n' && **at != '\r')
+			written[length++] = **at;
+	}
+	written[length] = '\0';
+
+	char *name = allocated(malloc(length + 1));
+
+	decode_step_string(written, name);
+	return name;
+}
+
+/* The name of a part's file is the first attribute of one of these entities. */
+static void
+find_documents(Bytes file, Strings *names)
+{
+	static const char *const entities[] = {"DOCUMENT", "DOCUMENT_FILE",
+										   "APPLIED_EXTERNAL_IDENTIFICATION_ASSIGNMENT"};
+	const char *end = end_of(file);
+
+	for (size_t i = 0; i < COUNT_OF(entities); i++)
+		for (const char *at = (const char *) file.data; (at = after_next(at, end, entities[i]));)
+		{
+			const char *string = after_symbol(after_symbol(at, end, "("), end, "'");
+
+			if (string)
+			{
+				at = string;
+				APPEND(names->items, names->count, take_step_string(&at, end));
+			}
+		}
+}
+
+Strings
+find_references(Bytes file)
+{
+	Strings names = {0};
+	uint32_t json_size;
+
+	if (starts_with(file, "\xef\xbb\xbf"))
+		file = (Bytes){file.data + 3, file.size - 3};
+	if (starts_with(file, "glTF") && file.size > GLB_JSON_OFFSET)
+	{
+		memcpy(&json_size, file.data + GLB_JSON_SIZE_OFFSET, sizeof(json_size));
+		find_buffers(
+			(Bytes){file.data + GLB_JSON_OFFSET, MIN(json_size, file.size - GLB_JSON_OFFSET)},
+			&names);
+	}
+	else if (after_symbol((const char *) file.data, end_of(file), "{"))
+		find_buffers(file, &names);
+	else if (has_mark(file, "ISO-10303-21"))
+		find_documents(file, &names);
+	return names;
+}
+
+char *
+referred_path(const char *from, const char *reference)
+{
+	char *steps = text_of("%.*s%s", (int) (base_name(from) - from), from, reference), *rest = steps;
+	char *path = allocated(calloc(strlen(steps) + 2, 1)), *end = path;
+
+	for (char *step; (step = strsep(&rest, "/\\"));)
+		if (strcmp(step, "..") == 0 && end > path && !ends_with(path, "/.."))
+			*(end = strrchr(path, '/')) = '\0';
+		else if (*step && strcmp(step, ".") != 0)
+			end = stpcpy(stpcpy(end, "/"), step);
+	free(steps);
+	return memmove(path, path + 1, (size_t) (end - path));
+}
+
+void
+free_strings(Strings strings)
+{
+	for (size_t i = 0; i < strings.count; i++)
+		free((void *) strings.items[i]);
+	free((void *) strings.items);
+}

@@ -1,0 +1,6 @@
+/* What a load prints at its end. */
+#pragma once
+
+#include "client/plan.h"
+
+void print_summary(const Load *load, const Library *library, const Plan *plan);
