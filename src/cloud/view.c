@@ -1,0 +1,313 @@
+#include "cloud/view.h"
+
+#include "cloud/normals.h"
+#include "cloud/sample.h"
+#include "geometry/quantile.h"
+#include "image/depth_kernels.h"
+#include "image/lens.h"
+#include "mesh/unit.h"
+
+#define PROBES 1000
+#define MAX_RAYS 2500000 /* more than depth cameras have pixels */
+#define MAX_SIDE 4096
+#define MAX_PLAUSIBLE_METRES 100
+
+/* Of x / z and y / z: the widest depth cameras see 120 degrees. */
+#define MAX_SLOPE 1.8
+
+/* A view may have this share of its points outside that, and this share hidden behind others. */
+#define MAX_ASTRAY 0.02
+#define MAX_HIDDEN 0.12
+
+/* A point is hidden if it lies this many pixel widths behind another in its pixel. */
+#define HIDING_DEPTH 3
+
+/* Rays form a lattice if the second nearest to one is at most this much farther than the nearest.
+ */
+#define EVEN 1.08
+
+/* Pixels this much wider than the distance to the fourth ray hold three random rays on average. */
+#define SCATTERED_PIXEL 1.6
+
+Cloud
+cloud_from_depth(const DepthImage *depth)
+{
+	const Image *image = &depth->distance;
+	size_t count = Kernel(count_filled)(image->pixels, image_area(image));
+
+	if (count == 0)
+		fail(BAD_DATA, "depth image is empty: no pixel holds a distance");
+	if (depth->projection == PROJECTION_UNKNOWN)
+		fail_hint(BAD_DATA, "Give depth_read() the camera's fx, fy, cx and cy.",
+				  "depth image has no intrinsics, so its points are not known");
+	cloud_check_count(count);
+
+	float *points = mem_alloc(count, sizeof(float[3]));
+	uint32_t *cells = mem_alloc(count, sizeof(uint32_t));
+	Lens lens = depth_lens(depth);
+	Cloud cloud = {.points = points,
+				   .unit = depth->projection == PROJECTION_PERSPECTIVE ? unit_text(1) : "",
+				   .coverage = COVERAGE_VIEW,
+				   .cells = cells,
+				   .grid = *depth};
+
+	for (int v = 0; v < image->height; v++, check_interrupts())
+		for (int u = 0; u < image->width; u++)
+		{
+			float z = image_row(image, v)[u];
+
+			if (z == 0)
+				continue;
+
+			Vec3 point = lens_point(&lens, u, v, z);
+
+			if (!(fabs(point.x) + fabs(point.y) <= MAX_COORDINATE / 2))
+				fail(PAST_LIMIT, "the camera puts a point past the limit of %g",
+					 MAX_COORDINATE / 2);
+			vec3_store(points + 3 * (size_t) cloud.count, point);
+			cells[cloud.count++] = (uint32_t) (v * image->width + u);
+		}
+	cloud.grid.distance.pixels = NULL;
+	return cloud;
+}
+
+/* The cloud as a camera at the origin sees it. */
+typedef struct Rays
+{
+	Cloud slopes; /* x / z, y / z and 0 */
+	float *distances;
+	double astray;    /* the share of the points that are not among them */
+	double backwards; /* the share whose normals point the way that fewer do */
+} Rays;
+
+/* Right, down and ahead, for a camera that looks along an axis: optical, OpenGL's, or a robot's. */
+static Mat3
+camera_axes(Vec3 towards)
+{
+	Vec3 size = {fabs(towards.x), fabs(towards.y), fabs(towards.z)};
+	Vec3 ahead = size.z >= size.x && size.z >= size.y ? vec3(0, 0, copysign(1, towards.z))
+				 : size.x >= size.y                   ? vec3(copysign(1, towards.x), 0, 0)
+													  : vec3(0, copysign(1, towards.y), 0);
+	Vec3 down = ahead.z != 0 ? vec3(0, ahead.z, 0) : vec3(0, 0, -1);
+
+	return (Mat3){{vec3_cross(down, ahead), down, ahead}};
+}
+
+/* Returns scratch memory. */
+static Rays
+cast_rays(const Cloud *cloud)
+{
+	Cloud sample = cloud_sample(cloud, MAX_RAYS, 0);
+	Mat3 axes = camera_axes(sample_ball(&sample).centre);
+	float *slopes = scratch_alloc(sample.count, sizeof(float[3]));
+	Rays rays = {{.points = slopes}, scratch_alloc(sample.count, sizeof(float))};
+	double facing = 0, averted = 0;
+
+	for (uint32_t i = 0; i < sample.count; i++)
+	{
+		Surfel surfel = cloud_surfel(&sample, i);
+		Vec3 p = mat3_apply(&axes, surfel.point);
+
+		facing += vec3_dot(surfel.point, surfel.normal) < 0;
+		averted += vec3_dot(surfel.point, surfel.normal) > 0;
+		if (p.z < MIN_DISTANCE || p.z > MAX_DISTANCE ||
+			fmax(fabs(p.x), fabs(p.y)) > MAX_SLOPE * p.z)
+			continue;
+		vec3_store(slopes + 3 * (size_t) rays.slopes.count, vec3(p.x / p.z, p.y / p.z, 0));
+		rays.distances[rays.slopes.count++] = (float) p.z;
+	}
+	rays.astray = 1 - (double) rays.slopes.count / sample.count;
+	rays.backwards = fmin(facing, averted) / sample.count;
+	return rays;
+}
+
+/* The width and the height of a pixel, as slopes. They are 0 if the rays are too few or coincide.
+ */
+static void
+find_pitch(const Cloud *slopes, double pitch[2])
+{
+	ScratchMark mark = scratch_mark();
+	const KdTree *tree = kd_tree_build(slopes->points, slopes->count);
+	size_t probes = MIN(slopes->count, PROBES), counts[2] = {0};
+	float unevenness[PROBES], fourth[PROBES], steps[2][4 * PROBES];
+
+	for (size_t i = 0; i < probes; i++)
+	{
+		const float *ray = slopes->points + 3 * i;
+		Neighbour near[5] = {0};
+
+		(void) kd_tree_nearest(tree, ray, 5, near);
+		fourth[i] = (float) sqrt(near[4].squared_distance);
+		unevenness[i] =
+			(float) sqrt(near[2].squared_distance / fmax(near[1].squared_distance, 1e-30));
+		for (int k = 1; k < 5; k++)
+		{
+			float step[2] = {fabsf(near[k].point[0] - ray[0]), fabsf(near[k].point[1] - ray[1])};
+			int axis = step[1] > step[0];
+
+			if (step[!axis] < 0.25F * step[axis])
+				steps[axis][counts[axis]++] = step[axis];
+		}
+	}
+
+	bool lattice = quantile(unevenness, probes, 0.5) < EVEN && counts[0] + counts[1] > 3 * probes &&
+				   MIN(counts[0], counts[1]) > 0;
+
+	for (int axis = 0; axis < 2; axis++)
+		pitch[axis] = lattice ? quantile(steps[axis], counts[axis], 0.5)
+							  : SCATTERED_PIXEL * quantile(fourth, probes, 0.5);
+	scratch_release(mark);
+}
+
+/* Places the pixels along one axis so that their centres are near the rays. Returns their number.
+ */
+static int
+place_pixels(const Cloud *slopes, size_t axis, double pitch, float *focal_length, float *centre)
+{
+	double low = INFINITY, high = -INFINITY, cosines = 0, sines = 0;
+
+	for (size_t i = 0; i < slopes->count; i++)
+	{
+		low = MIN(low, slopes->points[3 * i + axis]);
+		high = MAX(high, slopes->points[3 * i + axis]);
+	}
+	pitch = CLAMP(fmax(pitch, (high - low) / (MAX_SIDE - 4)), 1 / MAX_DISTANCE, 1);
+	for (size_t i = 0; i < MIN(slopes->count, PROBES); i++)
+	{
+		double angle = 2 * M_PI * (slopes->points[3 * i + axis] - low) / pitch;
+
+		cosines += cos(angle);
+		sines += sin(angle);
+	}
+	*focal_length = (float) (1 / pitch);
+	*centre = (float) (1 - low / pitch - atan2(sines, cosines) / (2 * M_PI));
+	return (int) ((high - low) / pitch) + 4;
+}
+
+static float *
+pixel_of(const DepthImage *depth, const float *slope)
+{
+	int u = (int) lround((double) depth->fx * slope[0] + depth->cx);
+	int v = (int) lround((double) depth->fy * slope[1] + depth->cy);
+
+	return image_row_clamped(&depth->distance, v) + CLAMP(u, 0, depth->distance.width - 1);
+}
+
+/* The nearest point in each pixel, in scratch memory. There are rays. */
+static DepthImage
+project(const Rays *rays)
+{
+	DepthImage depth = {.projection = PROJECTION_PERSPECTIVE};
+	Image *image = &depth.distance;
+	double pitch[2];
+
+	find_pitch(&rays->slopes, pitch);
+	image->width = place_pixels(&rays->slopes, 0, pitch[0], &depth.fx, &depth.cx);
+	image->height = place_pixels(&rays->slopes, 1, pitch[1], &depth.fy, &depth.cy);
+	image->pixels = scratch_zero(image_area(image), sizeof(float));
+	check_interrupts();
+	for (size_t i = 0; i < rays->slopes.count; i++)
+	{
+		float *pixel = pixel_of(&depth, rays->slopes.points + 3 * i);
+
+		if (*pixel == 0 || rays->distances[i] < *pixel)
+			*pixel = rays->distances[i];
+	}
+	return depth;
+}
+
+static double
+hidden_share(const Rays *rays)
+{
+	DepthImage depth = project(rays);
+	double hidden = 0;
+
+	for (size_t i = 0; i < rays->slopes.count; i++)
+		hidden += rays->distances[i] >
+				  *pixel_of(&depth, rays->slopes.points + 3 * i) * (1 + HIDING_DEPTH / depth.fx);
+	return hidden / rays->slopes.count;
+}
+
+bool
+cloud_is_view(const Cloud *cloud)
+{
+	if (cloud->coverage != COVERAGE_UNKNOWN)
+		return cloud->coverage == COVERAGE_VIEW;
+
+	ScratchMark mark = scratch_mark();
+	Rays rays = cast_rays(cloud);
+	bool is_view = rays.astray <= MAX_ASTRAY && rays.backwards <= MAX_HIDDEN &&
+				   hidden_share(&rays) <= MAX_HIDDEN;
+
+	scratch_release(mark);
+	return is_view;
+}
+
+static DepthImage
+fill_grid(const Cloud *cloud)
+{
+	DepthImage depth = cloud->grid;
+
+	depth.distance.pixels = scratch_zero(image_area(&depth.distance), sizeof(float));
+	for (size_t i = 0; i < cloud->count; i++)
+	{
+		double distance = fabs(cloud_point(cloud, i).z);
+
+		if (distance >= MIN_DISTANCE && distance <= MAX_DISTANCE)
+			depth.distance.pixels[cloud->cells[i]] = (float) distance;
+	}
+	return depth;
+}
+
+/* A camera's distances are in metres, as are those of a cloud with no unit. */
+static DepthImage
+in_metres(DepthImage depth, const char *unit)
+{
+	double metres = unit_find(unit);
+
+	if (depth.projection != PROJECTION_PERSPECTIVE || metres == 1)
+		return depth;
+	if (metres == 0)
+	{
+		for (size_t i = 0; i < image_area(&depth.distance); i++)
+			if (depth.distance.pixels[i] > 0 && depth.distance.pixels[i] <= MAX_PLAUSIBLE_METRES)
+				return depth;
+		fail_hint(BAD_DATA,
+				  "Read it with the option \"unit\", or with \"view\": false if no camera took it.",
+				  "point cloud has no unit, and all its distances are past %d, which is unlikely "
+				  "for metres",
+				  MAX_PLAUSIBLE_METRES);
+	}
+	for (size_t i = 0; i < image_area(&depth.distance); i++)
+	{
+		float distance = (float) (depth.distance.pixels[i] * metres);
+
+		depth.distance.pixels[i] =
+			distance >= MIN_DISTANCE && distance <= MAX_DISTANCE ? distance : 0;
+	}
+	return depth;
+}
+
+DepthImage
+cloud_to_depth(const Cloud *cloud)
+{
+	if (cloud->grid.projection != PROJECTION_UNKNOWN)
+		return in_metres(fill_grid(cloud), cloud->unit);
+
+	ScratchMark mark = scratch_mark();
+	Cloud sample = cloud_sample(cloud, PROBES, 0);
+
+	require_surface(&sample, "point cloud");
+	scratch_release(mark);
+
+	Rays rays = cast_rays(cloud);
+
+	if (rays.astray > 0.5)
+		fail_hint(BAD_DATA, "Move it into the camera's frame with cloud_transform().",
+				  "point cloud does not lie in front of a camera at the origin");
+
+	DepthImage depth = project(&rays);
+
+	depth.isolated = cloud->grid.isolated;
+	return in_metres(depth, cloud->unit);
+}
