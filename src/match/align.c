@@ -1,151 +1,158 @@
 #include "match/align.h"
 
-/* A step's turn, shift and growth. */
-#define UNKNOWNS 7
+#include "mesh/strays.h"
+#include "mesh/unit.h"
 
-/* Distances below this are rounding error, and have no direction. */
-#define CONTACT 1e-6
+/* The tolerance is the larger of this share of the piece's radius, and so many times its noise. */
+#define CLOSE 0.005
+#define NOISES 3
 
-/* A step that leaves more than this share of the error is the last. */
-#define STALLED 0.98
+/* No facet's slack counts for more than this share of the piece's radius. */
+#define MAX_SLACK 0.03
 
-/* A point of the first surface, once moved, and its partner on the second. */
-typedef struct Match
+/* A camera's view that is this many times smaller than its target is in another unit. */
+#define UNLIKELY_RATIO 100
+
+const Option align_options[] = {
+	{"scale", OPTION_FLAG, "false"},
+	{"mirror", OPTION_FLAG, "false"},
+	{"tolerance", OPTION_NUMBER, "1", 1e-30, MAX_COORDINATE},
+	{"effort", OPTION_INTEGER, "64", 1, 1000},
+	{"unit", OPTION_TEXT, ""},
+	{0},
+};
+
+SearchPlan
+usual_plan(const Piece *piece)
 {
-	Vec3 moved, gap, normal;
-} Match;
-
-/* The normal equations of a Gauss-Newton step, with the right-hand side as the last column. */
-typedef struct Equations
-{
-	double m[UNKNOWNS][UNKNOWNS + 1];
-	double error;
-} Equations;
-
-static Vec3
-move_forward(const Alignment *alignment, Vec3 point)
-{
-	return vec3_step(alignment->shift, mat3_apply(&alignment->turn, point), alignment->scale);
-}
-
-static inline __attribute__((always_inline)) Match
-match_point(const Probed sides[2], const Alignment *alignment, int side, Vec3 point)
-{
-	if (side == 0)
-	{
-		Vec3 moved = move_forward(alignment, point);
-		Nearest nearest = surface_nearest(sides[1].tree, moved);
-
-		return (Match){moved, vec3_sub(moved, nearest.point), nearest.normal};
-	}
-
-	Vec3 back = mat3_apply_transposed(&alignment->turn, vec3_sub(point, alignment->shift));
-	Nearest nearest = surface_nearest(sides[0].tree, vec3_scale(back, 1 / alignment->scale));
-	Vec3 moved = move_forward(alignment, nearest.point);
-
-	return (Match){moved, vec3_sub(moved, point), mat3_apply(&alignment->turn, nearest.normal)};
-}
-
-double
-squared_gap(const Probed sides[2], const Alignment *alignment, int side, Vec3 point)
-{
-	Vec3 gap = match_point(sides, alignment, side, point).gap;
-
-	return vec3_dot(gap, gap);
-}
-
-double
-alignment_error(const Probed sides[2], const Alignment *alignment, int count, double bound)
-{
-	double mean = 0;
-
-	for (int i = 0; i < 2 * count && mean <= bound; i++)
-	{
-		check_interrupts();
-		mean += squared_gap(sides, alignment, i % 2, sides[i % 2].points[i / 2]) / (2 * count);
-	}
-	return mean <= bound ? mean : INFINITY;
-}
-
-static Equations
-linearise(const Probed sides[2], const Alignment *alignment, int count)
-{
-	Equations equations = {0};
-	double weight = 0.5 / count;
-
-	for (int i = 0; i < 2 * count; i++)
-	{
-		Match match = match_point(sides, alignment, i % 2, sides[i % 2].points[i / 2]);
-		double distance = vec3_length(match.gap);
-		Vec3 n = distance > CONTACT ? vec3_scale(match.gap, 1 / distance) : vec3_unit(match.normal);
-		Vec3 torque = vec3_cross(match.moved, n);
-		double row[UNKNOWNS + 1] = {torque.x,
-									torque.y,
-									torque.z,
-									n.x,
-									n.y,
-									n.z,
-									vec3_dot(match.moved, n),
-									-vec3_dot(match.gap, n)};
-
-		check_interrupts();
-		for (int r = 0; r < UNKNOWNS; r++)
-			for (int c = 0; c <= UNKNOWNS; c++)
-				equations.m[r][c] += weight * row[r] * row[c];
-		equations.error += weight * distance * distance;
-	}
-	return equations;
-}
-
-/* Damping (Levenberg 1944) keeps the matrix positive definite, so elimination needs no pivots. */
-static Alignment
-take_step(Alignment from, Equations equations, double damping)
-{
-	double(*m)[UNKNOWNS + 1] = equations.m, x[UNKNOWNS];
-
-	for (int r = 0; r < UNKNOWNS; r++)
-		m[r][r] += damping;
-	for (int pivot = 0; pivot < UNKNOWNS; pivot++)
-		for (int r = 0; r < UNKNOWNS; r++)
-		{
-			double factor = r == pivot ? 0 : m[r][pivot] / m[pivot][pivot];
-
-			for (int c = pivot; c <= UNKNOWNS; c++)
-				m[r][c] -= factor * m[pivot][c];
-		}
-	for (int r = 0; r < UNKNOWNS; r++)
-		x[r] = CLAMP(m[r][UNKNOWNS] / m[r][r], -0.3, 0.3);
-
-	Alignment step = {
-		mat3_from_quaternion(2, vec3(x[0], x[1], x[2])), {x[3], x[4], x[5]}, exp(x[6])};
-
-	return (Alignment){mat3_product(&step.turn, &from.turn), move_forward(&step, from.shift),
-					   step.scale * from.scale};
+	return (SearchPlan){.scale = 1,
+						.tolerance = fmax(CLOSE * piece->ball.radius, NOISES * piece->noise),
+						.effort = USUAL_EFFORT};
 }
 
 Alignment
-refine_alignment(const Probed sides[2], Alignment start, int count, int steps)
+measure_alignment(const Piece *piece, Target *target, Motion motion, double tolerance)
 {
-	Equations equations = linearise(sides, &start, count);
-	double damping = 1e-5;
+	Alignment result = {motion, .tolerance = tolerance * motion.scale};
+	double reach = result.tolerance + MAX_SLACK * piece->ball.radius * motion.scale;
+	double count = 0, squares = 0;
+	float *own_slack = NULL;
 
-	for (; steps > 0 && equations.error > CONTACT * CONTACT / 10 && damping < 1; steps--)
+	for (int i = 0; i < piece->count; i++)
 	{
-		Alignment next = take_step(start, equations, damping);
-		Equations after = linearise(sides, &next, count);
-		bool stalled = after.error > STALLED * equations.error;
+		Vec3 point = motion_apply(&motion, piece->points[i]);
+		Nearest nearest = surface_nearest(target->tree, point, reach);
+		double excess = nearest.distance - result.tolerance;
 
-		if (after.error >= equations.error)
-		{
-			damping *= 400;
+		check_interrupts();
+		if (isinf(excess))
 			continue;
+		if (excess > 0 && excess > target_faceting(target)->slack[nearest.triangle])
+		{
+			if (piece->triangles && !own_slack)
+				own_slack = mesh_faceting(&piece->mesh).slack;
+			if (!own_slack || excess > own_slack[piece->triangles[i]] * motion.scale)
+				continue;
 		}
-		start = next;
-		equations = after;
-		damping = fmax(damping / 10, 1e-7);
-		if (stalled)
-			break;
+		count++;
+		squares += nearest.distance * nearest.distance;
 	}
-	start.error = equations.error;
-	return start;
+	mem_free(own_slack);
+	result.overlap = count / piece->count;
+	result.deviation = count > 0 ? sqrt(squares / count) : NAN;
+	return result;
+}
+
+Alignment
+align_piece(const Piece *piece, Target *target, SearchPlan plan)
+{
+	return measure_alignment(piece, target, search_motion(piece, target, plan), plan.tolerance);
+}
+
+Affine
+motion_affine(const Motion *motion)
+{
+	double shift[3] = {motion->shift.x, motion->shift.y, motion->shift.z};
+	Affine map;
+
+	for (int i = 0; i < 3; i++)
+	{
+		Vec3 row = vec3_scale(motion->turn.row[i], motion->scale);
+
+		memcpy(map.m[i], (double[]){row.x, row.y, row.z, shift[i]}, sizeof(map.m[i]));
+	}
+	return map;
+}
+
+double
+unit_factor(const char *from, const char *to, const Settings *given)
+{
+	const Setting *unit = settings_find(given, "unit");
+	double fallback = unit ? unit_metres(unit->text) : 0;
+	double metres[2] = {unit_find(from), unit_find(to)};
+
+	for (int i = 0; i < 2; i++)
+		metres[i] = metres[i] > 0 ? metres[i] : fallback;
+
+	double factor = metres[0] > 0 && metres[1] > 0 ? metres[0] / metres[1] : 1;
+
+	if (!(factor >= 1e-15 && factor <= 1e15))
+		fail(PAST_LIMIT, "the units differ by a factor of %g, which is past the limit of 1e15",
+			 factor);
+	return factor;
+}
+
+static Alignment
+align_with_settings(const Piece *piece, const char *unit, bool is_view, const Mesh *mesh,
+					const Settings *given)
+{
+	ScratchMark mark = scratch_mark();
+	Mesh shape = mesh_without_strays(mesh);
+	Target *target = target_create(&shape);
+	SearchPlan plan = usual_plan(piece);
+	Settings settings = {0};
+
+	settings_resolve(&settings, given, align_options);
+	plan.scale = unit_factor(unit, mesh->unit, given);
+	plan.free_scale = setting_flag(&settings, "scale");
+	plan.mirror = setting_flag(&settings, "mirror");
+	plan.effort = setting_int(&settings, "effort");
+	if (settings_find(given, "tolerance"))
+		plan.tolerance = setting_number(&settings, "tolerance");
+	if (is_view && unit[0] && !mesh->unit[0] && !settings_find(given, "unit") && !plan.free_scale &&
+		target->ball.radius > UNLIKELY_RATIO * piece->ball.radius)
+		fail_detail(
+			BAD_DATA,
+			text_printf("The view is %.3g across, in the unit %s, and the mesh %.3g.",
+						2 * piece->ball.radius, unit, 2 * target->ball.radius),
+			"Give the option \"unit\", as in '{\"unit\": \"mm\"}', or use mesh_with_unit().",
+			"the target has no unit, and is too large to be in the query's");
+
+	Alignment result = align_piece(piece, target, plan);
+
+	target_free(target);
+	piece_free(piece);
+	scratch_release(mark);
+	return result;
+}
+
+Alignment
+align_mesh(const Mesh *query, const Mesh *target, const Settings *given)
+{
+	ScratchMark mark = scratch_mark();
+	Mesh shape = mesh_without_strays(query);
+	Piece piece = piece_of_mesh(&shape);
+	Alignment result = align_with_settings(&piece, query->unit, false, target, given);
+
+	scratch_release(mark);
+	return result;
+}
+
+Alignment
+align_cloud(const Cloud *query, const Mesh *target, const Settings *given)
+{
+	Piece piece = piece_of_cloud(query);
+
+	return align_with_settings(&piece, query->unit, query->coverage == COVERAGE_VIEW, target,
+							   given);
 }

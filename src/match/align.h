@@ -1,32 +1,36 @@
-/*
- * Aligns two surfaces by iterating closest points (Besl and McKay 1992), with Chen and Medioni's
- * point-to-plane steps, a free scale, and distances taken both ways.
- */
+/* Lays a piece on a target, and measures how much of it lies there. */
 #pragma once
 
-#include "match/nearest.h"
+#include "base/settings.h"
+#include "match/search.h"
 
-/* A surface, and the points on it whose distances to the other surface count. */
-typedef struct Probed
-{
-	SurfaceTree *tree;
-	Vec3 *points;
-} Probed;
-
-/* Takes x on the first surface to scale * turn x + shift, near the second. */
 typedef struct Alignment
 {
-	Mat3 turn; /* a rotation, perhaps with a reflection */
-	Vec3 shift;
-	double scale;
-	double error; /* the mean squared distance, in the second surface's units */
+	Motion motion;    /* from the piece to the target */
+	double overlap;   /* the share of the piece that lies within the tolerance */
+	double deviation; /* the root mean square distance of that share; NaN if there is none */
+	double tolerance; /* on flat faces. Like the deviation, it is in the target's unit. */
 } Alignment;
 
-/* From a point of one side to the other surface. */
-double squared_gap(const Probed sides[2], const Alignment *alignment, int side, Vec3 point);
+/* Rigid, at scale 1, with a tolerance that follows the piece's size and noise. */
+SearchPlan usual_plan(const Piece *piece);
 
-/* The error over `count` points of each side, or INFINITY as soon as it must pass `bound`. */
-double alignment_error(const Probed sides[2], const Alignment *alignment, int count, double bound);
+/* Where a facet of either mesh stands for a curve, the tolerance is wider by its slack. */
+Alignment measure_alignment(const Piece *piece, Target *target, Motion motion, double tolerance);
 
-/* Takes up to `steps` steps down the error over `count` points of each side. */
-Alignment refine_alignment(const Probed sides[2], Alignment start, int count, int steps);
+Alignment align_piece(const Piece *piece, Target *target, SearchPlan plan);
+
+/* For mesh_transform(). */
+Affine motion_affine(const Motion *motion);
+
+extern const Option align_options[];
+
+/* These are mesh_align() in SQL. The settings are checked already. */
+Alignment align_mesh(const Mesh *query, const Mesh *target, const Settings *given);
+Alignment align_cloud(const Cloud *query, const Mesh *target, const Settings *given);
+
+/*
+ * The factor from one unit to another: 1 unless both are known. The option "unit" stands for those
+ * that are not.
+ */
+double unit_factor(const char *from, const char *to, const Settings *given);

@@ -1,333 +1,364 @@
-#include "match/nearest.h"
+#include "match/nearest_nodes.h"
 
+#include <float.h>
+
+#include "geometry/quantile.h"
 #include "mesh/arrays.h"
 #include "mesh/measure.h"
 
-#define PAUSE_EVERY 4096
-#define LEAF_TRIANGLES 4
-#define NODES_AT_ONCE 1024
-#define SPLIT_SAMPLES 64 /* triangles that decide where a box is split */
+#define SPLIT_SAMPLES 32 /* triangles that decide where a range is split */
+#define FRAME_SAMPLES 4  /* the largest of so many gives a box its axes */
+#define BATCH 256        /* triangles that are measured at once */
 
-/* Below this depth boxes are split by count alone, which bounds the recursion. */
-#define MAX_SPATIAL_DEPTH 48
+/* Below this depth ranges are split by count alone, which bounds the recursion. */
+#define MAX_SPATIAL_DEPTH 12
 
-/* Without slack, a query at the centre of a sphere would visit every triangle. */
-#define SLACK 1.02
+/* Without leeway, a query at the centre of a sphere would visit every triangle. */
+#define LEEWAY 1.02F
+#define LEAST_LEEWAY 1.0002F
 
-/* Nothing nearer than this is worth looking for: coordinates are floats. */
-#define CONTACT 2.5e-13
+#define FIRST_BLOCK ((size_t) 64 << 10)
+#define LARGEST_BLOCK ((size_t) 8 << 20)
 
-typedef struct Triangle
+/* No squared distance is looked for past this, which is finite and below that of spare lanes. */
+#define FARTHEST 1e36
+
+/* Triangles are told apart by size as well as by place, so that large ones share few boxes. */
+typedef struct Entry
 {
-	float corner[3][3];
-} Triangle;
+	float place[4]; /* its centre, and its size */
+	uint32_t triangle;
+} Entry;
 
-typedef struct Node
+typedef struct Block
 {
-	float axes[3][3];
-	float low[3], high[3];
-	uint32_t first, count;
-	struct Node *children; /* two, or NULL */
-} Node;
+	struct Block *previous;
+} Block;
 
 struct SurfaceTree
 {
-	Triangle *triangles;
-	double twice_area;
-	const Triangle *latest; /* that a search found */
-	Node root;
-	Node *spare;
-	int spare_count;
+	Mesh mesh;
+	float factor; /* a power of two, from the mesh's vertices to coordinates of about 1 */
+	Entry *entries;
+	Node *root;
+	Block *block;
+	size_t block_size, used;
 };
 
-static Mat3
-corners_of(const Triangle *triangle)
+static void *
+take_room(SurfaceTree *tree, size_t size)
 {
-	return (Mat3){{vec3_load(triangle->corner[0]), vec3_load(triangle->corner[1]),
-				   vec3_load(triangle->corner[2])}};
+	size = ROUND_UP(size, sizeof(Lanes));
+	if (tree->used + size > tree->block_size)
+	{
+		tree->block_size = CLAMP(2 * tree->block_size, FIRST_BLOCK, LARGEST_BLOCK);
+
+		Block *block = mem_alloc(tree->block_size, 1);
+
+		block->previous = tree->block;
+		tree->block = block;
+		tree->used = sizeof(Lanes);
+	}
+	tree->used += size;
+	return (char *) tree->block + tree->used - size;
 }
 
-static double
-twice_area(const Triangle *triangle)
+/* Steps of the golden ratio do not fall in with the rows of a regular mesh. */
+static const Entry *
+sampled(const Entry *entries, uint32_t count, uint32_t i, uint32_t samples)
 {
-	Mat3 corners = corners_of(triangle);
+	return entries + (count <= samples ? i : (uint64_t) (i * 0x9e3779b9) * count >> 32);
+}
 
-	return vec3_length(triangle_normal(&corners));
+static void
+choose_axes(const SurfaceTree *tree, const Entry *entries, uint32_t count, float axes[3][3])
+{
+	const Entry *largest = entries;
+
+	for (uint32_t i = 1; i < MIN(count, FRAME_SAMPLES); i++)
+		if (sampled(entries, count, i, FRAME_SAMPLES)->place[3] > largest->place[3])
+			largest = sampled(entries, count, i, FRAME_SAMPLES);
+
+	Mat3 frame = facet_of(mesh_corners(&tree->mesh, largest->triangle)).axes;
+
+	for (int k = 0; k < 3; k++)
+		vec3_store(axes[k], frame.row[k]);
 }
 
 static inline float
-along(const float axis[3], const float point[3])
+along(const float direction[4], const Entry *entry)
 {
-	return axis[0] * point[0] + axis[1] * point[1] + axis[2] * point[2];
+	return direction[0] * entry->place[0] + direction[1] * entry->place[1] +
+		   direction[2] * entry->place[2] + direction[3] * entry->place[3];
 }
 
-/* The longest edge, the normal, and the direction across both. */
-static void
-align_with(Node *node, const Triangle *triangle)
+/* Splits at the mean of the direction in which the entries vary most. Returns how many are first.
+ */
+static uint32_t
+split(Entry *entries, uint32_t count, const float directions[4][4])
 {
-	Mat3 corners = corners_of(triangle);
-	Vec3 longest = {0};
+	uint32_t samples = MIN(count, SPLIT_SAMPLES), before = 0;
+	double sums[4] = {0}, squares[4] = {0};
+	int widest = 0;
 
-	for (int c = 0; c < 3; c++)
+	for (uint32_t i = 0; i < samples; i++)
+		for (int k = 0; k < 4; k++)
+		{
+			double place = along(directions[k], sampled(entries, count, i, SPLIT_SAMPLES));
+
+			sums[k] += place;
+			squares[k] += place * place;
+		}
+	for (int k = 0; k < 4; k++)
 	{
-		Vec3 edge = vec3_sub(corners.row[(c + 1) % 3], corners.row[c]);
-
-		if (vec3_dot(edge, edge) > vec3_dot(longest, longest))
-			longest = edge;
+		squares[k] -= sums[k] * sums[k] / samples;
+		widest = squares[k] > squares[widest] ? k : widest;
 	}
-	longest = vec3_unit(longest);
 
-	Vec3 across = vec3_unit(vec3_cross(triangle_normal(&corners), longest));
+	float mean = (float) (sums[widest] / samples), direction[4];
 
-	vec3_store(node->axes[0], longest);
-	vec3_store(node->axes[1], across);
-	vec3_store(node->axes[2], vec3_cross(longest, across));
+	memcpy(direction, directions[widest], sizeof(direction));
+	for (uint32_t i = 0; i < count; i++)
+	{
+		Entry entry = entries[i];
+		bool is_before = along(direction, &entries[i]) < mean;
+
+		entries[i] = entries[before];
+		entries[before] = entry;
+		before += is_before;
+	}
+	return before == 0 || before == count ? count / 2 : before;
 }
 
-static Node
-make_node(const Triangle *triangles, uint32_t first, uint32_t count)
+static void
+fit_box(const SurfaceTree *tree, Node *node, int lane)
 {
-	Node node = {.first = first, .count = count};
+	const Entry *entries = tree->entries + node->first[lane];
+	uint32_t count = node->count[lane];
+	float axes[3][3], low[3] = {INFINITY, INFINITY, INFINITY},
+					  high[3] = {-INFINITY, -INFINITY, -INFINITY};
 
-	check_interrupts();
-	align_with(&node, &triangles[first + count / 2]);
-	Kernel(point_extents)((const float *) (triangles + first), 3 * (size_t) count, node.axes,
-						  node.low, node.high);
+	choose_axes(tree, entries, count, axes);
+	for (uint32_t first = 0; first < count; first += BATCH)
+	{
+		float corners[3 * BATCH][3], least[3], most[3];
+		size_t batch = MIN(count - first, BATCH);
+
+		check_interrupts();
+		for (size_t i = 0; i < batch; i++)
+		{
+			const uint32_t *vertex =
+				tree->mesh.triangles + 3 * (size_t) entries[first + i].triangle;
+
+			for (size_t c = 0; c < 3; c++)
+				memcpy(corners[3 * i + c], tree->mesh.vertices + 3 * (size_t) vertex[c],
+					   sizeof(float[3]));
+		}
+		Kernel(point_extents)(corners[0], 3 * batch, axes, least, most);
+		for (int k = 0; k < 3; k++)
+		{
+			low[k] = MIN(low[k], least[k]);
+			high[k] = MAX(high[k], most[k]);
+		}
+	}
+	for (int k = 0; k < 3; k++)
+	{
+		for (int axis = 0; axis < 3; axis++)
+			node->axes[k][axis][lane] = axes[k][axis];
+		node->middle[k][lane] = (high[k] + low[k]) / 2 * tree->factor;
+		node->half[k][lane] =
+			((high[k] - low[k]) / 2 + FLT_EPSILON * (fabsf(high[k]) + fabsf(low[k]))) *
+			tree->factor;
+	}
+}
+
+/* Splits the fullest range until there are BRANCHES of them, or each fits a leaf. */
+static Node *
+make_node(SurfaceTree *tree, uint32_t first, uint32_t count, int depth)
+{
+	Node *node = take_room(tree, sizeof(Node));
+	float axes[3][3], directions[4][4] = {[3][3] = 1};
+	int used = 1;
+
+	*node = (Node){.first = {first}, .count = {count}, .depth = depth};
+	choose_axes(tree, tree->entries + first, count, axes);
+	for (int k = 0; k < 3; k++)
+		memcpy(directions[k], axes[k], sizeof(axes[k]));
+	for (; used < BRANCHES; used++)
+	{
+		int fullest = 0;
+
+		for (int lane = 1; lane < used; lane++)
+			fullest = node->count[lane] > node->count[fullest] ? lane : fullest;
+		count = node->count[fullest];
+		if (count <= BRANCHES)
+			break;
+		check_interrupts();
+		node->count[fullest] = depth < MAX_SPATIAL_DEPTH
+								   ? split(tree->entries + node->first[fullest], count, directions)
+								   : count / 2;
+		node->first[used] = node->first[fullest] + node->count[fullest];
+		node->count[used] = count - node->count[fullest];
+	}
+	for (int lane = 0; lane < BRANCHES; lane++)
+		if (lane < used)
+			fit_box(tree, node, lane);
+		else
+			node->half[0][lane] = -INFINITY;
 	return node;
 }
 
-/* Three times the place of the triangle's centre along an axis. */
-static inline float
-centre_along(const float axis[3], const Triangle *t)
-{
-	float sum[3];
-
-	for (int k = 0; k < 3; k++)
-		sum[k] = t->corner[0][k] + t->corner[1][k] + t->corner[2][k];
-	return along(axis, sum);
-}
-
-/*
- * The node's axis along which the centres vary most, and their mean there. Steps of the golden
- * ratio do not fall in with the rows of a regular mesh.
- */
-static const float *
-choose_split(const Triangle *triangles, const Node *node, float *mean)
-{
-	uint32_t count = MIN(node->count, SPLIT_SAMPLES);
-	double sums[3] = {0}, squares[3] = {0};
-	int widest = 0;
-
-	for (uint32_t i = 0; i < count; i++)
-	{
-		uint32_t share = i * 0x9e3779b9;
-		const Triangle *t =
-			&triangles[count == node->count ? i : (uint64_t) share * node->count >> 32];
-
-		for (int axis = 0; axis < 3; axis++)
-		{
-			double centre = centre_along(node->axes[axis], t);
-
-			sums[axis] += centre;
-			squares[axis] += centre * centre;
-		}
-	}
-	for (int axis = 0; axis < 3; axis++)
-	{
-		squares[axis] -= sums[axis] * sums[axis] / count;
-		widest = squares[axis] > squares[widest] ? axis : widest;
-	}
-	*mean = (float) (sums[widest] / count);
-	return node->axes[widest];
-}
-
-/* Moves the triangles on one side of a split to the front, and counts them. */
-static uint32_t
-partition(Triangle *triangles, const Node *node)
-{
-	float mean;
-	const float *axis = choose_split(triangles, node, &mean);
-	Triangle *front = triangles, *back = triangles + node->count - 1;
-
-	for (;;)
-	{
-		while (front <= back && centre_along(axis, front) < mean)
-			front++;
-		while (front < back && centre_along(axis, back) >= mean)
-			back--;
-		if (front >= back)
-			return (uint32_t) (front - triangles);
-
-		Triangle moved = *front;
-
-		*front++ = *back;
-		*back-- = moved;
-	}
-}
-
 static void
-split(SurfaceTree *tree, Node *node, int depth)
+put_vector(Lanes lanes[3], int lane, Vec3 v)
 {
-	uint32_t before =
-		depth < MAX_SPATIAL_DEPTH ? partition(tree->triangles + node->first, node) : 0;
+	lanes[0][lane] = (float) v.x;
+	lanes[1][lane] = (float) v.y;
+	lanes[2][lane] = (float) v.z;
+}
 
-	if (before == 0 || before == node->count)
-		before = node->count / 2;
-	if (tree->spare_count == 0)
+static Vec3
+get_vector(const Lanes lanes[3], int lane)
+{
+	return vec3(lanes[0][lane], lanes[1][lane], lanes[2][lane]);
+}
+
+static Leaf *
+make_leaf(SurfaceTree *tree, const Entry *entries, int count)
+{
+	Leaf *leaf = take_room(tree, sizeof(Leaf));
+	Facet facet = {0};
+
+	for (int lane = 0; lane < BRANCHES; lane++)
 	{
-		tree->spare = scratch_alloc(NODES_AT_ONCE, sizeof(Node));
-		tree->spare_count = NODES_AT_ONCE;
+		leaf->triangles[lane] = entries[MIN(lane, count - 1)].triangle;
+		if (lane < count)
+			facet = facet_of(mesh_corners(&tree->mesh, leaf->triangles[lane]));
+		put_vector(leaf->corner, lane, vec3_scale(facet.corner, tree->factor));
+		put_vector(leaf->along, lane, facet.axes.row[0]);
+		put_vector(leaf->across, lane, facet.axes.row[1]);
+		leaf->length[lane] = (float) (facet.length * tree->factor);
+		leaf->apex[0][lane] = (float) (facet.apex.x * tree->factor);
+		leaf->apex[1][lane] = (float) (facet.apex.y * tree->factor);
 	}
-	tree->spare_count -= 2;
-	node->children = tree->spare + tree->spare_count;
-	node->children[0] = make_node(tree->triangles, node->first, before);
-	node->children[1] = make_node(tree->triangles, node->first + before, node->count - before);
+	return leaf;
+}
+
+void *
+open_child(SurfaceTree *tree, Node *node, int child)
+{
+	uint32_t first = node->first[child], count = node->count[child];
+
+	if (count <= BRANCHES)
+		node->children[child] = make_leaf(tree, tree->entries + first, (int) count);
+	else
+		node->children[child] = make_node(tree, first, count, node->depth + 1);
+	return node->children[child];
+}
+
+/* The size of a typical vertex's coordinates, which a far speck does not change. */
+static float
+usual_coordinate(const Mesh *mesh)
+{
+	float largest = 1e-20F, sizes[SPLIT_SAMPLES];
+
+	for (size_t i = 0; i < 3 * (size_t) mesh->vertex_count; i++)
+		largest = MAX(largest, fabsf(mesh->vertices[i]));
+	for (size_t i = 0; i < SPLIT_SAMPLES; i++)
+		sizes[i] = (float) vec3_length(
+			vec3_load(mesh->vertices + 3 * (i * mesh->vertex_count / SPLIT_SAMPLES)));
+	return fmaxf(quantile(sizes, SPLIT_SAMPLES, 0.75), 1e-12F * largest);
 }
 
 SurfaceTree *
-surface_tree_create(const Mesh *mesh, const Pose *pose)
+surface_tree_create(const Mesh *mesh)
 {
-	SurfaceTree *tree = scratch_zero(1, sizeof(SurfaceTree));
-	Mat3 axes = pose_axes(pose);
+	SurfaceTree *tree = mem_alloc(1, sizeof(SurfaceTree));
 	uint32_t count = 0;
 
-	tree->triangles = scratch_alloc(mesh->triangle_count, sizeof(Triangle));
-	for (size_t t = 0; t < mesh->triangle_count; t++)
+	*tree = (SurfaceTree){*mesh, ldexpf(0.5F, -ilogbf(usual_coordinate(mesh))),
+						  mem_alloc(mesh->triangle_count, sizeof(Entry))};
+	for (uint32_t t = 0; t < mesh->triangle_count; t++)
 	{
 		Mat3 corners = mesh_corners(mesh, t);
+		Vec3 centre = mat3_apply_transposed(&corners, vec3(1.0 / 3, 1.0 / 3, 1.0 / 3));
+		Entry *entry = &tree->entries[count];
+		double squares = 0;
 
-		if (t % PAUSE_EVERY == 0)
-			check_interrupts();
-		if (!triangle_has_area(&corners))
-			continue;
+		allow_cancel(t);
 		for (int c = 0; c < 3; c++)
-			vec3_store(
-				tree->triangles[count].corner[c],
-				vec3_scale(mat3_apply(&axes, vec3_sub(corners.row[c], vec3_load(pose->centre))),
-						   1.0 / pose->radius));
-
-		double area = twice_area(&tree->triangles[count]);
-
-		tree->twice_area += area;
-		count += area > 0;
+			squares += vec3_dot(vec3_sub(corners.row[c], centre), vec3_sub(corners.row[c], centre));
+		vec3_store(entry->place, vec3_scale(centre, tree->factor));
+		entry->place[3] = (float) (sqrt(squares) * tree->factor);
+		entry->triangle = t;
+		count += triangle_has_area(&corners);
 	}
 	if (count == 0)
 		fail_no_area();
-	tree->root = make_node(tree->triangles, 0, count);
+	tree->root = make_node(tree, 0, count, 0);
 	return tree;
 }
 
-static inline void
-offer(Nearest *nearest, Vec3 query, Vec3 point, Vec3 normal)
+void
+surface_tree_free(SurfaceTree *tree)
 {
-	Vec3 gap = vec3_sub(query, point);
+	while (tree->block)
+	{
+		Block *block = tree->block;
 
-	if (vec3_dot(gap, gap) < nearest->squared_distance)
-		*nearest = (Nearest){point, normal, vec3_dot(gap, gap)};
+		tree->block = block->previous;
+		mem_free(block);
+	}
+	mem_free(tree->entries);
+	mem_free(tree);
 }
 
-/* The nearest point is on an edge that the query lies outside of, or else right below it. */
-static void
-search_triangle(SurfaceTree *tree, const Triangle *triangle, const float place[3], Nearest *nearest)
+static inline TreeSearch
+start_search(SurfaceTree *tree, Vec3 query, double reach)
 {
-	Vec3 query = vec3_load(place);
-	Mat3 corners = corners_of(triangle);
-	Vec3 normal = triangle_normal(&corners);
-	double height = vec3_dot(vec3_sub(query, corners.row[0]), normal);
-	double square = vec3_dot(normal, normal), before = nearest->squared_distance;
-	bool inside = true;
+	Vec3 place = vec3_scale(vec3_sub(query, mesh_origin(&tree->mesh)), tree->factor);
+	double bound = reach * tree->factor * reach * tree->factor;
+	TreeSearch search = {tree, .leeway = LEEWAY};
 
-	if (height * height >= before * square)
-		return;
-	for (int c = 0; c < 3; c++)
+	if (vec3_dot(place, place) < FARTHEST)
 	{
-		Vec3 edge = vec3_sub(corners.row[(c + 1) % 3], corners.row[c]);
-		Vec3 offset = vec3_sub(query, corners.row[c]);
-
-		if (vec3_dot(vec3_cross(edge, offset), normal) < 0)
-		{
-			double share = vec3_dot(offset, edge) / vec3_dot(edge, edge);
-
-			offer(nearest, query, vec3_step(corners.row[c], edge, CLAMP(share, 0, 1)), normal);
-			inside = false;
-		}
+		vec3_store(search.query, place);
+		search.bound = (float) MIN(bound, FARTHEST);
 	}
-	if (inside)
-		offer(nearest, query, vec3_step(query, normal, -height / square), normal);
-	if (nearest->squared_distance < before)
-		tree->latest = triangle;
-}
-
-static inline float
-squared_distance_to_box(const Node *node, const float query[3])
-{
-	float sum = 0;
-
-	for (int axis = 0; axis < 3; axis++)
-	{
-		float place = along(node->axes[axis], query);
-		float raised = MAX(place, node->low[axis]);
-		float gap = place - MIN(raised, node->high[axis]);
-
-		sum += gap * gap;
-	}
-	return sum;
-}
-
-static void
-search_node(SurfaceTree *tree, Node *node, int depth, const float query[3], Nearest *nearest)
-{
-	if (node->count <= LEAF_TRIANGLES)
-	{
-		for (uint32_t i = 0; i < node->count && nearest->squared_distance > CONTACT; i++)
-			search_triangle(tree, &tree->triangles[node->first + i], query, nearest);
-		return;
-	}
-	if (!node->children)
-		split(tree, node, depth);
-	if (node->count > PAUSE_EVERY)
-		check_interrupts();
-
-	float gaps[2] = {squared_distance_to_box(&node->children[0], query),
-					 squared_distance_to_box(&node->children[1], query)};
-	int nearer = gaps[1] < gaps[0];
-
-	for (int i = 0; i < 2; i++)
-		if (gaps[i ^ nearer] * SLACK + CONTACT < nearest->squared_distance)
-			search_node(tree, &node->children[i ^ nearer], depth + 1, query, nearest);
+	return search;
 }
 
 Nearest
-surface_nearest(SurfaceTree *tree, Vec3 query)
+surface_nearest(SurfaceTree *tree, Vec3 query, double reach)
 {
-	Nearest nearest = {.squared_distance = INFINITY};
-	float rounded[3];
+	TreeSearch search = start_search(tree, query, reach);
 
-	vec3_store(rounded, query);
-	if (tree->latest)
-		search_triangle(tree, tree->latest, rounded, &nearest);
-	if (nearest.squared_distance > CONTACT)
-		search_node(tree, &tree->root, 0, rounded, &nearest);
-	return nearest;
+	Kernel(search_nearest)(&search, tree->root);
+	if (!search.leaf)
+		return (Nearest){INFINITY};
+
+	Mat3 frame = {{get_vector(search.leaf->along, search.lane),
+				   get_vector(search.leaf->across, search.lane)}};
+	Vec3 gap = vec3_scale(vec3_load(search.gap), 1.0 / tree->factor);
+
+	frame.row[2] = vec3_cross(frame.row[0], frame.row[1]);
+	return (Nearest){vec3_length(gap), vec3_sub(query, mat3_apply_transposed(&frame, gap)),
+					 frame.row[2], search.leaf->triangles[search.lane]};
 }
 
-void
-surface_samples(const SurfaceTree *tree, int count, Vec3 *out)
+double
+surface_distance(SurfaceTree *tree, Vec3 query)
 {
-	const Triangle *triangle = tree->triangles, *last = triangle + tree->root.count - 1;
-	double reached = twice_area(triangle);
-	Rng rng = {0};
+	TreeSearch search = start_search(tree, query, INFINITY);
 
-	for (int i = 0; i < count; i++)
-	{
-		double wanted = tree->twice_area * (i + rng_uniform(&rng)) / count;
+	search.leeway = LEAST_LEEWAY;
+	Kernel(search_nearest)(&search, tree->root);
+	return search.leaf ? vec3_length(vec3_load(search.gap)) / tree->factor : INFINITY;
+}
 
-		check_interrupts();
-		while (reached < wanted && triangle < last)
-			reached += twice_area(++triangle);
+float
+surface_largest_near(SurfaceTree *tree, Vec3 query, double reach, const float *values)
+{
+	TreeSearch search = start_search(tree, query, reach);
 
-		Mat3 corners = corners_of(triangle);
-
-		out[sample_in_stratum(i, count)] = random_point_in(&corners, &rng);
-	}
+	return Kernel(search_largest)(&search, tree->root, values);
 }

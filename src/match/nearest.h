@@ -1,40 +1,37 @@
 /*
  * The point of a surface nearest to a query, from a tree of oriented boxes. A box is aligned with
  * one of its triangles, which keeps it tight around flat patches and long slivers. Boxes are split
- * only when a search first enters them.
+ * only when a search first enters them, so a few searches cost little even on a large mesh.
+ *
+ * Points are in the mesh's own coordinates, with its origin added.
  */
 #pragma once
 
-#include "mesh/pose.h"
+#include "geometry/space.h"
+#include "mesh/mesh.h"
 
 typedef struct SurfaceTree SurfaceTree;
 
 typedef struct Nearest
 {
+	double distance; /* INFINITY if nothing is within reach, and then the rest is 0 */
 	Vec3 point;
-	Vec3 normal; /* of the triangle that holds it, of any length */
-	double squared_distance;
+	Vec3 normal; /* of the triangle that holds it, of unit length and either sign */
+	uint32_t triangle;
 } Nearest;
 
-/* Over the triangles that have an area, in the pose's frame and radii. In scratch memory. */
-SurfaceTree *surface_tree_create(const Mesh *mesh, const Pose *pose);
-
 /*
- * The distance is at most 1% more than the least. A query is faster if it is near the one before.
- * May take scratch memory for the tree.
+ * Over the triangles that have an area. The tree refers to the mesh's arrays, and grows in memory
+ * from mem_alloc(), to about 130 bytes a triangle.
  */
-Nearest surface_nearest(SurfaceTree *tree, Vec3 query);
+SurfaceTree *surface_tree_create(const Mesh *mesh);
+void surface_tree_free(SurfaceTree *tree);
 
-/* Points spread evenly by area, as is each prefix of them. The count is a power of two to 2^16. */
-void surface_samples(const SurfaceTree *tree, int count, Vec3 *out);
+/* The distance is at most 1% more than the least. A short reach is faster; it may be INFINITY. */
+Nearest surface_nearest(SurfaceTree *tree, Vec3 query, double reach);
 
-/* The samples' numbers in the order of the mesh's triangles: those of the strata, bits reversed. */
-static inline int
-sample_in_stratum(int stratum, int count)
-{
-	int bits = (stratum & 0x5555) << 1 | (stratum >> 1 & 0x5555);
+/* The same to a ten-thousandth, for a figure to report. It may be much slower. */
+double surface_distance(SurfaceTree *tree, Vec3 query);
 
-	bits = (bits & 0x3333) << 2 | (bits >> 2 & 0x3333);
-	bits = (bits & 0x0f0f) << 4 | (bits >> 4 & 0x0f0f);
-	return __builtin_bswap16((uint16_t) bits) >> (16 - __builtin_ctz(count));
-}
+/* The largest of the values, one for each triangle, among those within reach; or 0. */
+float surface_largest_near(SurfaceTree *tree, Vec3 query, double reach, const float *values);

@@ -117,7 +117,7 @@ nearest_points_of_a_box(void **state)
 	for (int i = 0; i < 12; i++)
 		box = retessellated_copy(&box, &rng);
 
-	SurfaceTree *tree = surface_tree_create(&box, &(Pose){{0}, 1, {{1}, {0, 1}, {0, 0, 1}}});
+	SurfaceTree *tree = surface_tree_create(&box);
 
 	for (int i = 0; i < 2000; i++)
 	{
@@ -126,7 +126,7 @@ nearest_points_of_a_box(void **state)
 		double distance = vec3_length(vec3(fmax(out.x, 0), fmax(out.y, 0), fmax(out.z, 0))) -
 						  fmin(fmax(fmax(out.x, out.y), out.z), 0);
 
-		assert_between(sqrt(surface_nearest(tree, p).squared_distance), distance - 1e-6,
+		assert_between(surface_nearest(tree, p, INFINITY).distance, distance - 1e-6,
 					   1.01 * distance + 1e-6);
 	}
 }

@@ -1,0 +1,52 @@
+/*
+ * How two meshes are related, and what changed from one to the other. The motion follows what did
+ * not change, and the verdict rests on the largest local gap, not on a mean.
+ */
+#pragma once
+
+#include "base/settings.h"
+#include "match/changes.h"
+#include "match/whole.h"
+
+typedef enum Relation
+{
+	RELATION_SAME,
+	RELATION_MIRRORED,
+	RELATION_RESCALED, /* and perhaps mirrored too */
+	RELATION_EDITED,   /* at least half of the smaller surface is unchanged */
+	RELATION_DIFFERENT,
+} Relation;
+
+extern const char *const relation_names[];
+
+typedef struct DiffPlan
+{
+	double scale;     /* from the first mesh's unit to the second's */
+	double tolerance; /* allowed on top of rounding and faceting, in the second's unit */
+
+	/* Anything but a copy is then `different`, with no further measures, which is much faster. */
+	bool copies_only;
+} DiffPlan;
+
+/* Lengths and surfaces are in the second mesh's frame and unit. */
+typedef struct Diff
+{
+	Relation relation;
+	Motion motion; /* from the first mesh to the second */
+	double scale;  /* the motion's, less the change of unit */
+	double largest;
+	double unchanged; /* the share of the smaller surface that lies on the other */
+	Changes added, removed;
+} Diff;
+
+/* Of prepared shapes, whose strays play no part. */
+Diff diff_wholes(const Whole *first, const Whole *second, DiffPlan plan);
+
+extern const Option diff_options[];
+
+/* The settings are checked already. A stray that only one of them has is an edit. */
+Diff mesh_diff(const Mesh *first, const Mesh *second, const Settings *given);
+
+/* A PNG file of the second mesh in grey, with what was added in green and what was removed in red.
+ */
+Bytes diff_thumbnail(const Mesh *second, const Diff *diff, int size, const char *up);
