@@ -7,8 +7,7 @@ IMPORTER_COMMON_OBJS = $(call objects_in,src/importer/common)
 IMPORTER_MESH_OBJS = $(call objects_in,src/importer/mesh src/importer/solid)
 IMPORTER_COMMON_LIBS = -lseccomp -lzip
 IMPORTER_OBJS = $(call objects_in,src/importer) $(IMPORTER_MESH_OBJS) $(IMPORTER_COMMON_OBJS)
-IMPORTER_LIBS = -lassimp -lexpat -ljansson -lresolv -ltiff -lz $(IMPORTER_COMMON_LIBS) \
-	$(filter -lOpenEXRCore%,$(shell pkg-config --libs OpenEXR))
+IMPORTER_LIBS = -lassimp -lexpat -ljansson -lresolv -ltiff -lz $(IMPORTER_COMMON_LIBS)
 
 all: $(IMPORTER)
 

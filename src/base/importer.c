@@ -1,12 +1,11 @@
 #include "base/importer.h"
 
 #include "base/host.h"
+#include "base/launch.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -22,8 +21,9 @@ typedef struct Child
 	const char *path;
 	const ImportRequest *request;
 	double seconds, deadline;
-	pid_t pid;  /* 0 once it is reaped */
-	int socket; /* -1 until it is open */
+	pid_t pid;        /* 0 once it is reaped */
+	int socket;       /* -1 until it is open */
+	int child_socket; /* likewise, and once the child has it */
 	Reply reply;
 } Child;
 
@@ -36,41 +36,10 @@ now(void)
 	return (double) time.tv_sec + 1e-9 * (double) time.tv_nsec;
 }
 
-/* The child inherits no descriptor but the socket, no variable, and no blocked or ignored signal.
- */
-static int
-spawn(Child *child, int socket)
+static bool
+needs_cad(const char *job)
 {
-	char *arguments[] = {(char *) child->path, (char *) child->request->job, NULL},
-		 *environment[] = {NULL};
-	posix_spawn_file_actions_t actions;
-	posix_spawnattr_t attributes;
-	sigset_t none, all;
-
-	(void) sigemptyset(&none);
-	(void) sigfillset(&all);
-	(void) posix_spawnattr_init(&attributes);
-	(void) posix_spawnattr_setsigmask(&attributes, &none);
-	(void) posix_spawnattr_setsigdefault(&attributes, &all);
-	(void) posix_spawnattr_setpgroup(&attributes, 0);
-	(void) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
-													 POSIX_SPAWN_SETPGROUP);
-	(void) posix_spawn_file_actions_init(&actions);
-
-	int error = posix_spawn_file_actions_adddup2(&actions, socket, STDIN_FILENO);
-
-	if (!error)
-		error = posix_spawn_file_actions_adddup2(&actions, socket, STDOUT_FILENO);
-	if (!error)
-		error = posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO);
-	if (!error)
-		error = posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-	if (!error)
-		error =
-			posix_spawn(&child->pid, child->path, &actions, &attributes, arguments, environment);
-	(void) posix_spawn_file_actions_destroy(&actions);
-	(void) posix_spawnattr_destroy(&attributes);
-	return error;
+	return strcmp(job, "step") == 0 || strcmp(job, "iges") == 0;
 }
 
 static void
@@ -81,10 +50,14 @@ start(Child *child)
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
 		fail(SERVER_FAULT, "could not start the importer: %s", strerror(errno));
 	child->socket = ends[0];
+	child->child_socket = ends[1];
 
-	int error = spawn(child, ends[1]);
+	int error = needs_cad(child->request->job)
+					? launch_forked(child->path, ends[1], &child->pid)
+					: launch(child->path, child->request->job, ends[1], &child->pid);
 
 	(void) close(ends[1]);
+	child->child_socket = -1;
 	if (error)
 	{
 		child->pid = 0;
@@ -174,7 +147,7 @@ reject_reply(void)
 static void
 check_header(ReplyHeader header)
 {
-	if (header.magic != REPLY_MAGIC || header.kind > REPLY_UNPACKED ||
+	if (header.magic != REPLY_MAGIC || header.kind > REPLY_NOTICE ||
 		header.size > MAX_VALUE_BYTES ||
 		(header.kind == REPLY_FAILURE && header.size != sizeof(Failure)))
 		reject_reply();
@@ -230,14 +203,11 @@ send_request(const Child *child)
 		(void) transfer(child, POLLOUT, (void *) request->archive.data, request->archive.size);
 }
 
-static void
-converse(void *arg)
+static Reply
+receive_reply(Child *child)
 {
-	Child *child = arg;
 	ReplyHeader header;
 
-	start(child);
-	send_request(child);
 	if (!transfer(child, POLLIN, &header, sizeof(header)))
 		report_death(child);
 	check_header(header);
@@ -246,7 +216,25 @@ converse(void *arg)
 
 	if (!transfer(child, POLLIN, body, header.size))
 		report_death(child);
-	child->reply = importer_reply(header, (Bytes){body, header.size});
+	return importer_reply(header, (Bytes){body, header.size});
+}
+
+static void
+converse(void *arg)
+{
+	Child *child = arg;
+
+	start(child);
+	send_request(child);
+	for (int notices = 0; (child->reply = receive_reply(child)).kind == REPLY_NOTICE; notices++)
+	{
+		char *text = (char *) child->reply.body.data;
+
+		if (notices == MAX_NOTICES || child->reply.body.size == 0)
+			reject_reply();
+		tame_text(text, child->reply.body.size);
+		notice("%s", text);
+	}
 }
 
 static void
@@ -257,12 +245,14 @@ clean_up(void *arg)
 	(void) reap(child);
 	if (child->socket >= 0)
 		(void) close(child->socket);
+	if (child->child_socket >= 0)
+		(void) close(child->child_socket);
 }
 
 Reply
 ask_importer_at(const char *path, const ImportRequest *request, double seconds)
 {
-	Child child = {path, request, seconds, now() + seconds, .socket = -1};
+	Child child = {path, request, seconds, now() + seconds, .socket = -1, .child_socket = -1};
 
 	ensure(converse, clean_up, &child);
 	return child.reply;
@@ -274,7 +264,7 @@ program_for(const char *job)
 {
 	const char *importer = host_importer_path(), *slash = strrchr(importer, '/');
 
-	if (strcmp(job, "step") != 0 && strcmp(job, "iges") != 0)
+	if (!needs_cad(job))
 		return importer;
 
 	char *path = text_printf("%.*spgshape_cad", slash ? (int) (slash + 1 - importer) : 0, importer);

@@ -12,6 +12,7 @@
 
 #define REPLY_MAGIC 0x70736870
 #define MAX_MEMBER_PATH 1024
+#define MAX_NOTICES 10 /* from one job */
 
 typedef struct ImportOptions
 {
@@ -51,6 +52,7 @@ typedef enum ReplyKind
 	REPLY_FAILURE,  /* a Failure */
 	REPLY_PARTS,    /* see formats/mesh/parts.h */
 	REPLY_UNPACKED, /* a file for another reader: MAX_MEMBER_PATH bytes of path, then its bytes */
+	REPLY_NOTICE,   /* text for the user, after which the reply is still to come */
 } ReplyKind;
 
 typedef struct ReplyHeader

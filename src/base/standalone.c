@@ -17,6 +17,8 @@ static LIST_HEAD(, Block) blocks;
 static jmp_buf *catcher;
 static Failure thrown;
 
+void (*standalone_on_notice)(const char *text);
+
 void
 host_fail(const Failure *failure)
 {
@@ -32,7 +34,9 @@ host_fail(const Failure *failure)
 void
 host_message(MessageLevel level, char *text)
 {
-	if (getenv("PGSHAPE_DEBUG"))
+	if (level == MESSAGE_NOTICE && standalone_on_notice)
+		standalone_on_notice(text);
+	else if (getenv("PGSHAPE_DEBUG"))
 		(void) fprintf(stderr, "%s: %s\n", level == MESSAGE_NOTICE ? "notice" : "debug", text);
 }
 

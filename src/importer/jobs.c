@@ -1,5 +1,6 @@
 #include "importer/jobs.h"
 
+#include "importer/images.h"
 #include "importer/mesh/readers.h"
 #include "importer/mesh/unpack.h"
 
@@ -9,8 +10,14 @@ static const struct
 	Job *run;
 	Bytes (*convert)(Bytes file); /* or this, for a job that takes no options */
 } jobs[] = {
-	{"dae", import_collada}, {"gltf", import_gltf},          {"gzip", import_gzip},
-	{"zip", import_zip},     {"exr", .convert = import_exr}, {"tiff", .convert = import_tiff},
+	{"dae", import_collada},
+	{"gltf", import_gltf},
+	{"gzip", import_gzip},
+	{"zip", import_zip},
+	{"exr", .convert = import_exr},
+	{"tiff", .convert = import_tiff},
+	{"tiff-photo", .convert = import_tiff_photo},
+	{"webp", .convert = import_webp},
 };
 
 Reply

@@ -5,7 +5,3 @@
 
 /* Fails if there is no such job. */
 Reply run_job(const Request *request);
-
-/* These return the samples of an image as a NumPy file. */
-Bytes import_tiff(Bytes file);
-Bytes import_exr(Bytes file);

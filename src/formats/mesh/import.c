@@ -2,6 +2,7 @@
 
 #include "base/importer.h"
 #include "formats/mesh/files.h"
+#include "mesh/bodies.h"
 #include "mesh/unit.h"
 
 #define MAX_WRAPPINGS 2 /* a.stl.gz in a ZIP archive */
@@ -84,8 +85,16 @@ mesh_read(Bytes file, const char *name)
 static Parts
 bodies_as_parts(const Mesh *mesh)
 {
-	return (Parts){1, mem_copy(&(Part){"", *mesh, 1, mem_copy(&IDENTITY_AFFINE, 1, sizeof(Affine))},
-							   1, sizeof(Part))};
+	Bodies bodies = mesh_bodies(mesh);
+	Parts parts = {bodies.count, mem_alloc(bodies.count, sizeof(Part))};
+	Affine *in_place = mem_copy(&IDENTITY_AFFINE, 1, sizeof(Affine));
+
+	for (uint32_t i = 0; i < bodies.count; i++)
+	{
+		parts.items[i] = (Part){"", body_mesh(&bodies, i), 1, in_place};
+		check_interrupts();
+	}
+	return parts;
 }
 
 Parts

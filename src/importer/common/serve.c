@@ -1,5 +1,6 @@
 #include "importer/common/serve.h"
 
+#include "base/standalone.h"
 #include "importer/common/sandbox.h"
 
 #include <stdlib.h>
@@ -27,6 +28,24 @@ transfer(int descriptor, void *data, size_t size)
 			_exit(EXIT_FAILURE);
 		done += (size_t) moved;
 	}
+}
+
+static void
+send_reply(Reply reply)
+{
+	ReplyHeader header = {REPLY_MAGIC, reply.kind, reply.body.size};
+
+	transfer(STDOUT_FILENO, &header, sizeof(header));
+	transfer(STDOUT_FILENO, (void *) reply.body.data, reply.body.size);
+}
+
+static void
+send_notice(const char *text)
+{
+	static int sent;
+
+	if (sent++ < MAX_NOTICES)
+		send_reply((Reply){REPLY_NOTICE, {(const uint8_t *) text, strlen(text) + 1}});
 }
 
 static Bytes
@@ -64,6 +83,7 @@ serve(Job *job, size_t base_memory)
 	Service service = {job, base_memory};
 	Failure failure;
 
+	standalone_on_notice = send_notice;
 	if (!attempt(handle, &service, &failure))
 	{
 		/* To run into the sandbox's limit is the file's fault, and not the server's. */
@@ -72,10 +92,6 @@ serve(Job *job, size_t base_memory)
 								"file needs more memory than the limit for a file of its size"};
 		service.reply = (Reply){REPLY_FAILURE, {(const uint8_t *) &failure, sizeof(failure)}};
 	}
-
-	ReplyHeader header = {REPLY_MAGIC, service.reply.kind, service.reply.body.size};
-
-	transfer(STDOUT_FILENO, &header, sizeof(header));
-	transfer(STDOUT_FILENO, (void *) service.reply.body.data, service.reply.body.size);
+	send_reply(service.reply);
 	_exit(EXIT_SUCCESS);
 }
