@@ -89,25 +89,32 @@ restore_delaunay(Delaunay *mesh)
 	}
 }
 
+/* Returns its first edge. */
+static uint32_t
+add_triangle(Delaunay *mesh)
+{
+	mesh->edge_count += 3;
+	mesh->edges = mem_grow(mesh->edges, &mesh->edge_capacity, mesh->edge_count, sizeof(HalfEdge));
+	return (uint32_t) mesh->edge_count - 3;
+}
+
 static void
 split(Delaunay *mesh, uint32_t edge, uint32_t middle)
 {
-	uint32_t sides[2] = {edge, mesh->edges[edge].twin}, first = (uint32_t) mesh->edge_count;
+	uint32_t sides[2] = {edge, mesh->edges[edge].twin};
+	uint32_t firsts[2] = {add_triangle(mesh), add_triangle(mesh)};
 
-	mesh->edge_count += 6;
-	mesh->edges = mem_grow(mesh->edges, &mesh->edge_capacity, mesh->edge_count, sizeof(HalfEdge));
 	for (uint32_t k = 0; k < 2; k++)
 	{
 		/* The old triangle keeps the half at the edge's start, and a new one takes the rest. */
-		uint32_t next = next_edge(sides[k]), previous = previous_edge(sides[k]),
-				 added = first + 3 * k;
+		uint32_t next = next_edge(sides[k]), previous = previous_edge(sides[k]), added = firsts[k];
 
 		set_edge(mesh, added + 1, mesh->edges[next]);
 		suspect(mesh, previous);
 		mesh->edges[added] = (HalfEdge){middle, sides[1 - k]};
 		mesh->edges[added + 2] = (HalfEdge){mesh->edges[previous].from, next};
 		mesh->edges[next] = (HalfEdge){middle, added + 2};
-		mesh->edges[sides[k]] = (HalfEdge){mesh->edges[sides[k]].from, first + 3 * (1 - k)};
+		mesh->edges[sides[k]] = (HalfEdge){mesh->edges[sides[k]].from, firsts[1 - k]};
 	}
 
 	/* A point that is not on the edge may spoil the new edges too. */
@@ -193,6 +200,15 @@ is_clear_of(const Delaunay *mesh, uint32_t edge, Point2 point, double clearance)
 		   length * (mesh->edges[edge].twin == NO_TWIN ? clearance : 1e-6 * length);
 }
 
+static uint32_t
+add_point(Delaunay *mesh, Point2 point)
+{
+	mesh->points =
+		mem_grow(mesh->points, &mesh->point_capacity, mesh->point_count + 1, sizeof(Point2));
+	mesh->points[mesh->point_count] = point;
+	return (uint32_t) mesh->point_count++;
+}
+
 bool
 delaunay_split(Delaunay *mesh, uint32_t edge, Point2 point, double clearance)
 {
@@ -203,10 +219,35 @@ delaunay_split(Delaunay *mesh, uint32_t edge, Point2 point, double clearance)
 	for (int i = 0; i < 4; i++)
 		if (!is_clear_of(mesh, around[i], point, clearance))
 			return false;
-	mesh->points =
-		mem_grow(mesh->points, &mesh->point_capacity, mesh->point_count + 1, sizeof(Point2));
-	mesh->points[mesh->point_count] = point;
-	split(mesh, edge, (uint32_t) mesh->point_count++);
+	split(mesh, edge, add_point(mesh, point));
+	restore_delaunay(mesh);
+	return true;
+}
+
+/* Each side of the old triangle becomes the first edge of a new one. */
+static void
+divide(Delaunay *mesh, uint32_t triangle, uint32_t middle)
+{
+	uint32_t firsts[3] = {3 * triangle, add_triangle(mesh), add_triangle(mesh)};
+	HalfEdge sides[3];
+
+	memcpy(sides, mesh->edges + firsts[0], sizeof(sides));
+	for (int k = 0; k < 3; k++)
+	{
+		set_edge(mesh, firsts[k], sides[k]);
+		mesh->edges[firsts[k] + 1] = (HalfEdge){sides[(k + 1) % 3].from, firsts[(k + 1) % 3] + 2};
+		mesh->edges[firsts[k] + 2] = (HalfEdge){middle, firsts[(k + 2) % 3] + 1};
+	}
+}
+
+bool
+delaunay_insert(Delaunay *mesh, uint32_t triangle, Point2 point, double clearance)
+{
+	for (uint32_t edge = 3 * triangle; edge < 3 * triangle + 3; edge++)
+		if (!is_clear_of(mesh, edge, point, clearance))
+			return mesh->edges[edge].twin != NO_TWIN &&
+				   delaunay_split(mesh, edge, point, clearance);
+	divide(mesh, triangle, add_point(mesh, point));
 	restore_delaunay(mesh);
 	return true;
 }

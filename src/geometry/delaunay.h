@@ -35,3 +35,6 @@ void delaunay_close(Delaunay *mesh);
  * that is on the border.
  */
 bool delaunay_split(Delaunay *mesh, uint32_t edge, Point2 point, double clearance);
+
+/* The same for a point within a triangle, or on one of its sides. */
+bool delaunay_insert(Delaunay *mesh, uint32_t triangle, Point2 point, double clearance);

@@ -109,11 +109,11 @@ checked_face_mesh(const BodyFace *face, const char *format)
 	bool consistent = covered && mesh.triangle_count > 0 &&
 					  is_near(cover.area, cover.surface_area, usual_loss, USUAL_RIM_SHARE * rim);
 
-	if (consistent)
+	if (consistent && !face->outline.lacks_edges)
 		return mesh;
 
 	/* The exact area is slow to find, and so only settles doubts. */
-	double exact = exact_face_area(face);
+	double exact = fabs(exact_face_area(face));
 	FaceMesh other = kernel_face_mesh(face);
 	Cover other_cover = cover_of(face, &other);
 
@@ -129,7 +129,7 @@ checked_face_mesh(const BodyFace *face, const char *format)
 	/* Triangles that tile the face are right, even if its edges lie off its surface. */
 	bool tiled = fabs(cover.gross_area - exact) < WRONG_SHARE * exact;
 
-	if (cover.print != border.print ||
+	if (face->outline.lacks_edges || cover.print != border.print ||
 		!(tiled || is_near(cover.area, exact, WRONG_SHARE + usual_loss, rim)))
 		fail_hint(BAD_DATA, REPAIR_HINT, "%s of the %s file could not be meshed", face_name(face),
 				  format);

@@ -1,8 +1,7 @@
 /*
- * Meshes a face from its outline, so that it meets its neighbours. The outline is cut into
- * triangles in the plane of the surface's parameters.
- * The points of a grid are added within it, and then edges that still stray from the surface are
- * halved.
+ * Meshes a face from its outline, so that it meets its neighbours point for point. The outline is
+ * cut into triangles in the plane of the surface's parameters. A curved face then gets the points
+ * of a grid, and more points wherever an edge or a triangle still strays from the surface.
  */
 #pragma once
 

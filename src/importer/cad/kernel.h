@@ -75,6 +75,7 @@ typedef struct Outline
 	FacePoint *points;
 	uint32_t *loop_ends;
 	size_t point_count, loop_count;
+	bool lacks_edges; /* the kernel could not trace them all on the surface */
 } Outline;
 
 /* Its loops and triangles have the face on their left, seen in the plane of the parameters. */
@@ -100,6 +101,9 @@ BodyFace body_face(const Body *body, size_t number);
 
 /* What the kernel's own mesher makes of it, in scratch memory. It may have holes, or be empty. */
 FaceMesh kernel_face_mesh(const BodyFace *face);
+
+/* Where the pieces of a spline meet, along one parameter. Returns scratch memory, in order. */
+double *face_knots(const BodyFace *face, int axis, size_t *count);
 
 /* Sets xyz from uv. The normal's length is the surface's area for a unit square of parameters. */
 void evaluate_face(const BodyFace *face, FacePoint *point, double normal[3]);

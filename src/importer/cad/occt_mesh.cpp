@@ -14,6 +14,7 @@
 #include <IMeshData_Wire.hxx>
 #include <Poly_Triangulation.hxx>
 #include <TopExp.hxx>
+#include <TopExp_Explorer.hxx>
 
 /* Of the tolerance. The kernel's own 0.1 would make polygons of the thin rods in a large body. */
 #define SHORTEST_STEP 1e-3
@@ -106,10 +107,14 @@ outline_of(const IMeshData::IFaceHandle &face)
 {
 	Outline outline = {};
 	size_t room = 0;
+	int missing = 0;
 
+	for (TopExp_Explorer edge(face->GetFace(), TopAbs_EDGE); edge.More(); edge.Next())
+		missing += edge.Current().Orientation() != TopAbs_EXTERNAL;
 	for (int w = 0; w < face->WiresNb(); w++)
-		for (int e = 0; e < face->GetWire(w)->EdgesNb(); e++)
+		for (int e = 0; e < face->GetWire(w)->EdgesNb(); e++, missing--)
 			room += face->GetWire(w)->GetEdge(e)->GetCurve()->ParametersNb();
+	outline.lacks_edges = missing > 0;
 	outline.points = scratch_array<FacePoint>(room);
 	outline.loop_ends = scratch_array<uint32_t>(face->WiresNb());
 	for (int w = 0; w < face->WiresNb(); w++)
@@ -184,6 +189,27 @@ kernel_face_mesh(const BodyFace *face)
 {
 	return guarded("meshing a face",
 				   [&] { return run_mesher(model_of(face), parameters_of(face->fineness)); });
+}
+
+double *
+face_knots(const BodyFace *face, int axis, size_t *count)
+{
+	return guarded("meshing a face",
+				   [&]
+				   {
+					   const Handle(BRepAdaptor_Surface) &surface = model_of(face)->GetSurface();
+					   int pieces = axis == 0 ? surface->NbUIntervals(GeomAbs_CN)
+											  : surface->NbVIntervals(GeomAbs_CN);
+					   double *ends = scratch_array<double>(pieces + 1);
+					   TColStd_Array1OfReal array(*ends, 1, pieces + 1);
+
+					   if (axis == 0)
+						   surface->UIntervals(array, GeomAbs_CN);
+					   else
+						   surface->VIntervals(array, GeomAbs_CN);
+					   *count = MAX(pieces - 1, 0);
+					   return ends + 1;
+				   });
 }
 
 void

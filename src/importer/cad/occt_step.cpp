@@ -12,6 +12,7 @@
 #include <StepData_StepReaderData.hxx>
 #include <StepData_StepReaderTool.hxx>
 #include <TransferBRep.hxx>
+#include <TransferBRep_ShapeBinder.hxx>
 #include <Transfer_TransientProcess.hxx>
 
 #include <charconv>
@@ -162,7 +163,10 @@ transfer(Entity *const *entities, size_t count)
 		if (!(entity->marks & MUST_TRANSFER))
 			continue;
 
-		TopoDS_Shape made = TransferBRep::ShapeResult(process, model->Value((int) i + 1));
+		/* One that was made, and then removed by the repairs as having no size, has a null result.
+		 */
+		auto made =
+			Handle(TransferBRep_ShapeBinder)::DownCast(process->Find(model->Value((int) i + 1)));
 
 		if (made.IsNull())
 		{
@@ -173,7 +177,7 @@ transfer(Entity *const *entities, size_t count)
 						"STEP entity #%llu (%.60s) could not be read, and would leave a hole",
 						(unsigned long long) entity->id, type_of(entity));
 		}
-		origins->note(made, entity->id);
+		origins->note(made->Result(), entity->id);
 	}
 	return shape.IsNull() ? BodyList{} : bodies_of(shape, origins);
 }
