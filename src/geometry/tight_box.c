@@ -25,7 +25,7 @@
 
 #define FINALISTS 12
 #define MAX_CHECKS 48
-#define MAX_OUTERMOST (6 * (STARTS + 2 * MAX_CHECKS + 2))
+#define MAX_OUTERMOST (6 * (1 + DIRECTIONS + 3 * MAX_CHECKS))
 
 /* A descent searches so many radians around its start. Every 40 steps narrow that tenfold. */
 typedef struct Descent
@@ -376,7 +376,17 @@ tight_box_sides(const float *points, size_t count, double sides[3])
 		if (i % ROLLS == 0)
 			(void) check_box(&search, &starts[i]);
 	}
+
+	size_t known = search.outermost.count;
+
+	/* If points were missing, they may have misled the choice of finalists. */
 	search_from(&search, starts, STARTS);
+	if (search.outermost.count > known)
+	{
+		for (int i = 0; i < STARTS; i++)
+			starts[i] = mat3_product(&starts[i], &search.best.axes);
+		search_from(&search, starts, STARTS);
+	}
 	for (int i = 0; i < 3 * SPINS; i++)
 		starts[i] = rolled(&search.best.axes, i / SPINS, (double) (i % SPINS) / SPINS);
 	search_from(&search, starts, 3 * SPINS);

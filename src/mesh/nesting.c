@@ -338,10 +338,13 @@ nest_shells(const Shells *shells)
 	for (uint32_t rank = shells->count; rank-- > 0;)
 	{
 		uint32_t s = ranked[rank], around = rank;
+		const Shell *shell = &nest.items[s];
 
-		roles[s] = (Role){s, nest.items[s].volume < 0 ? -1 : 1};
+		roles[s] = (Role){s, shell->volume < 0 ? -1 : 1,
+						  !shells->open[s] &&
+							  2 * fabs(shell->volume) <= shells->surface.rounding * shell->area};
 		do
-			around = box_tree_first_around(tree, &nest.items[s].bounds, around + 1);
+			around = box_tree_first_around(tree, &shell->bounds, around + 1);
 		while (around != NO_BOX && !lies_within(&nest, s, ranked[around]));
 		if (around != NO_BOX)
 			place_within(&nest, roles, s, ranked[around]);

@@ -16,6 +16,8 @@ typedef struct Role
 	 * takes away, or 0 for a second copy of a shell.
 	 */
 	int sign;
+
+	bool film; /* closed, but with no thickness: what is left where two faces cancel */
 } Role;
 
 /* One for each shell, in scratch memory. */

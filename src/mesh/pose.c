@@ -8,15 +8,38 @@
 #include "mesh/moments.h"
 #include "mesh/spread.h"
 
+/* Every stored vector depends on the numbers in this file, so they cannot change. */
+
 /* Variances that differ by less than this share do not fix their axes firmly. */
 #define TIE 0.04
 
 /* A score that varies by less than this is rounding error. */
 #define SCORE_NOISE 4e-5
 
+/* Of the term for reach, which is small enough to decide only between peaks that nearly tie. */
 #define REACH_WEIGHT 0.05
+
+/* Of an oblique direction's moments, likewise, beside the skewness along an axis. */
+#define OBLIQUE_WEIGHT 0.03
+
+/* Both put the starts some 10 degrees apart; peaks of a sixth moment are 60 degrees apart. */
 #define CIRCLE_STARTS 36
 #define SPHERE_STARTS 400
+
+/* The cosine of 14 degrees: a start's neighbours are those within it. */
+#define NEIGHBOUR_COSINE 0.97
+
+/* A climb halves its step, in radians, each time that no neighbour is higher. */
+#define FIRST_STEP 0.05
+#define LAST_STEP 1e-5
+#define MAX_STEPS 200
+
+/*
+ * Added to a variance, in squared radii, so that a flat direction does not divide by zero: for the
+ * standardised moments, and for whitening, which must not blow up a sheet's rounding errors.
+ */
+#define LEAST_VARIANCE 1e-8
+#define LEAST_WHITENED_VARIANCE 1e-5
 
 /* The k-th moment along a unit vector u is the sum of terms[m] u^m over monomials of degree k. */
 typedef struct Moments
@@ -90,7 +113,7 @@ moments_along(const Moments *moments, Vec3 u, double out[MOMENT_DEGREE + 1])
 	}
 	EACH_MONOMIAL(i, j, k)
 		sums[i + j + k] += *term++ * x[i] * y[j] * z[k];
-	out[2] = fmax(sums[2], 0) + 1e-8;
+	out[2] = fmax(sums[2], 0) + LEAST_VARIANCE;
 
 	double deviation = sqrt(out[2]), power = out[2];
 
@@ -124,7 +147,14 @@ reach_score(const Moments *moments, Vec3 u)
 	return REACH_WEIGHT * fmin(reach / moments->pose.radius, 1);
 }
 
-/* Low kurtosis picks the sides of a square, as the principal axes do for a rectangle. */
+/*
+ * How good u is as an axis, where the variance leaves a choice. A shape with n-fold symmetry about
+ * an axis has the same moments below the n-th in every direction around it, so each moment serves
+ * one kind of shape: m[3] a triangle, m[4] a square, m[5] a pentagon and m[6] a hexagon. Low
+ * kurtosis, m[4], counts most: it picks the sides of a square, as the principal axes do for a
+ * rectangle. Higher moments are larger and noisier, so they get small weights. All of them are huge
+ * across a plate with a thin spike, which the divisor keeps from drowning the variance.
+ */
 static double
 direction_score(const Moments *moments, Vec3 u)
 {
@@ -140,9 +170,9 @@ static double
 climb(const Moments *moments, Vec3 axis, Vec3 *u)
 {
 	bool on_circle = vec3_dot(axis, axis) > 0;
-	double best = direction_score(moments, *u), step = 0.05;
+	double best = direction_score(moments, *u), step = FIRST_STEP;
 
-	for (int round = 0; round < 200 && step > 1e-5; round++)
+	for (int round = 0; round < MAX_STEPS && step > LAST_STEP; round++)
 	{
 		Vec3 from = *u, along = on_circle ? vec3_cross(axis, from) : vec3_perpendicular(from);
 		double before = best;
@@ -190,7 +220,7 @@ best_direction(const Moments *moments, Vec3 axis)
 		Vec3 u = starts[i];
 
 		for (int j = 0; j < count && peak; j++)
-			peak = scores[j] <= scores[i] || vec3_dot(u, starts[j]) < 0.97;
+			peak = scores[j] <= scores[i] || vec3_dot(u, starts[j]) < NEIGHBOUR_COSINE;
 
 		if (!peak)
 			continue;
@@ -222,6 +252,8 @@ break_ties(const Spread *spread, Moments *moments)
 
 	if (!tied[0] && !tied[1])
 		return frame;
+
+	/* The weight grows without bound as the widest tied gap nears TIE. */
 	moments->variance_weight = 2 / (1 - fmax(tied[0] * gaps[0], tied[1] * gaps[1]) / TIE);
 	if (tied[0] && tied[1])
 	{
@@ -247,8 +279,11 @@ break_ties(const Spread *spread, Moments *moments)
 }
 
 /*
- * Skewness along each axis counts most. Moments along oblique directions decide where that is
- * zero, as in a propeller or a letter Z.
+ * How good a choice of the axes' signs is. It prefers axes that point along the shape's long tails,
+ * which is positive skewness. Where that is zero, as in a propeller or a letter Z, moments along
+ * oblique directions decide: reversing an axis moves those to other parts of the shape. They lie in
+ * no plane of symmetry, and are taken after whitening, so that a thin axis counts as a long one
+ * does. The higher moments are weighted down and bounded as in direction_score().
  */
 static double
 sign_score(const Moments *moments, const Mat3 *frame)
@@ -261,12 +296,13 @@ sign_score(const Moments *moments, const Mat3 *frame)
 	{
 		moments_along(moments, frame->row[i], m);
 		score += m[3];
-		whitened.row[i] = vec3_scale(frame->row[i], 1 / sqrt(m[2] + 1e-5));
+		whitened.row[i] = vec3_scale(frame->row[i], 1 / sqrt(m[2] + LEAST_WHITENED_VARIANCE));
 	}
 	for (size_t i = 0; i < COUNT_OF(obliques); i++)
 	{
 		moments_along(moments, vec3_unit(mat3_apply_transposed(&whitened, obliques[i])), m);
-		score += 0.03 * (m[3] + (0.5 * m[4] + 0.1 * m[5] + 0.02 * m[6]) / (1 + 0.2 * m[4]));
+		score +=
+			OBLIQUE_WEIGHT * (m[3] + (0.5 * m[4] + 0.1 * m[5] + 0.02 * m[6]) / (1 + 0.2 * m[4]));
 		if (moments->variance_weight > 0)
 			score += reach_score(moments, mat3_apply_transposed(frame, obliques[i]));
 	}

@@ -1,11 +1,14 @@
 #include "mesh/shells.h"
 
 #include "base/sort_keys.h"
-#include "geometry/box_tree.h"
 #include "mesh/junctions.h"
 
-/* The widest crack within one piece, in units of the surface's rounding. */
-#define CRACK 10
+/* What the edges showed, beyond the shells. */
+typedef struct Faults
+{
+	bool forks;   /* some edge has more than two triangles */
+	bool *on_rim; /* of each place: it ends an edge with an odd number of them */
+} Faults;
 
 /* Lists every side of every triangle under its lower end. Those of place p end at ends[p]. */
 static void
@@ -31,15 +34,14 @@ list_sides(const Surface *surface, uint32_t *ends, Side *sides)
 	}
 }
 
-/* Joins triangles across edges, and marks some of each open set. Returns whether any edge forks. */
-static bool
-join_edges(const Surface *surface, const DisjointSets *sets, bool *open)
+/* Joins triangles across edges, and marks some of each open set. */
+static void
+join_edges(const Surface *surface, const DisjointSets *sets, bool *open, Faults *faults)
 {
 	ScratchMark mark = scratch_mark();
 	uint32_t *ends = scratch_zero(surface->place_count + 1, sizeof(uint32_t));
 	Side *sides = scratch_alloc(surface->triangle_count, 3 * sizeof(Side));
 	uint32_t *starts = scratch_alloc(surface->triangle_count + 1, sizeof(uint32_t)), junctions = 0;
-	bool forks = false;
 
 	starts[0] = 0;
 	list_sides(surface, ends, sides);
@@ -51,10 +53,13 @@ join_edges(const Surface *surface, const DisjointSets *sets, bool *open)
 		{
 			while (end < ends[p] && sides[end] >> 32 == sides[first] >> 32)
 				end++;
-			forks |= end - first > 2;
+			faults->forks |= end - first > 2;
 			if ((end - first) % 2 == 1)
+			{
+				faults->on_rim[p] = faults->on_rim[sides[first] >> 32] = true;
 				for (uint32_t i = first; i < end; i++)
 					open[side_triangle(sides[i])] = true;
+			}
 			else if (end - first > 2)
 			{
 				/* The sides of junctions gather at the front, over those that are done with. */
@@ -69,7 +74,6 @@ join_edges(const Surface *surface, const DisjointSets *sets, bool *open)
 	if (junctions > 0)
 		join_junctions(surface, sides, starts, junctions, sets, open);
 	scratch_release(mark);
-	return forks;
 }
 
 /* Turns flags of members into flags of their sets, whose numbers are never higher. */
@@ -85,13 +89,14 @@ gather_flags(bool *flags, const uint32_t *set, size_t count)
 }
 
 static Shells
-shells_of(const Surface *surface, bool *forks)
+shells_of(const Surface *surface, Faults *faults)
 {
 	size_t count = surface->triangle_count;
 	DisjointSets sets = sets_create(count);
 	Shells shells = {*surface, 0, sets.parent, sets.flipped, scratch_zero(count, sizeof(bool))};
 
-	*forks = join_edges(surface, &sets, shells.open);
+	*faults = (Faults){false, scratch_zero(surface->place_count, sizeof(bool))};
+	join_edges(surface, &sets, shells.open, faults);
 	shells.count = sets_number(&sets, count);
 	shells.closed = count > 0 && !memchr(shells.open, true, count);
 	gather_flags(shells.open, shells.shell, count);
@@ -105,18 +110,20 @@ shells_of(const Surface *surface, bool *forks)
 Shells
 find_shells(const Mesh *mesh)
 {
-	bool forks;
+	Faults faults;
 	Surface whole = surface_of(mesh);
-	Shells shells = shells_of(&whole, &forks);
+	Shells shells = shells_of(&whole, &faults);
 
-	if (forks || whole.triangle_count == 2)
+	if (!shells.closed && surface_close_seams(&whole, faults.on_rim))
+		shells = shells_of(&whole, &faults);
+	if (faults.forks || whole.triangle_count == 2)
 	{
 		uint32_t *kept_as;
 		Surface single = surface_without_repeats(&whole, &kept_as);
 
 		if (single.triangle_count < whole.triangle_count)
 		{
-			Shells fewer = shells_of(&single, &forks);
+			Shells fewer = shells_of(&single, &faults);
 
 			fewer.kept_as = kept_as;
 			if (fewer.closed || 2 * single.triangle_count <= whole.triangle_count)
@@ -127,70 +134,29 @@ find_shells(const Mesh *mesh)
 	return shells;
 }
 
-typedef struct Neighbour
+void
+join_open_shells(Shells *shells)
 {
-	const DisjointSets *sets;
-	uint32_t shell;
-} Neighbour;
-
-static bool
-join_neighbour(uint32_t shell, void *arg)
-{
-	const Neighbour *neighbour = arg;
-
-	(void) sets_join(neighbour->sets, neighbour->shell, shell, false);
-	return false;
-}
-
-/* Joins open shells that share a place, and returns a small box around each such place. */
-static uint32_t
-box_open_places(const Shells *shells, const DisjointSets *sets, Boxed *boxes)
-{
+	ScratchMark mark = scratch_mark();
 	const Surface *surface = &shells->surface;
-	uint32_t *box_of = scratch_zero(surface->place_count, sizeof(uint32_t)), count = 0;
+	uint32_t before = shells->count;
+	DisjointSets sets = sets_create(before);
+	uint32_t *seen = scratch_zero(surface->place_count, sizeof(uint32_t)); /* a shell, plus one */
 
-	for (size_t i = 0; i < 3 * surface->triangle_count; i++)
+	for (size_t i = 0; i < 3 * surface->triangle_count && !shells->closed; i++)
 	{
-		uint32_t shell = shells->shell[i / 3], *box = &box_of[surface->corners[i]];
+		uint32_t shell = shells->shell[i / 3], *other = &seen[surface->corners[i]];
 
 		allow_cancel(i);
 		if (!shells->open[shell])
 			continue;
-		if (*box == 0)
-		{
-			Vec3 corner = surface_corners(surface, i / 3).row[i % 3];
-
-			boxes[count] = (Boxed){bounds_around(&corner, 1, CRACK * surface->rounding / 2), shell};
-			*box = ++count;
-		}
-		(void) sets_join(sets, shell, boxes[*box - 1].number, false);
+		if (*other > 0)
+			(void) sets_join(&sets, shell, *other - 1, false);
+		*other = shell + 1;
 	}
-	return count;
-}
-
-void
-join_open_shells(Shells *shells)
-{
-	uint32_t pieces = 0;
-
-	for (uint32_t s = 0; s < shells->count; s++)
-		pieces += shells->open[s];
-	if (pieces < 2)
-		return;
-
-	ScratchMark mark = scratch_mark();
-	DisjointSets sets = sets_create(shells->count);
-	Boxed *boxes = scratch_alloc(shells->surface.place_count, sizeof(Boxed));
-	uint32_t count = box_open_places(shells, &sets, boxes), before = shells->count;
-	BoxTree *tree = box_tree_create(
-		memcpy(scratch_alloc(count, sizeof(Boxed)), boxes, count * sizeof(Boxed)), count);
-
-	for (uint32_t i = 0; i < count; i++)
-		(void) box_tree_search(tree, &boxes[i].bounds, join_neighbour,
-							   &(Neighbour){&sets, boxes[i].number});
 	shells->count = sets_number(&sets, before);
 	gather_flags(shells->open, sets.parent, before);
-	for (size_t t = 0; t < shells->surface.triangle_count; t++)
+	for (size_t t = 0; t < surface->triangle_count; t++)
 		shells->shell[t] = sets.parent[shells->shell[t]];
 	scratch_release(mark);
 }

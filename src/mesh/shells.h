@@ -20,7 +20,7 @@ typedef struct Shells
 /* Returns scratch memory. */
 Shells find_shells(const Mesh *mesh);
 
-/* Makes one shell of open ones that meet, or nearly: the faces of a solid with cracks. */
+/* Makes one shell of open ones that share a place: the faces of a solid with T-junctions. */
 void join_open_shells(Shells *shells);
 
 /* Wound as its shell is. */

@@ -19,10 +19,16 @@
 #define NEAR_SHARE 1e-4
 #define FAR_SHARE 0.1
 
-/* A lone vertex far from all others is seldom meant, so a spike is negligible so much sooner. */
-#define SPIKE_ALLOWANCE 10
+/* Leaving them out must shrink the mesh by this much, or it would only trim a thin aerial. */
+#define LEAST_GAIN 1.2
 
+/* A lone vertex far from all others is seldom meant, so a spike is negligible so much sooner. */
+#define SPIKE_ALLOWANCE 50
+
+/* A survey of a few triangles clears most meshes. It may hit a stray or two, but hardly so many. */
 #define SURVEY_TRIANGLES 256
+#define SURVEY_WITNESSES 8
+
 #define MEDIAN_POINTS 63
 
 /* Distances are binned into rings by the exponent of their square, so two rings to an octave. */
@@ -35,6 +41,8 @@ typedef struct Ring
 {
 	double area;
 	double spike_area; /* the part of it in triangles that are long, thin and point outwards */
+	double farthest;   /* a squared distance */
+	int count;
 } Ring;
 
 typedef struct Ball
@@ -139,8 +147,8 @@ find_bulk(const Mesh *mesh, size_t stride)
 {
 	Ball bulk = {surface_middle(mesh, stride)};
 	Ring rings[RINGS] = {0};
-	double farthest[RINGS] = {0}, area = 0;
-	int outermost = 0;
+	double area = 0;
+	int outermost = 0, outside = 0;
 
 	for (size_t t = 0; t < mesh->triangle_count; t += stride)
 	{
@@ -157,14 +165,18 @@ find_bulk(const Mesh *mesh, size_t stride)
 		rings[i].area += weight;
 		if (reach[0] > STRAY_DISTANCE * STRAY_DISTANCE * reach[1])
 			rings[i].spike_area += weight;
-		farthest[i] = MAX(farthest[i], reach[0]);
+		rings[i].farthest = MAX(rings[i].farthest, reach[0]);
+		rings[i].count++;
+		outside++;
 		outermost = MAX(outermost, i);
 	}
 	for (int i = 0; i <= outermost; i++)
 	{
 		area += rings[i].area;
-		bulk.radius = sqrt(farthest[i]);
-		if (rings[i].area > 0 && rest_is_negligible(rings, i, outermost, area))
+		outside -= rings[i].count;
+		bulk.radius = sqrt(rings[i].farthest);
+		if (rings[i].count > 0 && ((stride > 1 && outside < SURVEY_WITNESSES) ||
+								   rest_is_negligible(rings, i, outermost, area)))
 			break;
 	}
 	return bulk;
@@ -181,17 +193,24 @@ is_stray(const Mesh *mesh, size_t vertex, const Ball *bulk)
 static bool
 has_strays(const Mesh *mesh, const Ball *bulk)
 {
+	double farthest[2] = {0}; /* of the vertices that would stay, and of those that would not */
+
 	check_interrupts();
 	for (size_t v = 0; v < mesh->vertex_count; v++)
+	{
+		double square = squared_distance(vec3_load(mesh->vertices + 3 * v), bulk->centre);
+
 		if (is_stray(mesh, v, bulk))
-			return true;
-	return false;
+			farthest[1] = MAX(farthest[1], square);
+		else
+			farthest[0] = MAX(farthest[0], square);
+	}
+	return farthest[1] > LEAST_GAIN * LEAST_GAIN * farthest[0];
 }
 
 Mesh
 mesh_without_strays(const Mesh *mesh)
 {
-	/* A survey of a few triangles clears nearly every mesh. */
 	size_t stride = mesh->triangle_count / SURVEY_TRIANGLES | 1;
 	Ball bulk = find_bulk(mesh, stride);
 

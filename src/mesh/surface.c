@@ -1,5 +1,7 @@
 #include "mesh/surface.h"
 
+#include "geometry/box_tree.h"
+#include "geometry/disjoint_sets.h"
 #include "mesh/weld.h"
 
 #include <float.h>
@@ -63,6 +65,24 @@ add_triangle(Surface *surface, const uint32_t corners[3], uint32_t source)
 	surface->source[surface->triangle_count++] = source;
 }
 
+static void
+list_triangles(Surface *surface)
+{
+	const Mesh *mesh = surface->mesh;
+	const uint32_t *place = surface->place;
+
+	check_interrupts();
+	surface->triangle_count = 0;
+	for (uint32_t t = 0; t < mesh->triangle_count; t++)
+	{
+		const uint32_t *vertex = mesh->triangles + 3 * (size_t) t;
+		uint32_t corners[3] = {place[vertex[0]], place[vertex[1]], place[vertex[2]]};
+
+		if (corners[0] != corners[1] && corners[1] != corners[2] && corners[0] != corners[2])
+			add_triangle(surface, corners, t);
+	}
+}
+
 /*
  * The power of two above the largest coordinate. Those that are over 16 times as large as most are
  * ignored, so that a far speck does not blur the rest.
@@ -110,15 +130,67 @@ surface_of(const Mesh *mesh)
 					   .rounding = TEXT_ROUNDING * (reach + fmin(offset, FARTHEST_TEXT * reach))};
 
 	surface = without_triangles(surface, mesh->triangle_count);
-	for (uint32_t t = 0; t < mesh->triangle_count; t++)
-	{
-		const uint32_t *vertex = mesh->triangles + 3 * (size_t) t;
-		uint32_t corners[3] = {place[vertex[0]], place[vertex[1]], place[vertex[2]]};
-
-		if (corners[0] != corners[1] && corners[1] != corners[2] && corners[0] != corners[2])
-			add_triangle(&surface, corners, t);
-	}
+	list_triangles(&surface);
 	return surface;
+}
+
+typedef struct Seam
+{
+	DisjointSets places;
+	uint32_t from;
+} Seam;
+
+static bool
+join_place(uint32_t place, void *arg)
+{
+	const Seam *seam = arg;
+
+	(void) sets_join(&seam->places, seam->from, place, false);
+	return false;
+}
+
+/* Writes a box around each marked place, and returns how many. */
+static uint32_t
+box_places(const Surface *surface, const bool *marked, Boxed *boxes)
+{
+	uint32_t count = 0, next = 0;
+
+	/* Places are numbered in the order of their first vertices. */
+	for (size_t v = 0; v < surface->mesh->vertex_count; v++)
+		if (surface->place[v] == next && marked[next++])
+		{
+			Vec3 point = vec3_load(surface->mesh->vertices + 3 * v);
+
+			boxes[count++] = (Boxed){bounds_around(&point, 1, surface->rounding), next - 1};
+		}
+	return count;
+}
+
+bool
+surface_close_seams(Surface *surface, const bool *marked)
+{
+	ScratchMark mark = scratch_mark();
+	size_t before = surface->place_count;
+	Seam seam = {sets_create(before)};
+	Boxed *boxes = scratch_alloc(before, sizeof(Boxed));
+	uint32_t count = box_places(surface, marked, boxes);
+	BoxTree *tree = box_tree_create(
+		memcpy(scratch_alloc(count, sizeof(Boxed)), boxes, count * sizeof(Boxed)), count);
+
+	for (uint32_t i = 0; i < count; i++)
+	{
+		seam.from = boxes[i].number;
+		(void) box_tree_search(tree, &boxes[i].bounds, join_place, &seam);
+	}
+	surface->place_count = sets_number(&seam.places, before);
+	if (surface->place_count < before)
+	{
+		for (size_t v = 0; v < surface->mesh->vertex_count; v++)
+			surface->place[v] = seam.places.parent[surface->place[v]];
+		list_triangles(surface);
+	}
+	scratch_release(mark);
+	return surface->place_count < before;
 }
 
 static void

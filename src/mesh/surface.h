@@ -21,6 +21,12 @@ typedef struct Surface
 Surface surface_of(const Mesh *mesh);
 
 /*
+ * Also joins those of the marked places that lie within the rounding of each other. That is slower
+ * than surface_of(), but misses no pair. Returns whether there were any.
+ */
+bool surface_close_seams(Surface *surface, const bool *marked);
+
+/*
  * A copy with one of each set of triangles that have the same three corners. *kept_as says which of
  * its triangles each of the original's became. Both are in scratch memory.
  */

@@ -43,3 +43,30 @@ blocks_mesh(const Block *blocks, size_t count, const Mat3 *turn, Rng *rng)
 	mem_free(order);
 	return builder_finish(&builder, "blocks");
 }
+
+static void
+add_mesh(MeshBuilder *builder, const Mesh *mesh)
+{
+	uint32_t first = (uint32_t) builder->vertex_count;
+
+	for (size_t v = 0; v < mesh->vertex_count; v++)
+	{
+		double *vertex = builder_vertex(builder);
+
+		for (int axis = 0; axis < 3; axis++)
+			vertex[axis] = mesh_coordinate(mesh, v, axis);
+	}
+	for (const uint32_t *t = mesh->triangles;
+		 t < mesh->triangles + 3 * (size_t) mesh->triangle_count; t += 3)
+		builder_triangle(builder, first + t[0], first + t[1], first + t[2]);
+}
+
+Mesh
+joined_mesh(const Mesh *first, const Mesh *second)
+{
+	MeshBuilder builder = {0};
+
+	add_mesh(&builder, first);
+	add_mesh(&builder, second);
+	return builder_finish(&builder, "joined");
+}

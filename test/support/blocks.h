@@ -16,3 +16,6 @@ double block_volume(const Block *block);
  * and the triangles come in a random order. Then it is turned.
  */
 Mesh blocks_mesh(const Block *blocks, size_t count, const Mat3 *turn, Rng *rng);
+
+/* The triangles of both, each with the vertices that it had. */
+Mesh joined_mesh(const Mesh *first, const Mesh *second);

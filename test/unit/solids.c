@@ -1,9 +1,8 @@
-/* Triangulation and volume, against closed forms. */
+/* Triangulation, against closed forms. */
 #include "support/mesh_checks.h"
 
 #include "mesh/builder.h"
 #include "mesh/measure.h"
-#include "mesh/volume.h"
 
 static void
 add_point(MeshBuilder *builder, double x, double y)
@@ -127,101 +126,6 @@ a_scribble_still_gets_triangles(void **state)
 	assert_int_equal(polygon_of(&builder).triangle_count, 1998);
 }
 
-typedef struct Cube
-{
-	double x, y, z, side;
-} Cube;
-
-/* Every triangle has vertices of its own, and a random winding. Faces get random diagonals. */
-static double
-volume_of_cubes(const Cube *cubes, size_t count, Rng *rng)
-{
-	static const int faces[6][4] = {{0, 2, 3, 1}, {4, 5, 7, 6}, {0, 1, 5, 4},
-									{2, 6, 7, 3}, {0, 4, 6, 2}, {1, 3, 7, 5}};
-	MeshBuilder builder = {0};
-
-	for (const Cube *cube = cubes; cube < cubes + count; cube++)
-		for (int f = 0; f < 6; f++)
-			for (size_t start = rng_below(rng, 2); start < 4; start += 2)
-			{
-				uint32_t first = (uint32_t) builder.vertex_count, flip = rng_below(rng, 2);
-
-				for (size_t k = start; k < start + 3; k++)
-				{
-					int corner = faces[f][k % 4];
-
-					memcpy(builder_vertex(&builder),
-						   (double[]){cube->x + cube->side * (corner & 1),
-									  cube->y + cube->side * (corner >> 1 & 1),
-									  cube->z + cube->side * (corner >> 2)},
-						   3 * sizeof(double));
-				}
-				builder_triangle(&builder, first, first + 1 + flip, first + 2 - flip);
-			}
-
-	Mesh mesh = builder_finish(&builder, "cubes");
-
-	return mesh_volume(&mesh);
-}
-
-static void
-volume_ignores_winding_and_sharing(void **state)
-{
-	static const struct
-	{
-		double volume;
-		size_t count;
-		Cube cubes[3];
-	} cases[] = {
-		{8, 1, {{1, 2, 3, 2}}},
-		{9, 2, {{0, 0, 0, 2}, {5, 0, 0, 1}}},                          /* apart */
-		{125 - 27, 2, {{0, 0, 0, 5}, {1, 1, 1, 3}}},                   /* hollow */
-		{125 - 27 + 1, 3, {{2, 2, 2, 1}, {0, 0, 0, 5}, {1, 1, 1, 3}}}, /* a rattle */
-		{2, 2, {{0, 0, 0, 1}, {1, 1, 0, 1}}},                          /* one edge shared */
-		{3, 3, {{0, 0, 0, 1}, {1, 0, 0, 1}, {1, 0, 1, 1}}},            /* faces shared */
-		{125 - 2, 3, {{0, 0, 0, 5}, {1, 1, 1, 1}, {2, 2, 1, 1}}},      /* cavities that touch */
-		{27 + 1, 2, {{0, 0, 0, 3}, {1, 1, 3, 1}}},                     /* stacked */
-		{27 + 1, 2, {{0, 0, 0, 3}, {1, 1, 2.5, 1}}},                   /* overlapping */
-	};
-	Rng rng = {4};
-
-	for (size_t i = 0; i < COUNT_OF(cases); i++)
-		for (int trial = 0; trial < 40; trial++)
-			assert_near(volume_of_cubes(cases[i].cubes, cases[i].count, &rng), cases[i].volume,
-						1e-9);
-}
-
-static void
-volume_of_a_torus(void **state)
-{
-	Mesh torus = torus_mesh(200), open = torus, doubled = torus;
-	size_t size = 3 * (size_t) torus.triangle_count;
-	uint32_t *twice = mem_alloc(2 * size, sizeof(uint32_t));
-	double expected = 2 * M_PI * M_PI * 2 * 0.7 * 0.7;
-
-	for (size_t i = 0; i < size; i++)
-		twice[i] = twice[2 * size - 1 - i] = torus.triangles[i];
-	doubled.triangles = twice;
-	doubled.triangle_count *= 2;
-	open.triangle_count--;
-	assert_near(mesh_volume(&torus), expected, 1e-3 * expected);
-	assert_near(mesh_area(&torus), 4 * M_PI * M_PI * 2 * 0.7, 0.02);
-	assert_near(mesh_volume(&doubled), mesh_volume(&torus), 1e-9);
-	assert_true(isnan(mesh_volume(&open)));
-}
-
-static void
-seams_close_but_sheets_do_not(void **state)
-{
-	Mesh seamed = mesh_read(TEXT_BYTES("v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 6\nv 1 -2.4e-16 0\n"
-									   "f 1 3 2\nf 1 5 4\nf 1 4 3\nf 2 3 4\nf 1 1 2"),
-							NULL);
-	Mesh sheet = mesh_read(TEXT_BYTES("v 0 0 1\nv 1 0 1\nv 0 1 1\nf 1 2 3\nf 3 2 1"), NULL);
-
-	assert_near(mesh_volume(&seamed), 1, 1e-9);
-	assert_true(isnan(mesh_volume(&sheet)));
-}
-
 int
 main(void)
 {
@@ -231,9 +135,6 @@ main(void)
 		cmocka_unit_test(a_long_spiral_is_covered),
 		cmocka_unit_test(a_bridged_hole_stays_open),
 		cmocka_unit_test(a_scribble_still_gets_triangles),
-		cmocka_unit_test(volume_ignores_winding_and_sharing),
-		cmocka_unit_test(volume_of_a_torus),
-		cmocka_unit_test(seams_close_but_sheets_do_not),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
