@@ -65,11 +65,17 @@ void
 Kernel(add_moments)(const TriangleBlock *blocks, size_t count, const float axes[3][3],
 					double moments[MOMENT_COUNT])
 {
-	vf sums[MOMENT_COUNT] = {0};
+	vf sums[WIDE_PARTS][MOMENT_COUNT] = {0};
 
 	for (size_t b = 0; b < count; b++)
 		for (int lane = 0; lane < BLOCK_TRIANGLES; lane += LANES)
-			add_triangles(&blocks[b], lane, axes, sums);
+			add_triangles(&blocks[b], lane, axes, sums[lane / LANES]);
 	for (int m = 0; m < MOMENT_COUNT; m++)
-		moments[m] += vf_sum(sums[m]);
+	{
+		WideSum sum;
+
+		for (int p = 0; p < WIDE_PARTS; p++)
+			sum.parts[p] = sums[p][m];
+		moments[m] += wide_total(sum);
+	}
 }

@@ -1,18 +1,20 @@
 /*
- * The z-buffer is stored in tiles of one vector each. Triangles are set up a vector at a time, and
- * each tile that one may touch becomes a job. Jobs are then drawn in one loop without branches,
- * which matters because most triangles cover only a few pixels.
+ * The z-buffer is stored in tiles of 4x4 pixels. Triangles are set up a vector at a time, and each
+ * tile that one may touch becomes a job. Jobs are then drawn in one loop without branches, which
+ * matters because most triangles cover only a few pixels. The tiles are the same at every width of
+ * vector, since they decide how far the tip of a sliver is drawn.
  */
 #include "render/raster.h"
 
 #include "base/simd.h"
 
 #define TILE_WIDTH 4
-#define TILE_HEIGHT (LANES / TILE_WIDTH)
+#define TILE_HEIGHT (WIDEST_LANES / TILE_WIDTH)
+#define VECTOR_HEIGHT (LANES / TILE_WIDTH)
 
 /* A triangle within this many tiles gets a job for each tile of its bounding box. */
 #define SMALL_COLUMNS 2
-#define SMALL_ROWS (LANES == 16 ? 2 : 3)
+#define SMALL_ROWS 2
 
 /* A job holds a triangle's slot, a tile's column and its row, from the low bits up. */
 #define SLOT_BITS 7
@@ -103,19 +105,27 @@ draw_jobs(Queue *queue)
 		uint32_t job = queue->jobs[j];
 		int slot = (int) (job % SLOTS), column = (int) (job % NEXT_ROW / NEXT_COLUMN);
 		int row = (int) (job / NEXT_ROW);
-		float *tile = tiles + (ptrdiff_t) (row * columns + column) * LANES;
+		float *tile = tiles + (ptrdiff_t) (row * columns + column) * WIDEST_LANES;
 		vf dx = vf_from_int(lane_x + column * TILE_WIDTH) - queue->x[slot];
-		vf dy = vf_from_int(lane_y + row * TILE_HEIGHT) - queue->y[slot];
-		vi outside = (vi) plane_at(&queue->edges[0], slot, dx, dy) |
-					 (vi) plane_at(&queue->edges[1], slot, dx, dy) |
-					 (vi) plane_at(&queue->edges[2], slot, dx, dy);
+		vf drawn[WIDE_PARTS];
 
-		/* The plane of a triangle seen nearly edge-on is too steep to trust beyond its corners. */
-		vf nearness =
-			vf_min(vf_max(plane_at(&queue->nearness, slot, dx, dy), vf_set(queue->lowest[slot])),
-				   vf_set(queue->highest[slot]));
+		for (int p = 0; p < WIDE_PARTS; p++)
+		{
+			vf dy = vf_from_int(lane_y + (row * TILE_HEIGHT + p * VECTOR_HEIGHT)) - queue->y[slot];
+			vi outside = (vi) plane_at(&queue->edges[0], slot, dx, dy) |
+						 (vi) plane_at(&queue->edges[1], slot, dx, dy) |
+						 (vi) plane_at(&queue->edges[2], slot, dx, dy);
 
-		vf_store(tile, vf_max(vf_load(tile), (vf) ((vi) nearness | (outside & INT32_MIN))));
+			/* The plane of a triangle seen nearly edge-on is too steep to trust beyond its corners.
+			 */
+			vf nearness = vf_min(
+				vf_max(plane_at(&queue->nearness, slot, dx, dy), vf_set(queue->lowest[slot])),
+				vf_set(queue->highest[slot]));
+
+			drawn[p] = (vf) ((vi) nearness | (outside & INT32_MIN));
+		}
+		for (int p = 0; p < WIDE_PARTS; p++, tile += LANES)
+			vf_store(tile, vf_max(vf_load(tile), drawn[p]));
 	}
 	queue->job_count = 0;
 	check_interrupts();
@@ -126,7 +136,7 @@ SIMD_INLINE void
 row_spans(const Queue *queue, int slot, vi rows, int left, int right, vi *first, vi *last)
 {
 	vf top = vf_from_int(rows * TILE_HEIGHT) - queue->y[slot];
-	float last_line = (float) LANES / TILE_WIDTH - 1;
+	float last_line = (float) WIDEST_LANES / TILE_WIDTH - 1;
 	vf low = vf_set((float) left), high = vf_set((float) right);
 
 	for (int e = 0; e < 3; e++)
@@ -331,14 +341,17 @@ Kernel(zbuffer_to_distances)(const ZBuffer *buffer, float unit)
 	for (ptrdiff_t top = 0; top < size; top += TILE_HEIGHT)
 	{
 		for (ptrdiff_t x = 0; x < width; x += TILE_WIDTH)
-		{
-			vf nearness = vf_load(buffer->nearness + top * width + x * TILE_HEIGHT);
-			vf distance = vf_keep(nearness > 0, vf_max(FAR_DISTANCE - nearness, vf_set(0)) * unit);
+			for (ptrdiff_t first = 0; first < TILE_HEIGHT; first += VECTOR_HEIGHT)
+			{
+				vf nearness =
+					vf_load(buffer->nearness + top * width + x * TILE_HEIGHT + first * TILE_WIDTH);
+				vf distance =
+					vf_keep(nearness > 0, vf_max(FAR_DISTANCE - nearness, vf_set(0)) * unit);
 
-			for (ptrdiff_t y = 0; y < TILE_HEIGHT; y++)
-				memcpy(&rows[y][x], (float *) &distance + y * TILE_WIDTH,
-					   sizeof(float[TILE_WIDTH]));
-		}
+				for (ptrdiff_t y = 0; y < VECTOR_HEIGHT; y++)
+					memcpy(&rows[first + y][x], (float *) &distance + y * TILE_WIDTH,
+						   sizeof(float[TILE_WIDTH]));
+			}
 		for (ptrdiff_t y = 0; y < MIN(TILE_HEIGHT, size - top); y++)
 			memcpy(buffer->nearness + (top + y) * size, rows[y], size * sizeof(float));
 	}
