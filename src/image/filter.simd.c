@@ -5,7 +5,7 @@
 /* Independent sums, enough to hide the latency of a multiply-add. */
 #define CHAINS 4
 
-/* Neighbouring rows need nearly the same input, which slides through registers. */
+/* Neighbouring output rows share most of their input rows, so each is loaded once for several. */
 SIMD_INLINE void
 blur_down(const Blur *blur, const float *const *rows, int x)
 {
@@ -154,7 +154,8 @@ resample_across(const float *line, Resampling across, int taps, int width, float
 	}
 }
 
-/* A line that was only just stored is slow to load at an offset, so several are made first. */
+/* A load that straddles two recent stores stalls, so several lines are stored before any is read.
+ */
 void
 Kernel(resize_rows)(const Image *image, const Resampling *across, const Resampling *down, int y,
 					const Image *lines, Image *out)

@@ -16,10 +16,12 @@ typedef struct Survey
 	double mean;           /* distance */
 	double spread, radius; /* root mean square, in depth and in pixels across */
 	double outside;        /* the share of the data that is outside the inscribed circle */
-	float least, most;     /* the radii, at two radii away, of the spheres that hold the rest */
+
+	/* A rendered object lies in a sphere two radii from the camera. These bound that radius. */
+	float least, most;
 } Survey;
 
-/* Distances far from the typical one are strays, and are left out once `typical` is not 0. */
+/* If `typical` is not 0, distances past twice that are strays, and are left out. */
 static Survey
 survey(const Image *image, PixelBox box, double typical)
 {
@@ -60,7 +62,10 @@ survey(const Image *image, PixelBox box, double typical)
 	return result;
 }
 
-/* The side that faces the camera is usually a little nearer than the centre. */
+/*
+ * A view is as wide as its sphere. The centre is two radii away, and the surface that the camera
+ * sees is usually a little nearer: 1.85 radii.
+ */
 static double
 rendered_pixel_size(const Survey *data, int side)
 {
@@ -90,10 +95,14 @@ depth_guess_camera(const DepthImage *depth, PixelBox box)
 
 	if (data.spread > 0 && data.radius > 0)
 	{
+		/* The width of a pixel at which the object would be as deep as it is wide. */
 		double even = data.spread / data.radius;
 		double held = CLAMP(width, even / MAX_RELIEF, even / MIN_RELIEF);
 
-		/* A sensor may well face a flat thing, so only a rendered view has its relief raised. */
+		/*
+		 * Too much relief shows that the image is no sensor's. Too little does not, since a sensor
+		 * may well face a flat thing.
+		 */
 		if (rendered || held > width)
 		{
 			rendered = true;

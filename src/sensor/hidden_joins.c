@@ -1,23 +1,30 @@
+/*
+ * The shares and angles here are round numbers, from work on the frames of eval/table_scenes.sql.
+ * Each rule asks for several signs at once, since a wrong join spoils two objects.
+ */
 #include "sensor/hidden_joins.h"
 
 #define MAX_LINKS 256
 #define MAX_WALLS 256
 #define MIN_WALL_PIXELS 100
-#define SLOPE_PIXELS 12
-#define EDGE_PIXELS 2
+#define SLOPE_PIXELS 12 /* over which a surface's slope is measured */
+#define EDGE_PIXELS 2   /* at an edge, which may be a blend of two surfaces */
 #define MAX_SPANS_BETWEEN 16
 
-/* A set of pieces, by the middles of its spans, each weighed by its length. */
+/* What the rules need to know of a set of pieces. Each span counts as its middle pixel times its
+ * length. */
 typedef struct Summary
 {
 	PixelBox box;
 	float area, spans;
 	float height; /* the greatest */
-	float hollow; /* the sum of how much farther they are than the spans' ends */
-	Vec3 places;  /* their sum */
+	float hollow; /* the sum of how far the middles lie behind the ends: positive if concave */
+	Vec3 places;  /* the sum of the middles' places on the support */
 } Summary;
 
-/* The rows in which two sets face each other past something nearer, and those where they line up.
+/*
+ * Two sets with something nearer between them: in how many rows that is so, and in how many of
+ * those their surfaces line up.
  */
 typedef struct Link
 {
@@ -57,7 +64,10 @@ equally_tall(const Summary *a, const Summary *b)
 	return MIN(a->height, b->height) > 0.75F * MAX(a->height, b->height);
 }
 
-/* The far wall is hollow, about as wide and tall as the near one, and within a diameter of it. */
+/*
+ * The far wall is concave by 4% of its width, and the near one convex. They share most of their
+ * columns, are about as tall, and stand within a diameter of each other.
+ */
 static bool
 are_walls_of_vessel(const Tabletop *scene, const Summary *far, const Summary *near)
 {
@@ -134,6 +144,8 @@ line_up(const Tabletop *scene, const Span *left, const Span *right)
 	float entry = chord - atanf((row[from] - row[before]) / (width * (float) (from - before)));
 	float exit = atanf((row[after] - row[to]) / (width * (float) (after - to))) - chord;
 
+	/* In radians: hardly concave at either end, bulging by under 70 degrees in all, and about
+	 * evenly. */
 	return MIN(entry, exit) > -0.35F && entry + exit < 1.2F && fabsf(entry - exit) < 0.6F;
 }
 
@@ -193,6 +205,7 @@ join_occluded(Tabletop *scene)
 	scratch_release(mark);
 }
 
+/* A limb has a small share of the body's area, or a mean width under a fifth of the body's. */
 static bool
 is_limb_of(const Summary *limb, const Summary *body)
 {

@@ -29,7 +29,10 @@ add_sample(NoiseSamples *samples, const float *pixel, ptrdiff_t offset, float wi
 	samples->count += (before > 0) & (after > 0) & (pixel[offset] > 0);
 }
 
-/* The mean with outliers cut down to three times itself. */
+/*
+ * A mean that edges do not sway: each round caps the values at three times the last round's mean.
+ * It sums in fixed point, which is exact in any order and so can be vectorised.
+ */
 static float
 winsorised_mean(const float *values, int count)
 {
@@ -46,7 +49,10 @@ winsorised_mean(const float *values, int count)
 	return mean;
 }
 
-/* The height of the terraces that a coarsely quantised surface has, or 0. */
+/*
+ * The height of the terraces of a coarsely quantised surface, or 0. Such a surface has many level
+ * steps, and a fair number of steps of just one terrace.
+ */
 static float
 quantum(const float *steps, int count)
 {
@@ -64,7 +70,7 @@ quantum(const float *steps, int count)
 	return level > count / 4 && single > count / 25 ? least : 0;
 }
 
-/* At every so many pixels with data, away from the border. */
+/* Takes about NOISE_SAMPLES evenly spaced pixels with data, away from the border. */
 static void
 take_samples(const Image *image, const Lens *lens, NoiseSamples *samples)
 {

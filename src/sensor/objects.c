@@ -7,8 +7,7 @@
 #include "sensor/noise.h"
 #include "sensor/sparse.h"
 
-/* Defaults, in pixel widths, of which a Kinect has 0.5 to the millimetre at one metre. */
-#define DEFAULT_GAP 7
+#define DEFAULT_GAP 7 /* pixel widths, of which a Kinect's is 2 mm at one metre */
 #define DEFAULT_MIN_PIXELS 150
 
 #define NO_SPAN UINT32_MAX

@@ -82,7 +82,7 @@ count_data(const Image *image, PixelBox box)
 								(size_t) (box.bottom - box.top) * (size_t) image->width);
 }
 
-/* At the mean distance. */
+/* The width of a pixel at the data's mean distance. */
 static float
 typical_pixel_width(const DepthImage *depth)
 {
@@ -91,7 +91,7 @@ typical_pixel_width(const DepthImage *depth)
 	float sums[8] = {0};
 	double sum = 0;
 
-	/* The last few pixels are in the margin. */
+	/* Eight sums let the loop be vectorised. The few pixels left over are in the empty margin. */
 	for (size_t i = 0; i + 8 <= area; i += 8)
 		for (size_t k = 0; k < 8; k++)
 			sums[k] += depth->distance.pixels[i + k];
@@ -148,7 +148,11 @@ depth_repair(const DepthImage *depth)
 	return repair(depth, box, count_data(&depth->distance, box));
 }
 
-/* Repair would take the gaps of a rendered wheel for holes. Its distances span 1 to 3 radii. */
+/*
+ * Whether an image with no camera is a view from render_views(). Those are not repaired, which
+ * would fill the gaps of a wheel. The camera of a view is two radii from the centre, so its
+ * distances run from one radius to three.
+ */
 static bool
 is_clean_rendering(const DepthImage *depth)
 {

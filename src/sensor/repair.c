@@ -4,7 +4,7 @@
 #include "sensor/noise.h"
 #include "sensor/pieces.h"
 
-#define MAX_HOLE_SHARE 0.03
+#define MAX_HOLE_SHARE 0.03 /* of the object's area */
 
 typedef void PixelFilter(const float *x, size_t n, ptrdiff_t offset, float limit, float *out);
 
@@ -34,6 +34,7 @@ close_cracks(Image *image, float width, float noise)
 void
 smooth_surfaces(Image *image, float width, float noise)
 {
+	/* Past each of these levels of noise, one more pass reaches one pixel farther. */
 	static const float noise_for_reach[] = {0.05F, 0.25F, 0.8F};
 
 	for (int reach = 1; reach <= (int) COUNT_OF(noise_for_reach); reach++)
@@ -62,7 +63,10 @@ bridge(const float *pixel, ptrdiff_t offset, float jump)
 	float after = pixel[forth * offset];
 	float length = (float) (back + forth);
 
-	/* A hole beside a jump is the near surface's shadow on the far one. */
+	/*
+	 * If the two sides are too far apart for one slope, the hole is the near surface's shadow on
+	 * the far one. That is a guess, so it gets a tenth of the weight.
+	 */
 	if (fabsf(after - before) > jump * (1 + 0.4F * length))
 		return (Bridge){MAX(before, after), 0.1F / (length * length)};
 	return (Bridge){before + (after - before) * (float) back / length, 1 / (length * length)};
@@ -76,7 +80,10 @@ fill_holes(Image *image, float width, float noise)
 	double largest = MAX_HOLE_SHARE * (double) (image_area(image) - gaps.area[0]);
 	float jump = surface_jump(noise) * width;
 
-	/* Piece 0 is the outside. Fills are negative at first, to keep them out of each other. */
+	/*
+	 * Piece 0 is the outside. The first pass stores its estimates negated, so that bridge() does
+	 * not take them for data, and the second makes them positive.
+	 */
 	for (int pass = 0; pass < 2; pass++)
 		for (const Span *span = gaps.spans; span < gaps.spans + gaps.span_count; span++)
 		{

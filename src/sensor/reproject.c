@@ -49,7 +49,10 @@ draw_flat(Target target, Knot knot, float from, float to)
 	draw(target, (Knot){from, knot.distance, knot.cargo}, (Knot){to, knot.distance, knot.cargo});
 }
 
-/* A surface reaches half a pixel past its last knot; behind a jump, it goes on to the near one. */
+/*
+ * Draws a line of pixels at their new positions. A surface reaches half a pixel past its last one.
+ * Where a jump opens a gap, the farther surface is continued up to the nearer.
+ */
 static void
 warp_line(Line line, Target target, float jump)
 {

@@ -4,7 +4,7 @@
 #include "sensor/plane.h"
 
 /*
- * The thresholds are round numbers, not fitted ones. They prefer to let a scene pass: an image is
+ * The thresholds are round numbers. They prefer to let a scene pass: an image is
  * refused only if it has data in its corners and a second sign of a scene.
  */
 #define GRID_SIDE 32 /* of the points at which the image is looked at */

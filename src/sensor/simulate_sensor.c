@@ -47,7 +47,7 @@ noise_field(Rng *rng)
 	for (size_t i = 0; i < area; i++)
 		field[i] =
 			(float) (white[i] + white[i + 1] + white[i + FIELD_SIDE] + white[i + FIELD_SIDE + 1]) /
-			148;
+			148; /* the deviation of a sum of four random bytes */
 	return field;
 }
 
@@ -94,14 +94,18 @@ measure(const DepthImage *view, const Sensor *sensor, float u, float v, const fl
 	if (across * across + down * down > limit * limit)
 		return 0;
 
-	/* Jitter frays the edges, but half of its effect on a slope is taken back. */
+	/* Jitter is meant to fray the edges. On a slope it also changes the distance, so half of that
+	 * is undone. */
 	float z = *pixel + 0.5F * (across * (u - (float) x) + down * (v - (float) y)) +
 			  sensor->noise * width * random[3];
 
 	return MAX(quantum * (float) (int64_t) (z / quantum + 0.5F), quantum);
 }
 
-/* The projector stands to one side, and lights only what nothing nearer hides from it. */
+/*
+ * Erases what a nearer surface hides from the projector, which stands to one side. The edge of a
+ * shadow recedes by `rise` with each pixel.
+ */
 static void
 cast_shadows(Image *image, float rise)
 {

@@ -5,7 +5,8 @@
 /* Smaller pieces are noise wherever they are. */
 #define MIN_PIECE_PIXELS 2
 
-/* A smaller share of the object does not widen its bounds, or specks would lead on to specks. */
+/* A piece with less of the object's area does not widen its bounds, or one speck would admit the
+ * next. */
 #define MIN_GROWING_SHARE 0.002F
 
 #define ROUNDS 6
@@ -44,7 +45,7 @@ relative_gap(const Bounds *piece, const Bounds *object, float least_diagonal)
 	return sqrtf(gap / diagonal);
 }
 
-/* From the ends and the middle of each span. */
+/* Each piece's box in space, from the ends and the middle of its spans. */
 static Bounds *
 piece_bounds(const Image *image, const Lens *lens, const Pieces *pieces)
 {
@@ -64,6 +65,11 @@ piece_bounds(const Image *image, const Lens *lens, const Pieces *pieces)
 	return bounds;
 }
 
+/*
+ * Grows the object from its largest piece. A speck must lie within a tenth of the object's
+ * diagonal, a piece with 1% of its area within 0.35 diagonals, and one as large as itself
+ * within 2.6.
+ */
 static bool *
 choose_pieces(const Pieces *pieces, const Bounds *bounds, const Lens *lens)
 {

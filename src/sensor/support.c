@@ -13,6 +13,7 @@ off_centre(const PointGrid *grid, const GridPoint *cell)
 				fabs((2 * cell->row + 1.0) / grid->rows - 1));
 }
 
+/* A weight that falls from 1.05 in the middle of the image to 0.05 at its edge. */
 static double
 centrality(const PointGrid *grid, const GridPoint *cell)
 {
@@ -21,7 +22,11 @@ centrality(const PointGrid *grid, const GridPoint *cell)
 	return 1.05 - off * (2 - off);
 }
 
-/* However a level camera is tilted down, a floor faces up in its image and a wall does not. */
+/*
+ * Prefers a plane that fills the middle of the image, and whose normal points up in it. For a
+ * camera that is not rolled, a floor's does and a wall's does not. Straight up counts 7 times, and
+ * straight down a quarter, so that a small table beats a large wall.
+ */
 static double
 support_score(const PointGrid *grid, const Plane *plane, int number)
 {
@@ -34,7 +39,10 @@ support_score(const PointGrid *grid, const Plane *plane, int number)
 	return weight * (up > 0 ? 1 + 6 * up * up : 1 / (1 - 3 * up));
 }
 
-/* Unlike the side of a box, a wall has nothing behind it and runs out of the picture. */
+/*
+ * A wall is within 20 degrees of upright. Unlike the side of a box, it has little behind it, and a
+ * part of it lies in the outer fifth of the image.
+ */
 static bool
 is_wall(const PointGrid *grid, const Plane *plane, int number, const Plane *support)
 {
@@ -50,7 +58,10 @@ is_wall(const PointGrid *grid, const Plane *plane, int number, const Plane *supp
 		   outer > 0.15 * plane->points;
 }
 
-/* A point counts only if the one above it does too, to leave out what merely crosses the plane. */
+/*
+ * The outline of the plane's points. One counts only if the grid point above it is on the plane
+ * too, which leaves out the line where a wall or an object cuts the plane.
+ */
 static void
 trace_outline(const PointGrid *grid, Support *support)
 {

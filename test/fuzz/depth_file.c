@@ -27,6 +27,8 @@ read_file(void *arg)
 		fail(PAST_LIMIT, "too large to be worth it");
 	if (samples.type.size == 1)
 		settings_suggest(&settings, "black=2 white=0.5");
+	if (trial->file.size % 2 != 0)
+		settings_suggest(&settings, "mask_label=1");
 	trial->depth = depth_read(trial->file, NULL, trial->file, &settings);
 }
 
@@ -36,7 +38,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	Trial trial = {{data, size}};
 	Failure failure;
 
-	/* TIFF and EXR files go to the importer, whose reply is read as a NumPy file. */
+	/* TIFF and EXR files go to the importer, whose replies image_reply.c covers. */
 	if (size > 0 && data[0] != 'I' && data[0] != 'M' && data[0] != 'v' &&
 		attempt(read_file, &trial, &failure))
 	{

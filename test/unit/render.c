@@ -217,7 +217,7 @@ a_ball_is_lit_from_the_upper_left(void **state)
 	EACH_CPU_LEVEL()
 	{
 		const uint8_t(*pixels)[51][4] =
-			(const void *) png_read(mesh_thumbnail(&ball, 51, "y")).samples;
+			(const void *) png_read(mesh_thumbnail(&ball, 51, "y", NULL)).samples;
 		double area = 0;
 
 		for (int y = 0; y < 51; y++)

@@ -107,7 +107,7 @@ read_polygon(Ply *ply, const PlyProperty *list)
 	const uint8_t *items = take_bytes(ply, corners * size);
 	Face face = {0};
 
-	/* No program writes such a face, but reading out of step soon meets a zero byte. */
+	/* No program writes such a face, but a wrong count of vertices soon makes us read a 0 here. */
 	if (corners == 0)
 		fail(BAD_DATA, "PLY file is damaged or has a wrong count: a face has no corners");
 	for (size_t i = 0; i < corners; i++)

@@ -8,7 +8,7 @@
 /* More facets would take 5 GB. Such a count is text or stray memory, left by a careless program. */
 #define JUNK_COUNT 100000000
 
-/* Facets that wait to be welded together, which hides the time that the table takes to fetch. */
+/* Corners are welded in batches, so that the cache misses in the welder's hash table overlap. */
 typedef struct Batch
 {
 	Welder welder;

@@ -133,7 +133,7 @@ scan_next_line(Scanner *scanner)
 	return (at < scanner->pause && starts_plain_word(*at)) || scan_next_line_slowly(scanner);
 }
 
-/* Each byte holds a digit's value, the first the most significant. */
+/* The number whose digits are the bytes, lowest byte first. Each step joins neighbouring groups. */
 static inline uint64_t
 eight_digits(uint64_t digits)
 {
@@ -147,9 +147,13 @@ static inline uint64_t
 leading_digits(uint64_t bytes, int *count)
 {
 	uint64_t digits = bytes ^ EACH_BYTE('0');
+
+	/* Adding 0x76 sets the top bit of a byte that is above 9. */
 	uint64_t others = ((digits + EACH_BYTE(0x76)) | digits) & EACH_BYTE(0x80);
 
 	*count = others ? __builtin_ctzll(others) / 8 : 8;
+
+	/* The shift drops what follows the digits. It is done in halves, since it may be 64. */
 	return eight_digits(digits << (32 - 4 * *count) << (32 - 4 * *count));
 }
 
@@ -204,7 +208,10 @@ power_of_ten(int exponent)
 	return powers[exponent];
 }
 
-/* The next word of the line as a number, with a decimal point or comma. It may be NaN. */
+/*
+ * The next word of the line as a number, with a decimal point or comma. It may be NaN. Up to 18
+ * digits with a small exponent take one multiplication or division, and the rest go to strtod().
+ */
 static inline __attribute__((always_inline)) double
 scan_number(Scanner *scanner)
 {
