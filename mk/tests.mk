@@ -21,6 +21,13 @@ $(UNIT_TESTS): %: %.o $(SUPPORT_ARCHIVE) $(CORE_ARCHIVE)
 $(BENCHES): %: %.o $(BUILD)/bench/harness.o $(SUPPORT_ARCHIVE) $(CORE_ARCHIVE)
 	$(LINK_PROGRAM) -lpq
 
+HEAP_PROBE = $(SERVER_BUILD)/heap_probe.so
+TEST_PROGRAMS += $(HEAP_PROBE)
+
+$(HEAP_PROBE): test/probe/heap.c
+	@mkdir -p $(@D)
+	$(CC) $(SERVER_CPPFLAGS) $(OUR_CFLAGS) $(LDFLAGS) -shared -o $@ $<
+
 TESTS = test/server test/unit test/tap sql README.md docs test/fuzz
 
 .PHONY: test test-all list-tests test-programs bench bench-programs

@@ -2,6 +2,11 @@
 # Long calls stop within a second of a cancel, and leave nothing behind.
 . "$(dirname "$0")/lib.sh"
 
+# Without its cache, malloc counts each freed block as free.
+GLIBC_TUNABLES=glibc.malloc.tcache_count=0 start_server own
+export PGHOST=$work/own
+install -m 755 "$BUILD/pg$(sql "SELECT current_setting('server_version_num')::int / 10000")/heap_probe.so" "$work"
+sql "CREATE EXTENSION pgshape; CREATE FUNCTION heap_bytes() RETURNS bigint LANGUAGE C AS '$work/heap_probe'"
 load fixture.sql
 sql "CREATE TABLE large AS SELECT mesh, mesh_write(mesh, 'obj') AS obj FROM (SELECT mesh_read(convert_to(
 		E'OFF\\n2000 400000 0\\n' ||
@@ -45,21 +50,20 @@ long_calls() {
 	done
 }
 
+# What is allocated once, such as a library or a cache, comes in whichever round first reaches it. A
+# leak comes in every round. The slack is for the ends of blocks that malloc does not split off.
 long_calls
-memory='SELECT sum(total_bytes)::bigint / 1024 FROM pg_backend_memory_contexts'
-contexts=$(ask "$memory")
-resident=$(kilobytes "$backend" RssAnon)
-long_calls
-ok 'memory contexts have not grown' test "$(ask "$memory")" -lt $((contexts + 256))
-
-# What malloc holds back depends on where the cancels land, and comes and goes. A leak only grows.
-process_is_no_larger() {
-	test "$(kilobytes "$backend" RssAnon)" -lt $((resident + 8192))
-}
 for _ in 1 2 3; do
-	process_is_no_larger || long_calls
+	heap=$(ask 'SELECT heap_bytes()')
+	files=$(ls "/proc/$backend/fd")
+	long_calls
+	growth=$(($(ask 'SELECT heap_bytes()') - heap))
+	((growth > 1024)) || break
 done
-ok 'nor has the process' process_is_no_larger
+ok "a round of cancels leaks no memory ($growth bytes)" test "$growth" -le 1024
+is "$(ls "/proc/$backend/fd")" "$files" 'and no open file'
+ask 'PREPARE kept AS SELECT 1'
+ok 'the measure sees even a prepared statement' test "$(ask 'SELECT heap_bytes()')" -gt $((heap + growth + 1024))
 
 training='SELECT train_classifier(mesh, label, classifier_options(views => 5000)) FROM parts'
 report="SELECT phase <> '' AND done >= 0 AND query LIKE '%train_classifier%' FROM shape_progress WHERE pid = $backend"

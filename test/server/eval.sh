@@ -29,15 +29,19 @@ chmod -R a+rX "$work"
 
 # evaluate SCRIPT [PSQL OPTION...]
 evaluate() {
-	psql -XAt -v dir="$work/it's mine" -v out="$work/out" -v min_class=6 -v train_views=4 \
+	psql -XAt -v ON_ERROR_STOP=1 -v dir="$work/it's mine" -v out="$work/out" -v min_class=6 -v train_views=4 \
 		-v test_views=4 -v size=96 -v options='{"words": 4, "samples": 500, "codebook_iterations": 3}' \
 		"${@:2}" -f "eval/$1.sql" 2>&1
 }
 
 result=$(evaluate psb_rich -v dir="$work/psb" -v train_views=20)
 like "$result" '3 classes; 9 training meshes x 20 views, 9 test meshes x 4 views' "PSB's rich classes"
-like "$result" '\|([7-9].|100)\...\|4\|(88.89|100.00)\|' 'most views are recognised, and pooling helps'
-is "$(evaluate psb_rich -v dir="$work/psb" -v train_views=20 | grep -c 'run 1 of 1')" 0 'a run is not made twice'
+IFS='|' read -r _ one_view _ pooled _ <<<"$(tail -n 1 <<<"$result")"
+is "$(sql "SELECT $one_view >= 70, $pooled >= 88, $pooled > $one_view")" 't|t|t' \
+	"most views are recognised, and pooling helps ($one_view, then $pooled)"
+like "$result" 'run 1 of 1' 'a run is announced'
+again=$(evaluate psb_rich -v dir="$work/psb" -v train_views=20)
+is "$(grep -c 'run 1 of 1' <<<"$again"), $(tail -n 1 <<<"$again")" "0, $(tail -n 1 <<<"$result")" 'and not made twice'
 like "$(evaluate psb_rich -v dir="$work/psb" -v validate=on -v train_on=meshes -v options='{"views": 2, "words": 4}')" \
 	'6 training meshes, 3 validation meshes.*percent right' 'validation splits the training meshes'
 like "$(evaluate psb_rich -v second_dir="$work/psb")" 'skipping <mug> & co/test/broken.off.*6 classes' \

@@ -34,7 +34,7 @@ write_files "SELECT 'table_scenes/block.' || kind || '.png', depth_write(depth_f
 		FROM (VALUES ('depth', 0.9, 1), ('objects', 0.257, 0)) kinds (kind, block, ground),
 			generate_series(0, 149) y, generate_series(0, 149) x GROUP BY kind, y) rows (kind, y, pixels)
 	GROUP BY kind"
-like "$(evaluate table_scenes)" 'all\|1\|1\|(1.000|0.9)' 'objects on a table'
+like "$(evaluate table_scenes)" 'all\|1\|1\|(1\.000|0\.9)' 'objects on a table'
 
 for script in coil table_scenes tuw_objects load; do
 	like "$(psql -X -f "eval/$script.sql" 2>&1)" 'ERROR: +no folder given' "$script.sql asks for its folder"

@@ -47,7 +47,7 @@ same() {
 }
 
 matches() {
-	[[ $1 =~ $2 ]] || ! printf '     got: %s\nexpected: /%s/\n' "$1" "$2"
+	[[ -n $2 && $1 =~ $2 ]] || ! printf '     got: %s\nexpected: /%s/\n' "$1" "$2"
 }
 
 # is GOT EXPECTED NAME

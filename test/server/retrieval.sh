@@ -12,5 +12,5 @@ open_session
 cap_memory 20
 is "$(ask "$query")" '0|1' 'a million pairs are ranked in 20 MB'
 like "$(ask "SET temp_file_limit = '1MB'; $query")" 'exceeds temp_file_limit' 'the rest is in temporary files'
-is "$(find "$PGHOST/data/base" -name "pgsql_tmp$backend.*" 2>/dev/null | wc -l)" 0 'which are removed'
+is "$(compgen -G "$PGHOST/data/base/pgsql_tmp/pgsql_tmp$backend.*")" '' 'which are removed'
 finish

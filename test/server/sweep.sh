@@ -13,6 +13,7 @@ is "$(sql 'SELECT DISTINCT type FROM arguments WHERE type NOT IN (SELECT type FR
 
 PGOPTIONS='-c search_path= -c statement_timeout=60s' \
 	psql -XqAt -v ECHO=errors -v VERBOSITY=verbose -o /dev/null -f "$work/calls" 2>"$work/errors" || :
+is "$(sql 'SELECT 1')$(grep -ac 'connection to server was lost' "$work/errors")" 10 'all calls were made'
 is "$(grep -a -A1 'terminated by signal' "$PGHOST/log")" '' 'no call crashes the server'
 
 # Bad data, limits, unsupported input, values that do not belong together, unknown names.

@@ -47,9 +47,14 @@ like "$(ask "BEGIN; DELETE FROM shape_classifiers; $one; ROLLBACK")" \
 	'ERROR:  classifier "default" does not exist.*HINT' 'a deleted model is gone'
 
 while sql "SELECT use('quiet'); SELECT use('shouting')" >/dev/null; do sleep 0.02; done &
-mixed=$(for _ in {1..10}; do ask 'SELECT count(DISTINCT predict(depth) ~ $$^[a-z]$$) FROM scans'; done | sort -u)
-kill $!
-is "$mixed" 1 'a statement uses one model throughout, while another session replaces it'
+replacer=$!
+cases='SELECT string_agg(DISTINCT (predict(depth) ~ $$^[a-z]+$$)::text, $$ and $$) FROM scans'
+for ((round = 0; round < 2000; round++)); do
+	ask "$cases" >>"$work/cases"
+	((round < 10 || $(sort -u "$work/cases" | wc -l) < 2)) || break
+done
+kill $replacer
+is "$(sort -u "$work/cases" | xargs)" 'false true' 'a statement uses one model throughout, while another session replaces it'
 
 is "$(ask "SET pgshape.model_cache_size = 0;
 	SELECT bool_and(upper(predict(depth, 'quiet')) = predict(depth, 'shouting')) FROM scans WHERE id < 9")" t \

@@ -18,7 +18,10 @@ SELECT 'default', train_classifier(vec, label) FROM inputs UNION ALL
 SELECT 'photo', train_classifier(photo, label, classifier_options(encoder => 'photo')) FROM inputs;
 
 CREATE TEMP VIEW arguments AS
-SELECT *, scores(vec) AS s, (SELECT encoder FROM shape_encoders WHERE name = 'depth'),
+SELECT *, scores(vec) AS s,
+	mesh_from_arrays('{{0,0,0},{0,0,3},{0,2,0},{0,2,3},{1,0,0},{1,0,3},{1,2,0},{1,2,3}}',
+		'{{1,2,4,3},{5,7,8,6},{1,5,6,2},{3,4,8,7},{1,3,7,5},{2,6,8,4}}') AS brick,
+	(SELECT encoder FROM shape_encoders WHERE name = 'depth'),
 	(SELECT classifier FROM shape_classifiers WHERE name = 'default'),
 	(SELECT depth_from_array(array_agg(distances ORDER BY y), fx => 200)
 	 FROM (SELECT y, array_agg(CASE WHEN x / 20 = 2 AND y / 20 = 2 THEN 0.9 ELSE 1 END ORDER BY x)
@@ -60,21 +63,32 @@ FROM regexp_split_to_table($$mesh_read(data => stl, format => 'part.stl')
 	scores(input => mesh, model => classifier)
 	scores(input => vec, model => 'default')$$, '\n\t') call;
 
-SELECT ok(pg_temp.result(call) IS NOT NULL, call)
-FROM regexp_split_to_table($$(mesh_try_read(stl)).mesh
-	(mesh_try_read('x')).error
-	(mesh_triangles(mesh), mesh_area(mesh), mesh_volume(mesh), mesh_bounds(mesh), mesh_unit(mesh))
-	(SELECT (deviation, scale, mirrored) FROM mesh_compare(mesh, mesh))
-	(SELECT (object, crop, box, centre, extent) FROM depth_objects(scene))
-	(SELECT (r.view, r.depth) FROM render_views(mesh, layout => 'icosahedron', size => 8) r LIMIT 1)
-	(keypoints(depth), descriptors(depth))
-	(SELECT (r.label, probability) FROM ranking(s) r LIMIT 1)
-	(best_label(s), familiarity(s), predict(depth), embed(mesh))
-	(vec <=> vec, vec <-> vec, vec::real[]::shapevec, vec::float8[]::shapevec)
-	(model_info(encoder), model_info(classifier), model_info('depth'), model_info('default'))
-	train_encoder(mesh, encoder_options(words => 2, pca => 4, views => 2))
-	(classify(mesh), classify(depth, classifier), classify(photo, 'photo', 'vote'), classify(vec, classifier, 'max'))
-	(pool(s), pool(s, 'average'), pool(vec), accuracy(label, label), confusion(label, label))$$, '\n\t') call;
+CREATE FUNCTION pg_temp.holds(claim text, OUT holds boolean) LANGUAGE plpgsql AS $$
+BEGIN
+	EXECUTE format('SELECT %s FROM arguments WHERE id = 1', claim) INTO STRICT holds;
+END $$;
+
+-- The other calls, and the names of their columns. Row 1 is a view of the box, and "brick" measures
+-- 1 by 2 by 3.
+SELECT ok(pg_temp.holds(claim), claim)
+FROM regexp_split_to_table($$(mesh_try_read(stl)).mesh = mesh_read(stl) AND (mesh_try_read(stl)).error IS NULL
+	(mesh_try_read('x')).mesh IS NULL AND (mesh_try_read('x')).error LIKE '%format%'
+	(mesh_triangles(brick), mesh_area(brick), mesh_volume(brick)) = (12, 22, 6) AND mesh_unit(brick) IS NULL
+	mesh_bounds(brick)::text = '{{0,0,0},{1,2,3}}'
+	(SELECT deviation < 1e-4 AND abs(scale - 1) < 1e-4 AND NOT mirrored FROM mesh_compare(brick, brick))
+	(SELECT object = 1 AND depth_pixels(crop) = 400 AND box IS NOT NULL AND abs(centre[3] - 0.9) < 0.06 AND extent[1] BETWEEN 0.08 AND 0.13 FROM depth_objects(scene))
+	(SELECT array_agg(r.view) = '{1,2}' AND every(depth_width(r.depth) = 8) FROM render_views(mesh, 2, layout => 'icosahedron', size => 8) r)
+	(SELECT array_agg((x, y)) FROM keypoints(depth)) = (SELECT array_agg((x, y)) FROM descriptors(depth))
+	(SELECT array_agg(r.label) = '{box,torus}' AND abs(sum(probability) - 1) < 1e-5 FROM ranking(s) r)
+	(best_label(s), predict(depth)) = ('box', 'box') AND familiarity(s) BETWEEN 0.01 AND 1
+	embed(mesh) = embed(mesh, builtin_encoder()) AND shapevec_subject(embed(mesh)) = 'mesh'
+	('[3,0]'::shapevec <=> '[0,4]', '[3,0]'::shapevec <-> '[0,4]') = (1, 5)
+	vec::real[]::shapevec = vec::float8[]::shapevec AND vec::real[]::shapevec::real[] = vec::real[]
+	(model_info(encoder), model_info(classifier)) = (model_info('depth'), model_info('default'))
+	model_info(train_encoder(mesh, encoder_options(words => 2, pca => 4, views => 2))) -> 'options' @> '{"words": 2, "pca": 4}'
+	(classify(mesh), classify(depth, classifier), classify(photo, 'photo', 'vote'), classify(vec, classifier, 'max')) = ('box', 'box', 'box', 'box')
+	best_label(pool(s)) = 'box' AND pool(s) = pool(s, 'average') AND shapevec_subject(pool(vec)) = 'mesh'
+	(accuracy(label, label), accuracy(label, 'torus')) = (1, 0) AND confusion(label, label) = '1 NULL 1 box 1 .'$$, '\n\t') claim;
 
 SELECT is(predict((SELECT depth FROM inputs WHERE id = 1),
 	train_classifier(depth, label, classifier_options(encoder => 'depth'), id::text)), 'box',
