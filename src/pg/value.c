@@ -12,6 +12,7 @@
 
 #include "base/host.h"
 #include "base/pages.h"
+#include "pg/cloud.h"
 
 /* Large values are copied and converted a piece at a time, with a check for a cancel after each. */
 #define EACH_PIECE(start, length, size)                                                            \
@@ -112,27 +113,44 @@ argument_type(FunctionCallInfo fcinfo, int n)
 	return type;
 }
 
-InputKind
-argument_kind(FunctionCallInfo fcinfo, int n)
+static NameData
+argument_type_name(FunctionCallInfo fcinfo, int n)
+{
+	HeapTuple type = catalog_row(TYPEOID, argument_type(fcinfo, n));
+	NameData name = ((Form_pg_type) GETSTRUCT(type))->typname;
+
+	ReleaseSysCache(type);
+	return name;
+}
+
+static InputKind
+kind_named(NameData name)
 {
 	static const char *const names[] = {[INPUT_MESH] = "mesh",
 										[INPUT_DEPTH] = "depth_image",
 										[INPUT_PHOTO] = "photo",
 										[INPUT_VECTOR] = "shapevec"};
-	HeapTuple type = catalog_row(TYPEOID, argument_type(fcinfo, n));
-	NameData name = ((Form_pg_type) GETSTRUCT(type))->typname;
 
-	ReleaseSysCache(type);
 	for (size_t kind = 0; kind < COUNT_OF(names); kind++)
 		if (strcmp(NameStr(name), names[kind]) == 0)
 			return (InputKind) kind;
 	elog(ERROR, "unexpected argument type %s", NameStr(name));
 }
 
+InputKind
+argument_kind(FunctionCallInfo fcinfo, int n)
+{
+	return kind_named(argument_type_name(fcinfo, n));
+}
+
 Input
 argument_input(FunctionCallInfo fcinfo, int n)
 {
-	return (Input){argument_kind(fcinfo, n), ARG_BYTES(n)};
+	NameData name = argument_type_name(fcinfo, n);
+
+	if (strcmp(NameStr(name), "point_cloud") == 0)
+		return cloud_input(ARG_BYTES(n));
+	return (Input){kind_named(name), ARG_BYTES(n)};
 }
 
 Datum
