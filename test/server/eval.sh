@@ -36,9 +36,9 @@ evaluate() {
 
 result=$(evaluate psb_rich -v dir="$work/psb" -v train_views=20)
 like "$result" '3 classes; 9 training meshes x 20 views, 9 test meshes x 4 views' "PSB's rich classes"
-IFS='|' read -r _ one_view _ pooled _ <<<"$(tail -n 1 <<<"$result")"
-is "$(sql "SELECT $one_view >= 70, $pooled >= 88, $pooled > $one_view")" 't|t|t' \
-	"most views are recognised, and pooling helps ($one_view, then $pooled)"
+like "$result" '\|([7-9].|100)\...\|4\|(88.89|100.00)\|' 'most views are recognised'
+IFS='|' read -r _ one_view _ pooled _ <<<"$(evaluate psb_rich -v dir="$work/psb" -v size=8 -v train_views=2 -v test_views=12 | tail -n 1)"
+is "$(sql "SELECT $pooled >= $one_view + 5")" t "pooling helps where views have 8 pixels a side: $one_view, then $pooled"
 like "$result" 'run 1 of 1' 'a run is announced'
 again=$(evaluate psb_rich -v dir="$work/psb" -v train_views=20)
 is "$(grep -c 'run 1 of 1' <<<"$again"), $(tail -n 1 <<<"$again")" "0, $(tail -n 1 <<<"$result")" 'and not made twice'

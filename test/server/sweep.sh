@@ -12,8 +12,11 @@ is "$(sql 'SELECT DISTINCT type FROM arguments WHERE type NOT IN (SELECT type FR
 	'there are values of every type'
 
 PGOPTIONS='-c search_path= -c statement_timeout=60s' \
-	psql -XqAt -v ECHO=errors -v VERBOSITY=verbose -o /dev/null -f "$work/calls" 2>"$work/errors" || :
-is "$(sql 'SELECT 1')$(grep -ac 'connection to server was lost' "$work/errors")" 10 'all calls were made'
+	psql -XqAt -v ECHO=errors -v VERBOSITY=verbose -o "$work/answers" -f "$work/calls" 2>"$work/errors" || :
+is $(($(wc -l <"$work/answers") + $(grep -ac '^psql:.*ERROR: ' "$work/errors"))) "$(wc -l <"$work/calls")" \
+	'each call gives an answer or an error'
+is "$(sql 'SELECT proname FROM arguments' | sort -u | comm -23 - <(sed -n 's/|[1-9].*//p' "$work/answers" | sort -u) | xargs)" '' \
+	'each function gives some answer, so its sound values in sweep.sql reach its work'
 is "$(grep -a -A1 'terminated by signal' "$PGHOST/log")" '' 'no call crashes the server'
 
 # Bad data, limits, unsupported input, values that do not belong together, unknown names.

@@ -4,9 +4,10 @@ SET search_path = public, "3D shapes";
 CREATE TABLE cases (id serial PRIMARY KEY, type regtype, value text, is_sound boolean DEFAULT false);
 INSERT INTO cases (type, value, is_sound)
 SELECT type::regtype, value, true FROM (VALUES
-	('mesh', generate_mesh(1, 'box')::text),
+	('mesh', mesh_with_unit(generate_mesh(1, 'box'), 'm')::text),
 	('depth_image', (SELECT depth::text FROM render_views(generate_mesh(1, 'mug'), 1, 32))),
 	('photo', photo_read(thumbnail(generate_mesh(1, 'mug'), 32))::text),
+	('point_cloud', mesh_sample(mesh_with_unit(generate_mesh(1, 'box'), 'm'), 200)::text),
 	('shapevec', (SELECT vec::text FROM scans WHERE id = 1)),
 	('shapevec[]', (SELECT array_agg(vec)::text FROM scans WHERE id < 3)),
 	('shape_encoder', (SELECT encoder::text FROM shape_encoders)),
@@ -15,7 +16,7 @@ SELECT type::regtype, value, true FROM (VALUES
 	('confusion_matrix', (SELECT matrix::text FROM others LIMIT 1)),
 	('shape_pool', (SELECT pool_scores_add('', scores)::text FROM others LIMIT 1)),
 	('bytea', mesh_write(generate_mesh(1, 'box'), 'ply')::text),
-	('text', 'a'), ('int', '2'), ('bigint', '2'), ('real', '1'), ('float8', '1'), ('boolean', 'true'),
+	('text', 'a'), ('varchar', 'y'), ('int', '2'), ('bigint', '2'), ('real', '1'), ('float8', '1'), ('boolean', 'true'),
 	('jsonb', '{}'), ('real[]', '{{1,2},{3,4}}'), ('float8[]', '{{1,0,0},{0,1,0},{0,0,1}}'),
 	('bigint[]', '{1,1}'), ('int[]', '{1,1}'), ('numeric[]', '{1,2}')
 ) AS sound (type, value);
@@ -29,7 +30,7 @@ SELECT type, unnest(odd) FROM (VALUES
 	('{real}', '{0,-1,NaN,Infinity,-Infinity,3e38,1e-44}'),
 	('{float8}', '{0,-1,NaN,Infinity,-Infinity,1e308,1e-320}'),
 	('{boolean}', '{false}'),
-	('{text}', ARRAY['', '%s%n%s', 'é'' "\', repeat('é', 20000)]),
+	('{text,varchar}', ARRAY['', '%s%n%s', 'é'' "\', repeat('é', 20000)]),
 	('{bytea}', ARRAY['', '\x00', '\x89504e470d0a1a0a', 'OFF 2000000000 2000000000 0']),
 	('{jsonb}', ARRAY['null', '[]', '1', '{"": 1}', '{"seed": 1e400}', '{"views": [1]}', '{"seed": null}']),
 	('{real[],float8[],numeric[]}', ARRAY['{}', '{NULL}', '{0}', '{{NaN}}', '{{0,0,0},{0,0,0},{0,0,0}}', '[5:6]={1,2}',
@@ -68,24 +69,45 @@ CREATE VIEW arguments AS
 	WHERE pronamespace = '"3D shapes"'::regnamespace
 		AND NOT proargtypes::oid[] && '{internal,cstring}'::regtype[]::oid[];
 
-CREATE FUNCTION sound_value(a arguments) RETURNS text LANGUAGE sql RETURN CASE
-	WHEN a.type <> 'text'::regtype AND a.name IS DISTINCT FROM 'options' THEN
-		(SELECT format('(SELECT value::%s FROM public.cases WHERE id = %s)', type, id)
-		FROM cases WHERE type = a.type AND is_sound)
-	WHEN a.name = 'options' THEN '''{"words": 2, "views": 1, "samples": 200}''::jsonb'
-	WHEN a.name = 'model' AND a.proname IN ('embed', 'training_vectors') THEN '''small''::text'
-	WHEN a.name = 'model' THEN '''default''::text'
-	WHEN a.name = 'pooling' THEN '''vote''::text'
-	WHEN a.name = 'format' THEN CASE a.proname WHEN 'mesh_write' THEN '''ply''' ELSE '''png''' END
-	ELSE 'n::text'
-END;
+-- Arguments for which the sound value of their type will not do. The first row that matches counts.
+CREATE TABLE sound_arguments (id serial, functions text, name text, type regtype, value text);
+CREATE VIEW scene AS
+	SELECT depth_from_array(array_agg(distances ORDER BY y), fx => 100) AS scene
+	FROM (SELECT y, array_agg(CASE WHEN x / 20 = 1 AND y / 20 = 1 THEN 0.9 ELSE 1 END ORDER BY x)
+		FROM generate_series(0, 59) y, generate_series(0, 59) x GROUP BY y) AS rows (y, distances);
+INSERT INTO sound_arguments (functions, name, type, value) VALUES
+	('^train_(encoder|classifier)', 'options', 'jsonb', '{"words": 2, "views": 1, "samples": 200}'),
+	('^(embed|training_vectors)$', 'model', 'text', 'small'),
+	('', 'model', 'text', 'default'),
+	('', 'pooling', 'text', 'vote'),
+	('', 'unit', 'text', 'mm'),
+	('', 'up', 'text', 'y'),
+	('^(mesh|cloud)_', 'format', 'text', 'ply'),
+	('', 'format', 'text', 'png'),
+	('^builtin_encoder$', NULL, 'text', 'v1'),
+	('^photo_', NULL, 'bytea', thumbnail(generate_mesh(1, 'mug'), 32)::text),
+	('^depth_', NULL, 'bytea', (SELECT depth_write(scene, 'png')::text FROM scene)),
+	('^depth_objects$', NULL, 'depth_image', (SELECT scene::text FROM scene)),
+	('^cloud_to_depth$', NULL, 'point_cloud', (SELECT depth_to_cloud(scene)::text FROM scene)),
+	('^mesh_from_arrays$', NULL, 'int[]', '{{1,2,3}}'),
+	('^encoder_from_arrays$', 'means', 'real[]', array_fill(0.5, '{2,128}')::text),
+	('^shapevec_pool_', NULL, 'bytea', shapevec_pool_add(NULL, (SELECT vec FROM scans WHERE id = 1))::text),
+	('^retrieval_', NULL, 'bytea', retrieval_add(retrieval_add('\x00000000', 0, 'a', 1, 'a', 1), 0, 'a', 2, 'a', 1)::text);
+
+CREATE FUNCTION sound_value(a arguments) RETURNS text LANGUAGE sql RETURN coalesce(
+	(SELECT format('(SELECT value::%s FROM public.sound_arguments WHERE id = %s)', type, id) FROM sound_arguments s
+	WHERE a.proname ~ functions AND type = a.type AND (s.name IS NULL OR s.name = a.name) ORDER BY id LIMIT 1),
+	(SELECT format('(SELECT value::%s FROM public.cases WHERE id = %s)', type, id)
+	FROM cases WHERE type = a.type AND is_sound AND type <> 'text'::regtype),
+	'n::text');
 
 SET search_path = '';
-SELECT format('SELECT count(result::text) FROM (SELECT %s(%s) AS result FROM generate_series(1, %s) AS n) AS call;',
+SELECT format('SELECT %L, count(result::text) FROM (SELECT %s(%s) AS result FROM generate_series(1, %s) AS n) AS call;',
+	varied.proname,
 	format('"3D shapes".%I', varied.proname),
 	string_agg(
 		CASE WHEN a.is_optional THEN format('%I => ', a.name) ELSE '' END ||
-		CASE WHEN a.place = varied.place
+		CASE WHEN a.place = varied.place AND NOT cases.is_sound
 			THEN format('(SELECT value::%s FROM public.cases WHERE id = %s)', a.type, cases.id)
 			ELSE public.sound_value(a) END,
 		', ' ORDER BY a.place),

@@ -74,9 +74,9 @@ SELECT ok(pg_temp.holds(claim), claim)
 FROM regexp_split_to_table($$(mesh_try_read(stl)).mesh = mesh_read(stl) AND (mesh_try_read(stl)).error IS NULL
 	(mesh_try_read('x')).mesh IS NULL AND (mesh_try_read('x')).error LIKE '%format%'
 	(mesh_triangles(brick), mesh_area(brick), mesh_volume(brick)) = (12, 22, 6) AND mesh_unit(brick) IS NULL
-	mesh_bounds(brick)::text = '{{0,0,0},{1,2,3}}'
+	mesh_bounds(brick)::text = '{0,0,0,1,2,3}'
 	(SELECT deviation < 1e-4 AND abs(scale - 1) < 1e-4 AND NOT mirrored FROM mesh_compare(brick, brick))
-	(SELECT object = 1 AND depth_pixels(crop) = 400 AND box IS NOT NULL AND abs(centre[3] - 0.9) < 0.06 AND extent[1] BETWEEN 0.08 AND 0.13 FROM depth_objects(scene))
+	(SELECT object = 1 AND depth_pixels(crop) = 400 AND box = '{40,40,60,60}' AND abs(centre[3] - 0.95) < 0.001 AND abs(extent[3] - 0.1) < 0.001 FROM depth_objects(scene))
 	(SELECT array_agg(r.view) = '{1,2}' AND every(depth_width(r.depth) = 8) FROM render_views(mesh, 2, layout => 'icosahedron', size => 8) r)
 	(SELECT array_agg((x, y)) FROM keypoints(depth)) = (SELECT array_agg((x, y)) FROM descriptors(depth))
 	(SELECT array_agg(r.label) = '{box,torus}' AND abs(sum(probability) - 1) < 1e-5 FROM ranking(s) r)
@@ -85,7 +85,7 @@ FROM regexp_split_to_table($$(mesh_try_read(stl)).mesh = mesh_read(stl) AND (mes
 	('[3,0]'::shapevec <=> '[0,4]', '[3,0]'::shapevec <-> '[0,4]') = (1, 5)
 	vec::real[]::shapevec = vec::float8[]::shapevec AND vec::real[]::shapevec::real[] = vec::real[]
 	(model_info(encoder), model_info(classifier)) = (model_info('depth'), model_info('default'))
-	model_info(train_encoder(mesh, encoder_options(words => 2, pca => 4, views => 2))) -> 'options' @> '{"words": 2, "pca": 4}'
+	model_info(train_encoder(mesh, encoder_options(words => 2, pca => 4, views => 2))) -> 'recipe' @> '{"words": 2, "pca": 4}'
 	(classify(mesh), classify(depth, classifier), classify(photo, 'photo', 'vote'), classify(vec, classifier, 'max')) = ('box', 'box', 'box', 'box')
 	best_label(pool(s)) = 'box' AND pool(s) = pool(s, 'average') AND shapevec_subject(pool(vec)) = 'mesh'
 	(accuracy(label, label), accuracy(label, 'torus')) = (1, 0) AND confusion(label, label) = '1 NULL 1 box 1 .'$$, '\n\t') claim;
