@@ -2,8 +2,8 @@
 APT_BUILD += libjansson-dev libpq-dev libzip-dev zlib1g-dev
 APT_TEST += pgbouncer zip
 CLIENT = $(BUILD)/pgshape
-STEP_STRING_OBJ = $(BUILD)/src/client/files/step_string.o
-CLIENT_OBJS = $(patsubst %.c,$(BUILD)/%.o,$(filter src/client/%,$(SOURCES)))
+STEP_STRING_OBJ = $(BUILD)/src/importer/cad/step_string.o
+CLIENT_OBJS = $(patsubst %.c,$(BUILD)/%.o,$(filter src/client/%,$(SOURCES))) $(STEP_STRING_OBJ)
 
 .PHONY: client install-client uninstall-client
 all: $(CLIENT)

@@ -19,6 +19,8 @@ typedef struct Guess
 typedef struct Search
 {
 	PGconn *connection;
+	const Target *target;
+	const char *folder;
 	uint64_t hash;
 	Guess *guesses;
 	size_t count;
@@ -79,33 +81,43 @@ guess_from_depth(Search *search, const char *escaped_header)
 	guess(search, "isolated", depth.isolated ? "true" : "false");
 }
 
-static void
-guess_from_values(Search *search, const Target *target, const char *folder)
+/* Evaluates SQL on the rows that have the hash. */
+static const char *
+fact_of_rows(const Search *search, const char *expression)
 {
-	const char *schema = target->schema, *pattern = text_of("%% %016" PRIx64, search->hash);
-	const char *rows = text_of("FROM %s WHERE folder = $1 AND stamp LIKE $2 AND %s IS NOT NULL",
-							   target->table, target->kind->name);
-	const char *fact = NULL;
+	const Target *target = search->target;
+	const char *fact = first_field(run(
+		search->connection,
+		text_of("SELECT %s FROM %s WHERE folder = $1 AND stamp LIKE $2 AND %s IS NOT NULL LIMIT 1",
+				expression, target->table, target->kind->name),
+		search->folder, text_of("%% %016" PRIx64, search->hash), NULL));
 
-	if (target->kind->content == HOLDS_DEPTH)
-		fact = text_of("SELECT substr(%s.depth_image_send(depth), 1, %d) %s LIMIT 1", schema,
-					   DEPTH_HEADER_BYTES, rows);
-	else if (target->kind->content == HOLDS_PHOTO)
-		fact = text_of("SELECT max(greatest(%s.photo_width(photo), %s.photo_height(photo))) %s",
-					   schema, schema, rows);
-	else
-		fact = text_of("SELECT lower(substring(path FROM '[^.]*$')) %s LIMIT 1", rows);
-	fact = first_field(run(search->connection, fact, folder, pattern, NULL));
-	if (fact && target->kind->content == HOLDS_DEPTH)
-		guess_from_depth(search, fact);
-	else if (fact && target->kind->content == HOLDS_PHOTO)
+	if (!fact)
+		die("the table changed while it was being examined");
+	return fact;
+}
+
+static void
+guess_from_values(Search *search)
+{
+	const char *schema = search->target->schema;
+	const Kind *kind = search->target->kind;
+
+	if (kind->takes_format)
+		guess(search, "format", fact_of_rows(search, "lower(substring(path FROM '[^.]*$'))"));
+	if (kind->content == HOLDS_DEPTH)
+		guess_from_depth(search,
+						 fact_of_rows(search, text_of("substr(%s.depth_image_send(depth), 1, %d)",
+													  schema, DEPTH_HEADER_BYTES)));
+	if (kind->content == HOLDS_PHOTO)
 	{
-		guess(search, "size", fact);
+		guess(search, "size",
+			  fact_of_rows(search,
+						   text_of("max(greatest(%s.photo_width(photo), %s.photo_height(photo)))",
+								   schema, schema)));
 		guess(search, "background", "black");
 		guess(search, "background", "white");
 	}
-	else if (fact)
-		guess(search, "format", fact);
 }
 
 static bool
@@ -148,7 +160,7 @@ const Reading *
 recover_reading(PGconn *connection, const Target *target, const Arguments *arguments,
 				const char *folder, uint64_t hash)
 {
-	Search search = {connection, hash};
+	Search search = {connection, target, folder, hash};
 	json_t *options = given_options(arguments), *value;
 	const char *name, *as_given = "";
 
@@ -161,7 +173,7 @@ recover_reading(PGconn *connection, const Target *target, const Arguments *argum
 	}
 	if (hash64(as_given, strlen(as_given), 0) != hash)
 	{
-		guess_from_values(&search, target, folder);
+		guess_from_values(&search);
 		options = try_orders(&search, 0, 0);
 	}
 	return options ? reading_of(json_pack("{so}", "options", options)) : NULL;

@@ -1,7 +1,7 @@
 #include "client/files/references.h"
 
 #include "formats/signs.h"
-#include "client/files/step_string.h"
+#include "importer/cad/step_string.h"
 
 #include <ctype.h>
 #include <jansson.h>
