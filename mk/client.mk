@@ -28,5 +28,5 @@ uninstall-client:
 ifdef FUZZING
 $(BUILD)/client_references: PEER_LIBS = -ljansson
 $(BUILD)/client_references: $(STEP_STRING_OBJ) \
-	$(patsubst %,$(BUILD)/src/client/%.o,common/report common/text files/references)
+	$(patsubst %,$(BUILD)/src/client/%.o,common/core common/report common/text files/references)
 endif

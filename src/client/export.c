@@ -100,7 +100,7 @@ export_command(const Arguments *arguments)
 	Target target = find_target(connection, arguments);
 
 	if (arguments->thumbnail_size && (arguments->format || !target.kind->has_thumbnail))
-		misused("thumbnails are PNG images of meshes or depth images, and take no --format");
+		misused("thumbnails are PNG images, take no --format, and are not made of photos");
 
 	const char *format = arguments->thumbnail_size ? "png"
 						 : arguments->format       ? arguments->format

@@ -1,6 +1,6 @@
 #include "client/transfer.h"
 
-#include "base/standalone.h"
+#include "client/common/core.h"
 
 static void
 add(Transfer *transfer, Statement statement)
@@ -87,7 +87,6 @@ choose_format(void *arg)
 static char *
 refusal_of(const Load *load, const Transfer *transfer)
 {
-	static pthread_mutex_t core_lock = PTHREAD_MUTEX_INITIALIZER;
 	const Format *format = transfer->task->file->format;
 	Choice choice = {load->target.kind->content,
 					 {(uint8_t *) transfer->data.data, transfer->data.size},
@@ -96,13 +95,9 @@ refusal_of(const Load *load, const Transfer *transfer)
 
 	if (!format || !format->refusal || json_object_get(transfer->task->reading->options, "format"))
 		return NULL;
-	(void) pthread_mutex_lock(&core_lock);
-
-	bool refused = !attempt(choose_format, &choice, &failure) && failure.kind == UNSUPPORTED;
-
-	standalone_reset();
-	(void) pthread_mutex_unlock(&core_lock);
-	return refused ? text_of("%s. %s", failure.message, failure.hint) : NULL;
+	if (call_core(choose_format, &choice, &failure) || failure.kind != UNSUPPORTED)
+		return NULL;
+	return text_of("%s. %s", failure.message, failure.hint);
 }
 
 static void

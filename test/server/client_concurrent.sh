@@ -57,6 +57,10 @@ for jobs in 2 5; do
 	is "$(client load lib -t pooled$jobs -j $jobs "${pooled[@]}") $(right_rows pooled$jobs)" \
 		'108 loaded, 0 unchanged, 12 failed 108|12|120' "$jobs jobs through PgBouncer in transaction mode"
 done
+# These are so large that the first is answered while the next is still on its way.
+save large/0.stl "mesh_write(generate_mesh(1), 'stl')"
+for n in $(seq 99); do ln large/0.stl "large/$n.stl"; done
+is "$(timeout 300 pgshape load large -t large -j 2 "${pooled[@]}")" '100 loaded, 0 unchanged, 0 failed' 'large files through it'
 like "$(client load lib -t pooled2 --include '1?.obj' --vectors "${pooled[@]}")" ' 9 embedded' 'vectors through it'
 like "$(client export out -t pooled2 "${pooled[@]}")" '^108 written' 'export through it'
 finish

@@ -101,6 +101,13 @@ frame frames/a.pgm 500 && gzip frames/a.pgm && zip -qr frames.zip frames
 pgshape load frames.zip -k depth -q
 is "$(cameras depth_images)" 'frames/a.pgm.gz||0.5' 'depth images come packed too'
 
+mkdir clouds && printf '%s\n' '0 0 1' '2 0 1' '0 3 1' '0 0 5' >clouds/a.xyz && echo junk >clouds/b.ply
+like "$(client load clouds -k cloud --unit mm)" '^1 loaded, 0 unchanged, 1 failed' 'point clouds'
+like "$(client load clouds -k cloud -o view=sideways)" 'view.*status 1' 'a wrong option of theirs'
+pgshape export clouds-out -k cloud --format xyz -q
+is "$(xargs <clouds-out/a.xyz)" '0 0 1 2 0 1 0 3 1 0 0 5' 'they are exported as they came'
+like "$(client export clouds-out -t point_clouds --thumbnails)" '^1 written' 'and as thumbnails'
+
 mkdir bad
 truncate -s 50M huge.stl && zip -q bad/bomb.zip huge.stl lib/a.obj && gzip <huge.stl >bad/bomb.stl.gz
 zip -q0 bad/damaged.zip lib/a.obj && LC_ALL=C sed -i 's/v 2 0 0/v 4 0 0/' bad/damaged.zip
@@ -144,6 +151,7 @@ like "$(client load scene -t scene) $(areas scene)" ' 1 failed.*moved.gltf\|2' '
 step_part "plant/parts/l'écrou.stp" 2
 step_link plant/parts/sub.stp $'l\'\'\\X2\\00E9\\X0\\cr\nou.stp'
 step_link plant/top.stp parts/SUB.STP
+iconv -f UTF-8 -t UTF-16 plant/top.stp >utf16 && mv utf16 plant/top.stp
 step_link plant/circle.stp circle.stp
 pgshape load plant -t plant --exclude parts -q
 is "$(areas plant)" 'circle.stp| top.stp|2' 'a STEP assembly, through two levels of files that are excluded themselves'

@@ -9,7 +9,7 @@ const Kind kinds[] = {
 	 .takes_format = true, .has_thumbnail = true},
 	{"photo", HOLDS_PHOTO, "photo", "photos", "photo_read", "photo_write", "png"},
 	{"cloud", HOLDS_CLOUD, "point_cloud", "point_clouds", "cloud_read", "cloud_write", "ply",
-	 .takes_format = true, .takes_json = true},
+	 .takes_format = true, .takes_json = true, .has_thumbnail = true},
 	{0},
 };
 

@@ -1,5 +1,6 @@
 #include "client/files/references.h"
 
+#include "client/common/core.h"
 #include "formats/signs.h"
 #include "importer/cad/step_string.h"
 
@@ -127,26 +128,42 @@ find_documents(Bytes file, Strings *names)
 		}
 }
 
+typedef struct Search
+{
+	Bytes file;
+	Strings names;
+} Search;
+
+static void
+search_text(void *arg)
+{
+	Search *search = arg;
+	Bytes text = text_in_utf8(search->file);
+
+	if (after_symbol((const char *) text.data, end_of(text), "{"))
+		find_buffers(text, &search->names);
+	else if (has_mark(text, "ISO-10303-21"))
+		find_documents(text, &search->names);
+}
+
 Strings
 find_references(Bytes file)
 {
-	Strings names = {0};
+	Search search = {file};
 	uint32_t json_size;
 
-	if (starts_with(file, "\xef\xbb\xbf"))
-		file = (Bytes){file.data + 3, file.size - 3};
 	if (starts_with(file, "glTF") && file.size > GLB_JSON_OFFSET)
 	{
 		memcpy(&json_size, file.data + GLB_JSON_SIZE_OFFSET, sizeof(json_size));
 		find_buffers(
 			(Bytes){file.data + GLB_JSON_OFFSET, MIN(json_size, file.size - GLB_JSON_OFFSET)},
-			&names);
+			&search.names);
 	}
-	else if (after_symbol((const char *) file.data, end_of(file), "{"))
-		find_buffers(file, &names);
-	else if (has_mark(file, "ISO-10303-21"))
-		find_documents(file, &names);
-	return names;
+	else if (starts_with(file, "\xff\xfe") || starts_with(file, "\xfe\xff"))
+		(void) call_core(search_text, &search, &(Failure){0}); /* UTF-16 needs the core's memory */
+	else
+		search_text(&search);
+	return search.names;
 }
 
 char *
