@@ -42,8 +42,7 @@ guess(Search *search, const char *name, const char *value)
 	APPEND(search->guesses, search->count, ((Guess){name, value, argument}));
 }
 
-/* As people write it: with the fewest decimals that give this float, and a whole one as 525.0 too.
- */
+/* As people write it: with the fewest decimals that give this float, or as 525.0 if whole. */
 static void
 guess_number(Search *search, const char *name, float number)
 {

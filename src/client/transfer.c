@@ -35,8 +35,7 @@ has_statement(const Transfer *transfer, Statement statement)
 	return false;
 }
 
-/* Takes the error over. A lasting one gets a stamp, by which the next load leaves the file alone.
- */
+/* Takes the error over. A lasting one gets a stamp, so that the next load lets the file be. */
 static void
 record_failure(const Load *load, Transfer *transfer, char *error)
 {
@@ -219,8 +218,7 @@ is_fault_of_file(const PGresult *result)
 		   failed_with(result, "38");
 }
 
-/* A file may be too much for the server today. With no statement_timeout, a cancel is a person's.
- */
+/* The server may have more to spare next time. With no timeout set, a cancel is a person's. */
 static bool
 is_past_resources(const Load *load, const PGresult *result)
 {

@@ -1,5 +1,4 @@
-/* Where files come from: a folder, or a ZIP archive that stands for one. Names are relative to it.
- */
+/* Where files come from: a folder or a ZIP archive. Their names are relative to it. */
 #pragma once
 
 #include "client/files/archive.h"
