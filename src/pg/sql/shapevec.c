@@ -4,7 +4,6 @@
 #include <inttypes.h>
 
 #include "access/detoast.h"
-#include "access/heaptoast.h"
 #include "catalog/pg_type.h"
 #include "common/shortest_dec.h"
 #include "utils/array.h"
@@ -154,24 +153,13 @@ fetch_operand(FmgrInfo *site, int n, struct varlena *external)
 	return PointerGetDatum(last->value);
 }
 
-/* A heap page is filled from its end, which defeats the processor's own prefetching in a scan. */
-static inline void
-prefetch_next_row(const struct varlena *value)
-{
-	for (size_t back = 64; back <= MIN(VARSIZE(value), TOAST_TUPLE_THRESHOLD) + 64; back += 64)
-		__builtin_prefetch((const char *) value - back);
-}
-
 static inline ShapeVec
 operand(FunctionCallInfo fcinfo, int n)
 {
 	struct varlena *value = PG_GETARG_RAW_VARLENA_P(n);
 
 	if (!VARATT_IS_EXTENDED(value))
-	{
-		prefetch_next_row(value);
 		return shapevec_open((Bytes){(const uint8_t *) VARDATA(value), VARSIZE(value) - VARHDRSZ});
-	}
 	if (VARATT_IS_EXTERNAL_ONDISK(value))
 		return datum_shapevec(fetch_operand(fcinfo->flinfo, n, value));
 	return ARG_SHAPEVEC(n);
