@@ -28,7 +28,7 @@ FROM generate_series(0, 1) AS shard, (VALUES
 	('scan_labels', 'scan_labels'), ('object_labels', 'object_labels')
 ) AS tables (here, there) \gexec
 
--- A name is looked up on the server that runs the call, so each shard needs the classifiers.
+-- The views on a shard look up their model's name there, so each shard needs the classifiers.
 CREATE FOREIGN TABLE classifiers_0 (name text, classifier shape_classifier)
 	SERVER shard0 OPTIONS (table_name 'shape_classifiers');
 CREATE FOREIGN TABLE classifiers_1 (name text, classifier shape_classifier)
