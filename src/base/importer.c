@@ -258,16 +258,19 @@ ask_importer_at(const char *path, const ImportRequest *request, double seconds)
 	return child.reply;
 }
 
-/* OpenCASCADE takes long to load and is optional, so its jobs have a program of their own. */
 static const char *
-program_for(const char *job)
+beside_importer(const char *program)
 {
 	const char *importer = host_importer_path(), *slash = strrchr(importer, '/');
 
-	if (!needs_cad(job))
-		return importer;
+	return text_printf("%.*s%s", slash ? (int) (slash + 1 - importer) : 0, importer, program);
+}
 
-	char *path = text_printf("%.*spgshape_cad", slash ? (int) (slash + 1 - importer) : 0, importer);
+/* OpenCASCADE takes long to load and is optional, so its jobs have a program of their own. */
+static const char *
+cad_program(void)
+{
+	const char *path = beside_importer("pgshape_cad");
 
 	if (access(path, F_OK) != 0)
 		fail_hint(
@@ -280,14 +283,15 @@ program_for(const char *job)
 Reply
 ask_importer(const ImportRequest *request)
 {
-	return ask_importer_at(program_for(request->job), request,
+	return ask_importer_at(needs_cad(request->job) ? cad_program() : host_importer_path(), request,
 						   importer_seconds(request->file.size + request->archive.size));
 }
 
 Bytes
 run_importer(const char *job, Bytes file)
 {
-	Reply reply = ask_importer(&(ImportRequest){job, file});
+	Reply reply = ask_importer_at(beside_importer("pgshape_images"), &(ImportRequest){job, file},
+								  importer_seconds(file.size));
 
 	if (reply.kind != REPLY_VALUE)
 		reject_reply();

@@ -1,7 +1,8 @@
 /*
  * Runs a job on untrusted bytes in an importer: a child process that holds large third-party
- * parsers, and that can do nothing but read its request, compute and reply. pgshape_importer has
- * the jobs in importer/jobs.c, and pgshape_cad those that need OpenCASCADE.
+ * parsers, and that can do nothing but read its request, compute and reply. pgshape_importer reads
+ * meshes, pgshape_cad those that need OpenCASCADE, and pgshape_images images. The main.c of each
+ * lists its jobs.
  *
  * The child gets one socket as its standard input and output. It reads a RequestHeader, the file
  * and the archive. It writes a ReplyHeader, and a body of the kind that the header names.
@@ -86,7 +87,7 @@ Reply ask_importer(const ImportRequest *request);
 /* The same, with another program or deadline. */
 Reply ask_importer_at(const char *path, const ImportRequest *request, double seconds);
 
-/* For a job that takes no options, and returns a value. */
+/* For a job of pgshape_images, which takes no options and returns a value. */
 Bytes run_importer(const char *job, Bytes file);
 
 /* Fails if the reply is malformed, or tells of a failure. */

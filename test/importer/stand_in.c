@@ -104,6 +104,13 @@ misbehave(const char *name, Bytes input)
 		claim(REPLY_FAILURE, sizeof(garbled));
 		send_bytes(&garbled, sizeof(garbled));
 	}
+	if (ASKED("notice"))
+		notice("left out\nsomething");
+	for (int i = 0; ASKED("chatter") && i <= MAX_NOTICES; i++)
+	{
+		claim(REPLY_NOTICE, 1);
+		send_bytes("!", 1);
+	}
 	if (ASKED("hang"))
 		hang();
 	if (ASKED("flood"))

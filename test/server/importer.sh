@@ -11,7 +11,7 @@ find $models/{3DS,3MF,AC,AMF,ASE,Collada,DXF,FBX,glTF,glTF2,LWO,MS3D,OBJ,OFF,PLY
 sql "CREATE TABLE results AS SELECT path, r.* FROM models, mesh_try_read(pg_read_binary_file(path), path) r"
 is "$(sql "SELECT count(mesh) > 150 FROM results")" t "most of Assimp's test models load"
 is "$(sql "SELECT path, error FROM results WHERE error !~
-	'no faces|is empty|outside (buffer|file)|Draco|version 1|infinite|^invalid|damaged or unsupported: (LWO|FBX)'")" \
+	'no faces|is empty|outside file|version 1|infinite|^invalid|damaged or unsupported: LWO|^FBX.*damaged'")" \
 	"" "the others get an error that names the cause"
 
 start_server own
@@ -41,6 +41,8 @@ like "$(after '' 'boast flood')" "ERROR:  the importer sent a malformed reply$cl
 like "$(after '' forge)" "ERROR:  invalid mesh$clean" 'a forged mesh'
 like "$(after 'SET statement_timeout = 300' hang)" "ERROR: .*statement timeout$clean" 'a hang'
 like "$(sql "SELECT (mesh_try_read('crash', 'fbx')).error")" crashed 'mesh_try_read reports a crash'
+like "$(after 'SET client_min_messages = notice' notice)" 'NOTICE:  left out something' 'a notice reaches the user, on one line'
+fails "SELECT mesh_try_read('unlinked', 'fbx')" 'could not start' 'mesh_try_read raises a missing library'
 fails "SET statement_timeout = 300; SELECT mesh_try_read('hang', 'fbx')" timeout \
 	'mesh_try_read lets a cancel through'
 
@@ -60,4 +62,8 @@ stop() {
 is "$(stop pg_cancel_backend)" gone 'a cancel reaps the child'
 is "$(stop pg_terminate_backend)" gone 'so does the end of the backend'
 is "$(sql "$checkpointer")" "$started" 'the server never restarted'
+
+rm "$PGHOST/root$("$PG_CONFIG" --pkglibdir)"/pgshape_{importer,cad} -f
+fails "SELECT mesh_try_read('x', 'fbx')" 'could not start' 'mesh_try_read raises a missing importer'
+fails "SELECT mesh_try_read('ISO-10303-21;')" OpenCASCADE 'and a build without OpenCASCADE'
 finish

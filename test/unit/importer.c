@@ -84,6 +84,23 @@ deaths_are_errors(void **state)
 	check_failure((Call){"x", TEXT_BYTES("quit"), 100}, "exit code 3");
 }
 
+static FailureKind
+kind_of_failure(const char *request)
+{
+	Failure failure;
+
+	assert_false(attempt(call_stand_in, &(Call){"x", TEXT_BYTES(request), 100}, &failure));
+	return failure.kind;
+}
+
+static void
+the_file_or_the_server_is_blamed(void **state)
+{
+	assert_int_equal(kind_of_failure("crash"), OUTSIDE_FAULT);
+	assert_int_equal(kind_of_failure("greedy"), PAST_LIMIT);
+	assert_int_equal(kind_of_failure("unlinked"), SERVER_FAULT);
+}
+
 static void
 hangs_end_at_the_deadline(void **state)
 {
@@ -97,6 +114,7 @@ floods_and_lies_are_refused(void **state)
 {
 	check_failure((Call){"x", TEXT_BYTES("flood"), 100}, "malformed reply");
 	check_failure((Call){"x", TEXT_BYTES("boast flood"), 100}, "malformed reply");
+	check_failure((Call){"x", TEXT_BYTES("chatter"), 100}, "malformed reply");
 	check_failure((Call){"x", TEXT_BYTES("promise"), 100}, "the importer");
 }
 
@@ -130,6 +148,7 @@ main(void)
 		cmocka_unit_test(large_input_comes_back_whole),
 		cmocka_unit_test(failures_are_relayed),
 		cmocka_unit_test(deaths_are_errors),
+		cmocka_unit_test(the_file_or_the_server_is_blamed),
 		cmocka_unit_test(hangs_end_at_the_deadline),
 		cmocka_unit_test(floods_and_lies_are_refused),
 		cmocka_unit_test(the_sandbox_allows_nothing),

@@ -1,5 +1,5 @@
 /* The formats that the importer reads. */
-#include "support/mesh_checks.h"
+#include "support/scene_checks.h"
 
 #include "importer/zip_of.h"
 #include "mesh/builder.h"
@@ -46,15 +46,6 @@ as_3mf(Bytes model)
 }
 
 static void
-assert_reads(Bytes file, uint32_t triangles, double area, const double bounds[6], const char *unit)
-{
-	Mesh mesh = mesh_read(file, NULL);
-
-	assert_mesh(&mesh, triangles, area, bounds);
-	assert_string_equal(mesh.unit, unit);
-}
-
-static void
 gltf_features(void **state)
 {
 	Bytes plain = gltf_with("'nodes':[{'mesh':0}]");
@@ -75,7 +66,6 @@ gltf_features(void **state)
 	assert_refused(replaced(plain, "data:;base64,AAAAAgAAAAEA", "a.bin"), NULL,
 				   "outside file \"a.bin\"");
 	assert_refused(replaced(plain, "\"count\":3", "\"count\":6"), NULL, "past the end");
-	assert_refused(gltf_with("'extensionsRequired':['KHR_draco_mesh_compression']"), NULL, "Draco");
 	assert_refused(gltf_with("'extensionsRequired':['EXT_meshopt_compression']"), NULL, "meshopt");
 	assert_refused((Bytes){plain.data, plain.size - 9}, NULL, "truncated");
 }
@@ -205,12 +195,81 @@ files_keep_their_own_axes(void **state)
 static void
 rounding_to_floats_is_not_silent(void **state)
 {
-	Bytes dxf = TEXT_BYTES(
-		"0\nSECTION\n2\nENTITIES\n0\n3DFACE\n10\nX0\n20\n0\n30\n0\n11\nX2\n21\n0\n31\n0\n"
-		"12\nX0\n22\n1\n32\n0\n13\nX0\n23\n1\n33\n0\n0\nENDSEC\n0\nEOF\n");
+	Bytes x3d = TEXT_BYTES("<X3D><Scene><Shape><IndexedFaceSet coordIndex='0 1 2 -1'><Coordinate "
+						   "point='#0 0 0 #2 0 0 #0 1 0'/></IndexedFaceSet></Shape></Scene></X3D>");
 
-	assert_reads(replaced(dxf, "\nX", "\n"), 1, 1, (double[]){0, 0, 0, 2, 1, 0}, "");
-	assert_refused(replaced(dxf, "\nX", "\n540000"), NULL, "too far from the origin");
+	assert_reads(replaced(x3d, "#", ""), 1, 1, (double[]){0, 0, 0, 2, 1, 0}, "");
+	assert_refused(replaced(x3d, "#", "540000"), NULL, "too far from the origin");
+}
+
+static Bytes
+collada_with(const char *numbers, const char *accessor, const char *faces, const char *nodes)
+{
+	return TEXT_BYTES(formatted(
+		"<COLLADA><library_geometries><geometry id='g'><mesh><source id='s'><float_array id='a'>%s"
+		"</float_array><technique_common><accessor source='#a' %s</accessor></technique_common>"
+		"</source><vertices><input semantic='POSITION' source='#s'/></vertices><polygons>"
+		"<input semantic='VERTEX' offset='0'/>%s</polygons></mesh></geometry></library_geometries>"
+		"<library_visual_scenes><visual_scene>%s</visual_scene></library_visual_scenes></COLLADA>",
+		numbers, accessor, faces, nodes ? nodes : "<node><instance_geometry url='#g'/></node>"));
+}
+
+#define XYZ "<param name='X'/><param name='Y'/><param name='Z'/>"
+
+static void
+collada_accessors(void **state)
+{
+	static const char *const cases[][2] = {
+		{"9 9 0 0 0 9 9 2 0 0 9 9 0 1 0", "stride='5' offset='2'>" XYZ},
+		{"9 0 0 9 0 9 2 0 9 0 9 0 1 9 0",
+		 "stride='5'><param/><param name='X'/><param name='Y'/><param name=''/><param name='Z'/>"},
+		{"0 0 0 2 0 0 0 1 0 9", "count='3' stride='3'><param/><param/><param/>"}};
+
+	for (size_t i = 0; i < COUNT_OF(cases); i++)
+		assert_reads(collada_with(cases[i][0], cases[i][1], "<p>0 1 2</p>", NULL), 1, 1,
+					 (double[]){0, 0, 0, 2, 1, 0}, "meter");
+	assert_refused(collada_with("0 0 0 2 0 0 0 1", "count='3'>" XYZ, "<p>0 1 2</p>", NULL), NULL,
+				   "ends within a vertex");
+}
+
+/* An upright 9 x 9 plate with 16 unit holes, which are wound both ways. */
+static void
+collada_holes(void **state)
+{
+	Writer numbers = {0}, faces = {0};
+
+	append_text(&numbers, "0 0 0 0 9 0 0 9 9 0 0 9");
+	append_text(&faces, "<ph><p>0 1 2 3</p>");
+	for (int i = 0; i < 16; i++)
+	{
+		int y = 1 + i % 4 * 2, z = 1 + i / 4 * 2, v = 4 + 4 * i;
+
+		append_text(&numbers, " 0 %d %d 0 %d %d 0 %d %d 0 %d %d", y, z, y + 1, z, y + 1, z + 1, y,
+					z + 1);
+		append_text(&faces, "<h>%d %d %d %d</h>", v, v + (i % 3 ? 1 : 3), v + 2,
+					v + (i % 3 ? 3 : 1));
+	}
+	write_raw(&numbers, "", 1);
+	write_raw(&faces, "</ph>", 6);
+
+	Bytes file = collada_with((char *) numbers.data, ">" XYZ, (char *) faces.data, NULL);
+
+	assert_reads(file, 68 + 2 * 16 - 2, 81 - 16, (double[]){0, 0, 0, 0, 9, 9}, "meter");
+	assert_refused(replaced(file, "<h>4 ", "<h>68 "), NULL, "out of range");
+}
+
+static void
+collada_parts(void **state)
+{
+	Bytes file = collada_with(
+		"0 0 0 2 0 0 0 1 0", ">" XYZ, "<p>0 1 2</p>",
+		"<node id='n' name='Gr\xc3\xbcn'><instance_geometry url='#g'/><instance_geometry "
+		"url='#g'/></node>"
+		"<node name='copy'><translate>0 0 5</translate><instance_node url='#n'/></node>"
+		"<node name='single'><scale>1 3 1</scale><instance_geometry url='#g'/></node>");
+	Parts parts = assert_parts(file, "Gr\xc3\xbcn x2, single x1");
+
+	assert_int_equal(parts.items[0].mesh.triangle_count, 2);
 }
 
 /* Node i holds node i - 1 so many times. */
@@ -288,6 +347,62 @@ bombs_are_refused(void **state)
 				   "decompresses to more");
 }
 
+/* Each level holds the one below ten times, which makes ten million triangles of a few bytes. */
+static Bytes
+tenfold(const char *start, const char *open, const char *use, const char *close, const char *end)
+{
+	Writer text = {0};
+
+	append_text(&text, "%s", start);
+	for (int level = 1; level <= 7; level++)
+	{
+		Bytes below = replaced(TEXT_BYTES(use), "$", formatted("%d", level - 1));
+		Bytes head = replaced(TEXT_BYTES(open), "$", formatted("%d", level));
+
+		write_raw(&text, head.data, head.size);
+		for (int i = 0; i < 10; i++)
+			write_raw(&text, below.data, below.size);
+		append_text(&text, "%s", close);
+	}
+	write_raw(&text, end, strlen(end) + 1);
+	return (Bytes){text.data, text.size - 1};
+}
+
+static void
+copies_are_counted_before_they_are_made(void **state)
+{
+	const Bytes files[] = {
+		as_3mf(tenfold("<model><resources>" OBJECT_TRIANGLE, "<object id='$'><components>",
+					   "<component objectid='$'/>", "</components></object>",
+					   "</resources><build><item objectid='7'/></build></model>")),
+		tenfold("<amf><object id='0'><vertex><x>0</x><y>0</y><z>0</z></vertex><volume><triangle>"
+				"<v1>0</v1><v2>0</v2><v3>0</v3></triangle></volume></object>",
+				"<constellation id='$'>", "<instance objectid='$'/>", "</constellation>", "</amf>"),
+		tenfold("0\nSECTION\n0\nBLOCK\n2\n0\n0\n3DFACE\n11\n1\n22\n1\n0\nENDBLK\n",
+				"0\nBLOCK\n2\n$\n", "0\nINSERT\n2\n$\n", "0\nENDBLK\n",
+				"0\nINSERT\n2\n7\n0\nENDSEC\n0\nEOF\n"),
+		TEXT_BYTES("0\nSECTION\n0\nINSERT\n2\nA\n70\n30000\n71\n30000\n0\nENDSEC\n0\nEOF\n"),
+		tenfold("<X3D><Scene><Shape DEF='n0'><Box/></Shape>", "<Group DEF='n$'>",
+				"<Group USE='n$'/>", "</Group>", "</Scene></X3D>"),
+		collada_with("0 0 0 2 0 0 0 1 0", ">" XYZ, "<p>0 1 2</p>",
+					 (const char *) tenfold("<node id='0'><instance_geometry url='#g'/></node>",
+											"<node id='$'>", "<instance_node url='#$'/>", "</node>",
+											"")
+						 .data),
+		gltf_chain(23, 2, "'mesh':0"),
+		replaced(
+			gltf_with("'extras':0"), "\"bufferView\":0,\"componentType\":5121,\"count\":3",
+			"\"componentType\":5126,\"count\":50000000,\"sparse\":{\"values\":{\"bufferView\":0},"
+			"\"indices\":{\"bufferView\":0,\"componentType\":5121}}"),
+		zip_of(1, (const char *[]){"a.dae"}, (Bytes[]){repeated("<COLLADA>", "<a/>", 5000000)})};
+
+	for (size_t i = 0; i < COUNT_OF(files); i++)
+	{
+		assert_refused(files[i], NULL, "repeats more than the limit");
+		assert_parts_refused(files[i], "repeats more than the limit");
+	}
+}
+
 int
 main(void)
 {
@@ -295,11 +410,15 @@ main(void)
 		cmocka_unit_test(gltf_features),
 		cmocka_unit_test(parts_of_a_3mf),
 		cmocka_unit_test(collada_as_it_is_saved),
+		cmocka_unit_test(collada_accessors),
+		cmocka_unit_test(collada_holes),
+		cmocka_unit_test(collada_parts),
 		cmocka_unit_test(our_scene_readers_agree_with_assimp),
 		cmocka_unit_test(files_keep_their_own_axes),
 		cmocka_unit_test(rounding_to_floats_is_not_silent),
 		cmocka_unit_test(primitives_may_share_many_positions),
 		cmocka_unit_test(bombs_are_refused),
+		cmocka_unit_test(copies_are_counted_before_they_are_made),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

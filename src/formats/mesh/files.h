@@ -18,9 +18,3 @@ typedef struct MeshFile
 MeshFile identify_mesh(Bytes file, const char *name);
 
 Bytes mesh_write(const Mesh *mesh, const char *name);
-
-/* Whether the file name has the extension of a mesh or CAD format, even one that we must refuse. */
-bool is_mesh_file_name(const char *name);
-
-/* In any letter case. Each in the list stands between spaces: " jpg jpeg ". */
-bool has_extension_among(const char *name, const char *extensions);

@@ -29,17 +29,3 @@ identify_mesh(Bytes file, const char *name)
 			found.read = readers[i].read;
 	return found;
 }
-
-bool
-is_mesh_file_name(const char *name)
-{
-	return format_of_file_name(HOLDS_MESH, name) != NULL;
-}
-
-bool
-has_extension_among(const char *name, const char *extensions)
-{
-	const char *dot = strrchr(name, '.');
-
-	return strcasestr(extensions, text_printf(" %s ", dot ? dot + 1 : name)) != NULL;
-}

@@ -17,8 +17,8 @@
 
 #define MAX_INSTANCES ((size_t) 4 * MAX_TRIANGLES)
 
-/* A placement in a list of parts costs as much memory as this many triangles. */
-#define PLACEMENT_COST 5
+/* An instance in a list that grows costs as much memory as this many triangles. */
+#define INSTANCE_COST 5
 
 /* Totals stop here, far past every limit, so that they cannot overflow. */
 #define COUNTLESS ((size_t) 1 << 48)
@@ -60,6 +60,43 @@ add_instance(Node *parent, Node *child, Affine map)
 	parent->instances[parent->instance_count++] = (Instance){child, map};
 }
 
+/* Quarter turns are exact, so that faces which were level stay so. */
+static Affine
+axis_rotation(int axis, double degrees)
+{
+	double c = cos(degrees * M_PI / 180), s = sin(degrees * M_PI / 180);
+	bool is_square = fmod(degrees, 90) == 0;
+	int i = (axis + 1) % 3, k = (axis + 2) % 3;
+	Affine map = IDENTITY_AFFINE;
+
+	map.m[i][i] = map.m[k][k] = is_square ? rint(c) : c;
+	map.m[k][i] = is_square ? rint(s) : s;
+	map.m[i][k] = -map.m[k][i];
+	return map;
+}
+
+Affine
+euler_rotation(const double degrees[3], const char *order)
+{
+	Affine map = IDENTITY_AFFINE;
+
+	for (; *order; order++)
+	{
+		Affine turn = axis_rotation(*order - 'x', degrees[*order - 'x']);
+
+		map = affine_product(&turn, &map);
+	}
+	return map;
+}
+
+Affine
+moved_by(Affine map, const double move[3])
+{
+	for (int axis = 0; axis < 3; axis++)
+		map.m[axis][3] += move[axis];
+	return map;
+}
+
 void
 check_nesting(int depth, const char *format)
 {
@@ -80,6 +117,12 @@ check_copies(const Request *request, size_t count, const char *format)
 						request->packed_size, limit),
 			request->options.parts ? "" : "mesh_parts gives each part once.",
 			"%s file repeats more than the limit for a file of its size", format);
+}
+
+void
+check_instances(const Request *request, size_t count, const char *format)
+{
+	check_copies(request, INSTANCE_COST * MIN(count, COUNTLESS), format);
 }
 
 /* Drops the instances that hold no triangles, since there may be exponentially many of them. */
@@ -225,7 +268,7 @@ distinct_parts(Scene *scene, Node *root)
 {
 	size_t placements = 0;
 
-	check_copies(scene->request, PLACEMENT_COST * root->totals.instances, scene->format);
+	check_instances(scene->request, root->totals.instances, scene->format);
 	scene->last = &scene->first;
 	list_placements(scene, root, &IDENTITY_AFFINE, "");
 

@@ -44,14 +44,23 @@ struct Node
 Node *new_node(void);
 void add_instance(Node *parent, Node *child, Affine map);
 
+/* Turns about the fixed axes by so many degrees each, in an order such as "xyz". */
+Affine euler_rotation(const double degrees[3], const char *order);
+
+/* The map, and then a move. */
+Affine moved_by(Affine map, const double move[3]);
+
 /* Fails past MAX_NESTING. */
 void check_nesting(int depth, const char *format);
 
 /*
- * A few bytes can ask for any number of copies. This fails if `count` more vertices, triangles or
- * instances are out of proportion to the file. Call it before making them.
+ * A few bytes can ask for any number of copies. This fails if `count` more vertices or triangles
+ * are out of proportion to the file. Call it before making them.
  */
 void check_copies(const Request *request, size_t count, const char *format);
+
+/* The same for instances or nodes, which take more memory. */
+void check_instances(const Request *request, size_t count, const char *format);
 
 /*
  * One mesh of every instance, or the distinct parts, as the request asks. Cycles and scenes past

@@ -3,6 +3,7 @@
 #include "base/standalone.h"
 #include "importer/common/sandbox.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -94,4 +95,13 @@ serve(Job *job, size_t base_memory)
 	}
 	send_reply(service.reply);
 	_exit(EXIT_SUCCESS);
+}
+
+int
+serve_if_started(int argc, Job *job, size_t base_memory)
+{
+	if (argc == 2)
+		serve(job, base_memory);
+	(void) fputs("This program is a part of the pgshape extension, which starts it.\n", stderr);
+	return 2;
 }

@@ -2,7 +2,7 @@
 #include "importer/mesh/xml.h"
 #include "importer/common/directory.h"
 #include "importer/mesh/readers.h"
-#include "importer/common/scene.h"
+#include "importer/mesh/3mf_settings.h"
 
 #include <strings.h>
 
@@ -11,10 +11,12 @@
 
 typedef struct Object
 {
-	Node node;
+	Node node; /* first, so that a node that is placed is an object */
 	const char *id;
 	struct Part *part;
 	bool defined;
+	bool is_helper; /* no part of the shape, unless a slicer's settings give it a role */
+	ObjectSettings *settings;
 	struct Object *next;
 } Object;
 
@@ -31,11 +33,14 @@ typedef struct Package
 	Part *first_part, *last_part; /* the root, and then those that are referred to */
 	Object *all_objects;
 	Node build;
+	const Request *request;
+	size_t items; /* objects and references so far */
 
 	/* Where the parser is. */
 	Part *part;
 	Object *object;
-	bool in_mesh;
+	bool in_mesh, in_cura_role;
+	XmlText text;
 } Package;
 
 static Part *
@@ -57,6 +62,7 @@ part_named(Package *package, const char *name)
 static Object *
 object_named(Package *package, Part *part, const char *id)
 {
+	check_instances(package->request, ++package->items, FORMAT);
 	if (!id)
 		fail(BAD_DATA, "invalid " FORMAT " file: an object, item or component has no id");
 
@@ -64,7 +70,7 @@ object_named(Package *package, Part *part, const char *id)
 
 	if (!*object)
 		*object = package->all_objects = mem_copy(
-			&(Object){.id = copy_text(id), part, false, package->all_objects}, 1, sizeof(Object));
+			&(Object){.id = copy_text(id), part, .next = package->all_objects}, 1, sizeof(Object));
 	return *object;
 }
 
@@ -98,11 +104,9 @@ start_in_mesh(MeshBuilder *builder, const char *name, const char **attributes)
 		Face face = {0};
 
 		for (int k = 0; k < 3; k++)
-		{
-			Scanner scanner = xml_scanner(xml_attribute(attributes, corners[k]), FORMAT);
-
-			builder_corner(builder, &face, scan_count(&scanner, "a vertex index"));
-		}
+			builder_corner(
+				builder, &face,
+				xml_count(xml_attribute(attributes, corners[k]), FORMAT, "a vertex index"));
 	}
 	else if (strcmp(name, "vertex") == 0)
 	{
@@ -116,7 +120,7 @@ start_in_mesh(MeshBuilder *builder, const char *name, const char **attributes)
 				  FORMAT " file has a beam lattice, which is not supported");
 }
 
-/* Slicers give the type "other" to modifiers and blockers, which are no part of the shape. */
+/* Bambu Studio gives the type "other" to all but solid volumes. */
 static void
 start_object(Package *package, const char **attributes)
 {
@@ -126,7 +130,29 @@ start_object(Package *package, const char **attributes)
 	if (object->defined)
 		fail(BAD_DATA, "invalid " FORMAT " file: two objects have the id \"%.40s\"", object->id);
 	object->defined = true;
-	package->object = type && strcmp(type, "other") == 0 ? NULL : object;
+	object->is_helper = type && strcmp(type, "other") == 0;
+	if (xml_attribute(attributes, "name"))
+		object->node.name = copy_text(xml_attribute(attributes, "name"));
+	package->object = object;
+}
+
+/* Cura marks a helper with one of these settings, whose text is then "True". */
+static bool
+is_cura_role(const char *name)
+{
+	static const char *const roles[] = {"cura:anti_overhang_mesh", "cura:cutting_mesh",
+										"cura:infill_mesh", "cura:support_mesh"};
+
+	for (size_t i = 0; name && i < COUNT_OF(roles); i++)
+		if (strcmp(name, roles[i]) == 0)
+			return true;
+	return false;
+}
+
+static void
+on_text(void *arg, Bytes text)
+{
+	xml_append(&((Package *) arg)->text, text);
 }
 
 static void
@@ -146,6 +172,8 @@ on_start(void *arg, const char *name, const char **attributes)
 		return;
 	else if (strcmp(name, "mesh") == 0)
 		package->in_mesh = true;
+	else if (strcmp(name, "metadata") == 0)
+		package->in_cura_role = is_cura_role(xml_attribute(attributes, "name"));
 	else if (strcmp(name, "component") == 0)
 		add_reference(package, &package->object->node, attributes);
 	else if (strcmp(name, "booleanshape") == 0 || strcmp(name, "displacementmesh") == 0 ||
@@ -161,6 +189,12 @@ on_end(void *arg, const char *name)
 
 	if (package->in_mesh)
 		package->in_mesh = strcmp(name, "mesh") != 0;
+	else if (package->in_cura_role)
+	{
+		package->object->is_helper |= strcasecmp(xml_text(&package->text), "true") == 0;
+		package->in_cura_role = false;
+		package->text.size = 0;
+	}
 	else if (strcmp(name, "object") == 0)
 		package->object = NULL;
 }
@@ -194,19 +228,88 @@ finish_object(Object *object, double root_unit)
 			node->instances[i].map.m[row][3] *= factor;
 }
 
-static void
-stream_part(Archive *archive, const char *name, const XmlHandlers *handlers)
+/*
+ * The components of an object as volumes. The settings name each by its object, and where several
+ * share one, they are in the same order.
+ */
+static Volumes
+component_volumes(const Node *node, const ObjectSettings *settings)
 {
-	archive_start(archive, name);
-	xml_stream(archive_read, archive, handlers);
+	const Volumes *parts = &settings->parts;
+	Volume **later = mem_alloc(parts->count, sizeof(Volume *)); /* the next with the same id */
+	Directory unmatched = {0};
+	Volumes volumes = {0};
+
+	for (size_t i = parts->count; i-- > 0;)
+	{
+		void **first = directory_item(&unmatched, "", settings->ids[i]);
+
+		later[i] = *first;
+		*first = &parts->items[i];
+	}
+	for (size_t i = 0; i < node->instance_count; i++)
+	{
+		const Object *component = (const Object *) node->instances[i].node;
+		Volume **part = (Volume **) directory_item(&unmatched, "", component->id);
+		Volume *volume = add_volume(&volumes);
+
+		*volume = *part ? **part : (Volume){component->is_helper ? ROLE_HELPER : ROLE_SOLID};
+		volume->instance = node->instances[i];
+		*part = *part ? later[*part - parts->items] : NULL;
+	}
+	return volumes;
+}
+
+static void
+drop_helpers(Node *node)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < node->instance_count; i++)
+		if (!((const Object *) node->instances[i].node)->is_helper)
+			node->instances[kept++] = node->instances[i];
+	node->instance_count = kept;
+}
+
+static void
+apply_settings(Package *package, ObjectSettings *list)
+{
+	Slicing slicing = {package->request, FORMAT};
+
+	for (; list; list = list->next)
+	{
+		Object *object = *directory_item(&package->objects, package->first_part->name, list->id);
+
+		if (object && !object->settings)
+			object->settings = list;
+	}
+	for (Object *object = package->all_objects; object; object = object->next)
+		if (!object->settings || object->settings->parts.count == 0)
+			drop_helpers(&object->node);
+	for (Object *object = package->all_objects; object; object = object->next)
+	{
+		ObjectSettings *settings = object->settings;
+
+		if (!settings)
+			continue;
+		object->node.name = settings->name ? settings->name : object->node.name;
+		if (object->node.instance_count == 0)
+			apply_ranges(&slicing, &object->node, &settings->ranges);
+		else if (settings->parts.count > 0)
+		{
+			Volumes volumes = component_volumes(&object->node, settings);
+
+			apply_instances(&slicing, &object->node, &volumes);
+		}
+	}
 }
 
 static Part *
 root_part(Package *package, Archive *archive)
 {
 	if (archive_find(archive, "_rels/.rels"))
-		stream_part(archive, "_rels/.rels",
-					&(XmlHandlers){FORMAT, NULL, on_relationship, .arg = package});
+		xml_stream_member(archive, "_rels/.rels",
+						  &(XmlHandlers){FORMAT, NULL, on_relationship, .arg = package});
 	return package->first_part;
 }
 
@@ -220,19 +323,22 @@ Reply
 import_3mf(const Request *request)
 {
 	Archive *archive = request->archive;
-	Package package = {0};
+	Package package = {.request = request};
 	Part *root = root_part(&package, archive);
 
 	root = root ? root : part_named(&package, USUAL_ROOT);
 	package.part = root;
 	do
-		stream_part(archive, package.part->name,
-					&(XmlHandlers){FORMAT, NULL, on_start, on_end, .arg = &package});
+		xml_stream_member(archive, package.part->name,
+						  &(XmlHandlers){FORMAT, NULL, on_start, on_end, on_text, &package,
+										 &package.in_cura_role});
 	while ((package.part = package.part->next));
 	for (Object *object = package.all_objects; object; object = object->next)
 		finish_object(object, root->metres_per_unit);
+	apply_settings(&package, read_3mf_settings(archive));
 	if (package.build.instance_count == 0)
 		fail_hint(BAD_DATA, "A sliced plate holds only G-code. Save the project instead.",
 				  FORMAT " file has no faces: its build is empty");
+	drop_helpers(&package.build);
 	return encode_scene(request, &package.build, FORMAT, root->metres_per_unit);
 }

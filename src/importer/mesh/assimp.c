@@ -1,5 +1,6 @@
 /* The formats that Assimp reads for us, brought back to their files' own units and axes. */
 #include "importer/mesh/readers.h"
+#include "importer/common/directory.h"
 #include "importer/common/scene.h"
 #include "importer/mesh/xml.h"
 
@@ -20,16 +21,12 @@ typedef struct Format
 {
 	const char *extension, *name;
 	Conversion conversion;
-	bool has_doubles; /* which Assimp rounds to floats */
-	bool is_xml;
+	bool is_x3d;
 } Format;
 
 static const Format formats[] = {
-	{"fbx", "FBX", UNCHANGED, true},
 	{"3ds", "3DS", TURNS_ROOT},
-	{"amf", "AMF", UNCHANGED, true, true},
-	{"dxf", "DXF", TURNS_ROOT, true},
-	{"x3d", "X3D", UNCHANGED, true, true},
+	{"x3d", "X3D", UNCHANGED, true},
 	{"lwo", "LightWave", MIRRORS_Z},
 	{"x", "DirectX", MIRRORS_Z},
 	{"ac", "AC3D"},
@@ -42,7 +39,6 @@ typedef struct Import
 {
 	const Request *request;
 	const Format *format;
-	double metres_per_unit;
 	const struct aiScene *scene;
 	Node *meshes;
 	Reply result;
@@ -54,13 +50,7 @@ find_format(const char *extension)
 	for (size_t i = 0; i < COUNT_OF(formats); i++)
 		if (strcmp(formats[i].extension, extension) == 0)
 			return &formats[i];
-	return NULL;
-}
-
-bool
-assimp_reads(const char *extension)
-{
-	return find_format(extension) != NULL;
+	fail(SERVER_FAULT, "the importer has no job \"%s\"", extension);
 }
 
 static void
@@ -81,7 +71,8 @@ read_mesh(const struct aiMesh *mesh, MeshBuilder *builder)
 	}
 }
 
-/* Far from the origin, floats are too coarse for the shape, and it would be wrong in silence. */
+/* Assimp rounds X3D's doubles. Far from the origin, floats are too coarse for the shape, and it
+ * would be wrong in silence. */
 static void
 check_precision(const Import *import)
 {
@@ -128,38 +119,51 @@ read_node(const Import *import, const struct aiNode *source, int depth)
 	return node;
 }
 
-/* FBX states its unit in centimetres. */
-static double
-fbx_unit(const struct aiMetadata *facts)
+/* The size of each open element and of each that has a name, with USE spelled out. */
+typedef struct Expansion
 {
-	for (unsigned i = 0; facts && i < facts->mNumProperties; i++)
-		if (strcmp(facts->mKeys[i].data, "UnitScaleFactor") == 0)
-		{
-			const struct aiMetadataEntry *entry = &facts->mValues[i];
+	const Request *request;
+	size_t sizes[MAX_NESTING + 1];
+	const char *names[MAX_NESTING + 1];
+	int depth;
+	Directory named;
+} Expansion;
 
-			if (entry->mType == AI_FLOAT)
-				return *(const float *) entry->mData / 100;
-			if (entry->mType == AI_DOUBLE)
-				return *(const double *) entry->mData / 100;
-		}
-	return 0;
+/* Assimp spends about a triangle's memory on 8 bytes of a list, and 16 times that on an element. */
+static void
+open_x3d_element(void *arg, const char *name, const char **attributes)
+{
+	Expansion *expansion = arg;
+	const char *defined = xml_attribute(attributes, "DEF"),
+			   *used = xml_attribute(attributes, "USE");
+	const size_t *copy = used ? *directory_item(&expansion->named, "", used) : NULL;
+	size_t size = copy ? *copy : 16;
+
+	for (; attributes[0]; attributes += 2)
+		size += strlen(attributes[1]) / 8;
+	expansion->sizes[++expansion->depth] = size;
+	expansion->names[expansion->depth] = defined ? copy_text(defined) : NULL;
 }
 
 static void
-note_amf_unit(void *arg, const char *name, const char **attributes)
+close_x3d_element(void *arg, const char *name)
 {
-	if (strcmp(name, "amf") == 0 && xml_attribute(attributes, "unit"))
-		*(double *) arg = file_unit(xml_attribute(attributes, "unit"), "AMF");
+	Expansion *expansion = arg;
+	const char *defined = expansion->names[expansion->depth];
+	size_t size = expansion->sizes[expansion->depth--];
+
+	if (defined)
+		*directory_item(&expansion->named, "", defined) = mem_copy(&size, 1, sizeof(size));
+	check_copies(expansion->request, expansion->sizes[expansion->depth] += size, "X3D");
 }
 
-/* Returns the unit if it is AMF. Assimp recurses without a limit, so our parser goes first. */
-static double
-check_xml(Bytes file, const Format *format)
+/* Assimp recurses and copies without a limit, so our parser goes first. */
+static void
+check_x3d(const Request *request)
 {
-	double metres = strcmp(format->extension, "amf") == 0 ? 1e-3 : 0;
-
-	xml_stream_bytes(file, &(XmlHandlers){format->name, ANY_BYTES, note_amf_unit, .arg = &metres});
-	return metres;
+	xml_stream_bytes(request->file,
+					 &(XmlHandlers){"X3D", ANY_BYTES, open_x3d_element, close_x3d_element,
+									.arg = &(Expansion){request}});
 }
 
 static void
@@ -176,12 +180,15 @@ read_scene(void *arg)
 	import->meshes = mem_zero(scene->mNumMeshes, sizeof(Node));
 	for (unsigned i = 0; i < scene->mNumMeshes; i++)
 		read_mesh(scene->mMeshes[i], &import->meshes[i].geometry);
-	if (format->has_doubles)
+	if (format->is_x3d)
 		check_precision(import);
 	add_instance(&top, read_node(import, scene->mRootNode, 1), affine_product(&mirror, &map));
-	import->result =
-		encode_scene(import->request, &top, format->name,
-					 format->is_xml ? import->metres_per_unit : fbx_unit(scene->mMetaData));
+
+	/* Assimp parts its meshes by material, so they are no parts: the backend finds the bodies. */
+	Request whole = *import->request;
+
+	whole.options.parts = false;
+	import->result = encode_scene(&whole, &top, format->name, 0);
 }
 
 static void
@@ -197,8 +204,6 @@ load_scene(Bytes file, const char *extension)
 
 	/* Or a file with no mesh would get one of its skeleton. */
 	aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-	aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
-	aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_TEXTURES, false);
 	aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_AC_EVAL_SUBDIVISION, false);
 	aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_AC_SEPARATE_BFCULL, false);
 
@@ -213,8 +218,10 @@ Reply
 import_with_assimp(const Request *request)
 {
 	const Format *format = find_format(request->job);
-	Import import = {request, format, format->is_xml ? check_xml(request->file, format) : 0};
+	Import import = {request, format};
 
+	if (format->is_x3d)
+		check_x3d(request);
 	import.scene = load_scene(request->file, request->job);
 	if (!import.scene && strstr(aiGetErrorString(), "bad_alloc"))
 		fail(OUT_OF_MEMORY, "out of memory in a %s file", format->name);

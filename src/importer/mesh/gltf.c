@@ -1,5 +1,5 @@
-/* glTF 2 and GLB: the default scene, without skinning or morphing. Assimp reads version 1. */
-#include "importer/mesh/gltf_data.h"
+/* glTF 2 and GLB: the default scene, posed by its skins but not morphed. Assimp reads version 1. */
+#include "importer/mesh/gltf_mesh.h"
 #include "importer/mesh/readers.h"
 #include "importer/common/scene.h"
 
@@ -7,128 +7,55 @@
 #define GLB_HEADER_BYTES 12
 #define CHUNK_HEADER_BYTES 8
 
-enum
-{
-	MODE_TRIANGLES = 4,
-	MODE_STRIP,
-	MODE_FAN,
-};
-
 typedef struct Import
 {
 	Gltf gltf;
 	Node **nodes, **meshes; /* each is read when it is first needed */
-	size_t triangles;       /* in all meshes so far */
-	uint32_t vertices;      /* the same */
-	uint32_t *taken; /* for each row of positions, what `vertices` became when last it was used */
-	size_t taken_capacity;
+	Node top;
+	size_t copies;   /* that EXT_mesh_gpu_instancing has asked for */
+	size_t *parents; /* of each node, plus one; 0 if it has none */
+	Skin *skins;     /* each is read when it is first needed */
 	Reply result;
 } Import;
 
-static const json_t *
-array_member(const json_t *object, const char *key)
+static size_t
+number_of(const json_t *index)
 {
-	const json_t *array = json_object_get(object, key);
-
-	if (array && !json_is_array(array))
-		fail(BAD_DATA, "invalid " FORMAT " file: \"%s\" is not an array", key);
-	return array;
+	return (size_t) json_number_value(index);
 }
 
-static const json_t *
-extension_of(const json_t *object, const char *name)
+static const char *
+name_of(const json_t *object)
 {
-	return json_object_get(json_object_get(object, "extensions"), name);
+	return json_string_value(json_object_get(object, "name"));
 }
 
-/*
- * Many primitives may share one large accessor, so each takes only the vertices that it uses, and
- * in time that does not depend on the others.
- */
-static void
-read_corners(Import *import, const Accessor *positions, const Accessor *indices, size_t mode,
-			 MeshBuilder *builder)
+static Node *
+read_mesh(Gltf *gltf, const json_t *index, const Skin *skin)
 {
-	uint32_t before = import->vertices, first = (uint32_t) builder->vertex_count;
-	size_t count = indices ? indices->count : positions->count;
-	Face face = {0};
+	const json_t *json = gltf_item(gltf, "meshes", index);
+	Node *node = new_node();
 
-	if (positions->count > import->taken_capacity)
-	{
-		mem_free(import->taken);
-		import->taken_capacity = MAX(positions->count, 2 * import->taken_capacity);
-		import->taken = mem_zero(import->taken_capacity, sizeof(uint32_t));
-	}
-	for (size_t i = 0; i < count; i++)
-	{
-		double index = indices ? accessor_value(indices, i, 0) : (double) i;
-
-		if (!(index >= 0 && index < (double) positions->count))
-			fail(BAD_DATA,
-				 "invalid " FORMAT " file: vertex index %.0f is out of range, with %zu vertices",
-				 index, positions->count);
-
-		uint32_t *taken = &import->taken[(size_t) index];
-
-		if (*taken <= before)
-		{
-			accessor_row(positions, (size_t) index, 3, builder_vertex(builder));
-			*taken = ++import->vertices;
-		}
-		if (mode == MODE_TRIANGLES && face.corners == 3)
-			face = (Face){0};
-		(mode == MODE_STRIP ? builder_strip : builder_corner)(builder, &face,
-															  first + *taken - before - 1);
-	}
-	if (mode == MODE_TRIANGLES && count % 3 != 0)
-		fail(BAD_DATA, "invalid " FORMAT " file: a list of triangles has %zu corners", count);
-}
-
-static void
-read_primitive(Import *import, const json_t *primitive, MeshBuilder *builder)
-{
-	Gltf *gltf = &import->gltf;
-	const json_t *position = json_object_get(json_object_get(primitive, "attributes"), "POSITION");
-	const json_t *index = json_object_get(primitive, "indices");
-	size_t mode = gltf_count(primitive, "mode", MODE_TRIANGLES);
-
-	if (!position || mode < MODE_TRIANGLES || mode > MODE_FAN)
-		return;
-	if (extension_of(primitive, "KHR_draco_mesh_compression") &&
-		!json_object_get(gltf_item(gltf, "accessors", position), "bufferView"))
-		gltf_check_extension("KHR_draco_mesh_compression");
-
-	ScratchMark mark = scratch_mark();
-	Accessor positions = gltf_accessor(gltf, position, 3);
-	Accessor indices = index ? gltf_accessor(gltf, index, 1) : (Accessor){0};
-
-	mesh_check_counts(0, builder->triangle_count + (index ? indices : positions).count / 3);
-	read_corners(import, &positions, index ? &indices : NULL, mode, builder);
-	scratch_release(mark);
+	node->name = name_of(json);
+	gltf_read_mesh(gltf, json, skin, &node->geometry);
+	return node;
 }
 
 static Node *
 mesh_node(Import *import, const json_t *index)
 {
-	const json_t *primitives =
-		array_member(gltf_item(&import->gltf, "meshes", index), "primitives");
-	Node **node = &import->meshes[(size_t) json_number_value(index)];
+	(void) gltf_item(&import->gltf, "meshes", index);
 
-	if (*node)
-		return *node;
-	*node = new_node();
-	for (size_t i = 0; i < json_array_size(primitives); i++)
-		read_primitive(import, json_array_get(primitives, i), &(*node)->geometry);
-	import->triangles += (*node)->geometry.triangle_count;
-	mesh_check_counts(import->vertices, import->triangles);
-	return *node;
+	Node **node = &import->meshes[number_of(index)];
+
+	return *node ? *node : (*node = read_mesh(&import->gltf, index, NULL));
 }
 
 /* Leaves the numbers alone if there is no such member. */
 static bool
 read_numbers(const json_t *object, const char *key, double *numbers, size_t count)
 {
-	const json_t *array = array_member(object, key);
+	const json_t *array = gltf_array(object, key);
 
 	for (size_t i = 0; array && i < count; i++)
 	{
@@ -140,17 +67,22 @@ read_numbers(const json_t *object, const char *key, double *numbers, size_t coun
 }
 
 static Affine
+from_columns(const double matrix[16])
+{
+	Affine map;
+
+	for (int i = 0; i < 12; i++)
+		map.m[i / 4][i % 4] = matrix[4 * (i % 4) + i / 4];
+	return map;
+}
+
+static Affine
 read_transform(const json_t *node)
 {
 	double matrix[16], move[3] = {0}, turn[4] = {0, 0, 0, 1}, scale[3] = {1, 1, 1};
-	Affine map;
 
 	if (read_numbers(node, "matrix", matrix, 16))
-	{
-		for (int i = 0; i < 12; i++)
-			map.m[i / 4][i % 4] = matrix[4 * (i % 4) + i / 4];
-		return map;
-	}
+		return from_columns(matrix);
 	(void) read_numbers(node, "translation", move, 3);
 	(void) read_numbers(node, "rotation", turn, 4);
 	(void) read_numbers(node, "scale", scale, 3);
@@ -159,8 +91,9 @@ read_transform(const json_t *node)
 
 /* The copies of a mesh that EXT_mesh_gpu_instancing lists. */
 static Node *
-copies_of(Gltf *gltf, Node *mesh, const json_t *attributes)
+copies_of(Import *import, Node *mesh, const json_t *attributes)
 {
+	Gltf *gltf = &import->gltf;
 	static const char *const names[] = {"TRANSLATION", "ROTATION", "SCALE"};
 	ScratchMark mark = scratch_mark();
 	Accessor lists[3] = {0};
@@ -173,7 +106,8 @@ copies_of(Gltf *gltf, Node *mesh, const json_t *attributes)
 			lists[k] = gltf_accessor(gltf, json_object_get(attributes, names[k]), 3 + (k == 1));
 			count = MAX(count, lists[k].count);
 		}
-	mesh_check_counts(0, count * MAX(mesh->geometry.triangle_count, 1));
+	import->copies += count;
+	check_instances(gltf->request, import->copies, FORMAT);
 	for (size_t i = 0; i < count; i++)
 	{
 		double parts[3][4] = {{0}, {0, 0, 0, 1}, {1, 1, 1}};
@@ -187,27 +121,129 @@ copies_of(Gltf *gltf, Node *mesh, const json_t *attributes)
 	return copies;
 }
 
+static void *
+table_for(const Gltf *gltf, const char *array, size_t size)
+{
+	return mem_zero(json_array_size(gltf_array(gltf->root, array)), size);
+}
+
+static const size_t *
+parents_of_nodes(Import *import)
+{
+	const json_t *nodes = gltf_array(import->gltf.root, "nodes");
+
+	if (import->parents)
+		return import->parents;
+	import->parents = table_for(&import->gltf, "nodes", sizeof(size_t));
+	for (size_t i = 0; i < json_array_size(nodes); i++)
+	{
+		const json_t *children = gltf_array(json_array_get(nodes, i), "children");
+
+		for (size_t k = 0; k < json_array_size(children); k++)
+		{
+			(void) gltf_item(&import->gltf, "nodes", json_array_get(children, k));
+			import->parents[number_of(json_array_get(children, k))] = i + 1;
+		}
+	}
+	return import->parents;
+}
+
+static Affine
+place_in_scene(Import *import, const json_t *index)
+{
+	const size_t *parents = parents_of_nodes(import);
+	Affine map = read_transform(gltf_item(&import->gltf, "nodes", index));
+	int depth = 0;
+
+	for (size_t above = parents[number_of(index)]; above > 0; above = parents[above - 1])
+	{
+		Affine outer =
+			read_transform(json_array_get(gltf_array(import->gltf.root, "nodes"), above - 1));
+
+		check_nesting(++depth, FORMAT);
+		gltf_spend(&import->gltf, 1);
+		map = affine_product(&outer, &map);
+	}
+	return map;
+}
+
+static const Skin *
+skin_of(Import *import, const json_t *index)
+{
+	const json_t *json = gltf_item(&import->gltf, "skins", index),
+				 *joints = gltf_array(json, "joints");
+	const json_t *matrices = json_object_get(json, "inverseBindMatrices");
+	Skin *skin = &import->skins[number_of(index)];
+
+	if (skin->joints)
+		return skin;
+
+	ScratchMark mark = scratch_mark();
+	Accessor inverses = matrices ? gltf_accessor(&import->gltf, matrices, 16) : (Accessor){0};
+
+	*skin = (Skin){mem_alloc(json_array_size(joints), sizeof(Affine)), json_array_size(joints)};
+	for (size_t i = 0; i < skin->count; i++)
+	{
+		double matrix[16] = {[0] = 1, [5] = 1, [10] = 1};
+
+		if (i < inverses.count)
+			accessor_row(&inverses, i, 16, matrix);
+
+		Affine joint = place_in_scene(import, json_array_get(joints, i)),
+			   inverse = from_columns(matrix);
+
+		skin->joints[i] = affine_product(&joint, &inverse);
+	}
+	scratch_release(mark);
+	return skin;
+}
+
+/* A mesh with no joints is placed like any other, though its node names a skin. */
+static bool
+is_skinned(const Gltf *gltf, const json_t *node)
+{
+	const json_t *mesh = gltf_item(gltf, "meshes", json_object_get(node, "mesh"));
+	const json_t *first = json_array_get(gltf_array(mesh, "primitives"), 0);
+
+	return json_object_get(node, "skin") &&
+		   json_object_get(json_object_get(first, "attributes"), "JOINTS_0");
+}
+
+/* Its joints alone place a skinned mesh, so it hangs from the top and not from its node. */
+static void
+add_skinned(Import *import, const json_t *node)
+{
+	Node *mesh = read_mesh(&import->gltf, json_object_get(node, "mesh"),
+						   skin_of(import, json_object_get(node, "skin")));
+
+	mesh->name = mesh->name ? mesh->name : name_of(node);
+	add_instance(&import->top, mesh, IDENTITY_AFFINE);
+}
+
 static Node *
 scene_node(Import *import, const json_t *index, int depth)
 {
 	const json_t *json = gltf_item(&import->gltf, "nodes", index);
-	Node **node = &import->nodes[(size_t) json_number_value(index)];
+	Node **node = &import->nodes[number_of(index)];
 
 	if (*node)
 		return *node;
 	check_nesting(depth, FORMAT);
 	*node = new_node();
+	(*node)->name = name_of(json);
 
-	const json_t *children = array_member(json, "children");
+	const json_t *children = gltf_array(json, "children");
 	const json_t *copies =
-		json_object_get(extension_of(json, "EXT_mesh_gpu_instancing"), "attributes");
+		json_object_get(gltf_extension(json, "EXT_mesh_gpu_instancing"), "attributes");
 	Affine map = read_transform(json);
 
-	if (json_object_get(json, "mesh"))
+	if (json_object_get(json, "mesh") && is_skinned(&import->gltf, json))
+		add_skinned(import, json);
+	else if (json_object_get(json, "mesh"))
 	{
 		Node *mesh = mesh_node(import, json_object_get(json, "mesh"));
 
-		add_instance(*node, copies ? copies_of(&import->gltf, mesh, copies) : mesh, map);
+		add_instance(*node, copies ? copies_of(import, mesh, copies) : mesh, map);
 	}
 	for (size_t i = 0; i < json_array_size(children); i++)
 		add_instance(*node, scene_node(import, json_array_get(children, i), depth + 1), map);
@@ -216,26 +252,15 @@ scene_node(Import *import, const json_t *index, int depth)
 
 /* A file without scenes stands for its nodes that have no parent, or else for its meshes. */
 static json_t *
-implied_roots(const Gltf *gltf)
+implied_roots(Import *import)
 {
-	const json_t *nodes = array_member(gltf->root, "nodes");
-	size_t count = json_array_size(nodes ? nodes : array_member(gltf->root, "meshes"));
-	bool *is_child = mem_zero(count, sizeof(bool));
+	const json_t *nodes = gltf_array(import->gltf.root, "nodes");
+	size_t count = json_array_size(nodes ? nodes : gltf_array(import->gltf.root, "meshes"));
 	json_t *roots = json_array();
 
-	(void) json_object_set_new(gltf->root, "implied roots", roots);
-	for (size_t i = 0; nodes && i < count; i++)
-	{
-		const json_t *children = array_member(json_array_get(nodes, i), "children");
-
-		for (size_t k = 0; k < json_array_size(children); k++)
-		{
-			(void) gltf_item(gltf, "nodes", json_array_get(children, k));
-			is_child[(size_t) json_number_value(json_array_get(children, k))] = true;
-		}
-	}
+	(void) json_object_set_new(import->gltf.root, "implied roots", roots);
 	for (size_t i = 0; i < count; i++)
-		if (!is_child[i])
+		if (!nodes || parents_of_nodes(import)[i] == 0)
 			(void) json_array_append_new(roots, json_integer((json_int_t) i));
 	return roots;
 }
@@ -246,10 +271,10 @@ read_scene(Import *import)
 	const Gltf *gltf = &import->gltf;
 	const json_t *chosen = json_object_get(gltf->root, "scene");
 	const json_t *scene = chosen ? gltf_item(gltf, "scenes", chosen)
-								 : json_array_get(array_member(gltf->root, "scenes"), 0);
-	const json_t *roots = scene ? array_member(scene, "nodes") : implied_roots(gltf);
-	bool has_nodes = scene || array_member(gltf->root, "nodes");
-	Node *top = new_node();
+								 : json_array_get(gltf_array(gltf->root, "scenes"), 0);
+	const json_t *roots = scene ? gltf_array(scene, "nodes") : implied_roots(import);
+	bool has_nodes = scene || gltf_array(gltf->root, "nodes");
+	Node *top = &import->top;
 
 	for (size_t i = 0; i < json_array_size(roots); i++)
 	{
@@ -259,12 +284,6 @@ read_scene(Import *import)
 					 IDENTITY_AFFINE);
 	}
 	return top;
-}
-
-static void *
-table_for(const Gltf *gltf, const char *array, size_t size)
-{
-	return mem_zero(json_array_size(array_member(gltf->root, array)), size);
 }
 
 static void
@@ -277,8 +296,15 @@ read_version_1(Import *import)
 		fail_hint(UNSUPPORTED, "Convert it to version 2.",
 				  "GLB files of version 1 are not supported");
 	json_object_foreach(json_object_get(import->gltf.root, "buffers"), name, buffer)
-		if (json_is_string(json_object_get(buffer, "uri")))
-			gltf_check_uri(json_string_value(json_object_get(buffer, "uri")));
+	{
+		const char *uri = json_string_value(json_object_get(buffer, "uri"));
+
+		if (uri && strncmp(uri, "data:", 5) != 0)
+			fail_hint(UNSUPPORTED, "Convert it to version 2.",
+					  "the outside file \"%.100s\" of a " FORMAT
+					  " file of version 1 cannot be read",
+					  uri);
+	}
 	import->result = import_with_assimp(import->gltf.request);
 }
 
@@ -301,6 +327,7 @@ read_document(void *arg)
 			gltf_check_extension(json_string_value(json_array_get(required, i)));
 	gltf->buffers = table_for(gltf, "buffers", sizeof(Bytes));
 	import->nodes = table_for(gltf, "nodes", sizeof(Node *));
+	import->skins = table_for(gltf, "skins", sizeof(Skin));
 	import->meshes = table_for(gltf, "meshes", sizeof(Node *));
 	import->result = encode_scene(gltf->request, read_scene(import), FORMAT, 1);
 }

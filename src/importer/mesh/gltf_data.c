@@ -1,22 +1,11 @@
 #include "importer/mesh/gltf_data.h"
 
-#include "mesh/mesh.h"
+#include "importer/common/scene.h"
 
 #include <resolv.h>
 
-enum
-{
-	GL_BYTE = 5120,
-	GL_UNSIGNED_BYTE,
-	GL_SHORT,
-	GL_UNSIGNED_SHORT,
-	GL_INT,
-	GL_UNSIGNED_INT,
-	GL_FLOAT,
-};
-
-static size_t
-as_count(const json_t *value, const char *name)
+size_t
+gltf_whole(const json_t *value, const char *name)
 {
 	double number = json_number_value(value);
 
@@ -29,10 +18,11 @@ as_count(const json_t *value, const char *name)
 json_t *
 gltf_item(const Gltf *gltf, const char *array, const json_t *index)
 {
-	json_t *item = json_array_get(json_object_get(gltf->root, array), as_count(index, array));
+	json_t *item = json_array_get(json_object_get(gltf->root, array), gltf_whole(index, array));
 
 	if (!json_is_object(item))
-		fail(BAD_DATA, "invalid glTF file: \"%s\" has no item %zu", array, as_count(index, array));
+		fail(BAD_DATA, "invalid glTF file: \"%s\" has no item %zu", array,
+			 gltf_whole(index, array));
 	return item;
 }
 
@@ -41,31 +31,44 @@ gltf_count(const json_t *object, const char *key, size_t fallback)
 {
 	const json_t *value = json_object_get(object, key);
 
-	return value ? as_count(value, key) : fallback;
+	return value ? gltf_whole(value, key) : fallback;
+}
+
+const json_t *
+gltf_array(const json_t *object, const char *key)
+{
+	const json_t *array = json_object_get(object, key);
+
+	if (array && !json_is_array(array))
+		fail(BAD_DATA, "invalid glTF file: \"%s\" is not an array", key);
+	return array;
+}
+
+const json_t *
+gltf_extension(const json_t *object, const char *name)
+{
+	return json_object_get(json_object_get(object, "extensions"), name);
+}
+
+void
+gltf_spend(Gltf *gltf, size_t count)
+{
+	gltf->spent += count;
+	check_copies(gltf->request, gltf->spent, "glTF");
 }
 
 void
 gltf_check_extension(const char *name)
 {
 	static const char *const harmless[] = {"quantization", "gpu_instancing", "material",  "texture",
-										   "light",        "technique",      "animation", "xmp"};
+										   "light",        "technique",      "animation", "xmp",
+										   "draco"};
 
 	for (size_t i = 0; i < COUNT_OF(harmless); i++)
 		if (strstr(name, harmless[i]))
 			return;
 	fail_hint(UNSUPPORTED, "Export it again, uncompressed.",
-			  "glTF file needs %s%.60s, which is not supported",
-			  strstr(name, "draco") ? "Draco decompression: " : "the extension ", name);
-}
-
-void
-gltf_check_uri(const char *uri)
-{
-	if (strncmp(uri, "data:", 5) != 0)
-		fail_hint(UNSUPPORTED, "Export it as GLB, or with its buffers embedded.",
-				  "glTF file keeps its geometry in the outside buffer \"%.100s\", and external "
-				  "files are not read",
-				  uri);
+			  "glTF file needs the extension %.60s, which is not supported", name);
 }
 
 static Bytes
@@ -84,12 +87,13 @@ decode_uri(const Request *request, const char *uri)
 	return (Bytes){data, (size_t) size};
 }
 
-static Bytes
-view_bytes(Gltf *gltf, const json_t *view)
+Bytes
+gltf_view(Gltf *gltf, const json_t *index)
 {
+	const json_t *view = gltf_item(gltf, "bufferViews", index);
 	const json_t *number = json_object_get(view, "buffer");
 	const char *uri = json_string_value(json_object_get(gltf_item(gltf, "buffers", number), "uri"));
-	Bytes *buffer = &gltf->buffers[as_count(number, "buffer")];
+	Bytes *buffer = &gltf->buffers[gltf_whole(number, "buffer")];
 	size_t offset = gltf_count(view, "byteOffset", 0), size = gltf_count(view, "byteLength", 0);
 
 	if (!buffer->data)
@@ -115,7 +119,7 @@ static Accessor
 rows_at(Gltf *gltf, const json_t *place, size_t count, size_t type, int width)
 {
 	const json_t *view = gltf_item(gltf, "bufferViews", json_object_get(place, "bufferView"));
-	Bytes bytes = view_bytes(gltf, view);
+	Bytes bytes = gltf_view(gltf, json_object_get(place, "bufferView"));
 	size_t row = type_size(type) * width, offset = gltf_count(place, "byteOffset", 0);
 	size_t stride = MAX(gltf_count(view, "byteStride", 0), row);
 
@@ -132,6 +136,9 @@ apply_sparse(Gltf *gltf, const json_t *sparse, Accessor *accessor, int width)
 	Accessor places = rows_at(gltf, indices, count, gltf_count(indices, "componentType", 0), 1);
 	Accessor values =
 		rows_at(gltf, json_object_get(sparse, "values"), count, accessor->type, width);
+
+	gltf_spend(gltf, accessor->count + count);
+
 	uint8_t *copy = scratch_zero(accessor->count, row);
 
 	for (size_t i = 0; accessor->data && i < accessor->count; i++)
@@ -151,7 +158,7 @@ apply_sparse(Gltf *gltf, const json_t *sparse, Accessor *accessor, int width)
 Accessor
 gltf_accessor(Gltf *gltf, const json_t *index, int width)
 {
-	static const char *const shapes[] = {[1] = "SCALAR", [3] = "VEC3", [4] = "VEC4"};
+	static const char *const shapes[] = {[1] = "SCALAR", [3] = "VEC3", [4] = "VEC4", [16] = "MAT4"};
 	const json_t *json = gltf_item(gltf, "accessors", index),
 				 *sparse = json_object_get(json, "sparse");
 	const char *shape = json_string_value(json_object_get(json, "type"));

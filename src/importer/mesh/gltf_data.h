@@ -11,6 +11,12 @@ typedef struct Gltf
 	json_t *root;
 	Bytes chunk;    /* a GLB file's binary part */
 	Bytes *buffers; /* each is decoded when it is first needed */
+	size_t spent;   /* see gltf_spend() */
+
+	/* For gltf_mesh.c. */
+	uint32_t vertices; /* in all meshes so far */
+	uint32_t *taken;   /* for each row of positions, what `vertices` became when last it was used */
+	size_t taken_capacity;
 } Gltf;
 
 /* The item of a top-level array, such as "nodes", that a JSON value gives the index of. */
@@ -18,12 +24,31 @@ json_t *gltf_item(const Gltf *gltf, const char *array, const json_t *index);
 
 /* A member that is a whole number from 0 up. */
 size_t gltf_count(const json_t *object, const char *key, size_t fallback);
+size_t gltf_whole(const json_t *value, const char *name);
 
-/* Fails, and names the compression, unless an extension leaves the geometry readable. */
+/* These are NULL if there is no such member. */
+const json_t *gltf_array(const json_t *object, const char *key);
+const json_t *gltf_extension(const json_t *object, const char *name);
+
+/* Counts triangles or rows before they are made, since any number of items can name one accessor.
+ */
+void gltf_spend(Gltf *gltf, size_t count);
+
+/* Fails unless an extension leaves the geometry readable. */
 void gltf_check_extension(const char *name);
 
-/* Fails unless a buffer's URI holds its data, as Assimp needs for version 1. */
-void gltf_check_uri(const char *uri);
+Bytes gltf_view(Gltf *gltf, const json_t *index);
+
+enum
+{
+	GL_BYTE = 5120,
+	GL_UNSIGNED_BYTE,
+	GL_SHORT,
+	GL_UNSIGNED_SHORT,
+	GL_INT,
+	GL_UNSIGNED_INT,
+	GL_FLOAT,
+};
 
 /* Rows of numbers. Where a sparse accessor changed them, they are a copy in scratch memory. */
 typedef struct Accessor

@@ -1,6 +1,7 @@
 #include "importer/mesh/unpack.h"
 
 #include "formats/table.h"
+#include "formats/text/scanner.h"
 #include "importer/common/directory.h"
 #include "importer/mesh/readers.h"
 
@@ -121,6 +122,16 @@ read_archive(void *arg)
 		fail(BAD_DATA, "ZIP file has no member \"%.200s\"", request->path);
 
 	Bytes file = archive_unpack(request->archive, path);
+	const char *format = model_format(path) ? model_format(path)->name : "";
+
+	/* These two are usually zipped, so they are spared a second process. */
+	if (strcmp(format, "dae") == 0 || strcmp(format, "amf") == 0)
+	{
+		unpacking->request.file = text_in_utf8(file);
+		unpacking->reply = (format[0] == 'd' ? import_collada : import_amf)(request);
+		return;
+	}
+
 	Writer writer = unpacked_reply(path);
 
 	write_raw(&writer, file.data, file.size);

@@ -1,4 +1,4 @@
-/* Packed files. A 3MF package is read here, and any other model goes back to be identified. */
+/* Packed files. 3MF, AMF and COLLADA are read here, and other models go back to be identified. */
 #pragma once
 
 #include "importer/common/request.h"

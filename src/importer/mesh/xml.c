@@ -1,11 +1,15 @@
 #include "importer/mesh/xml.h"
 
 #include "base/host.h"
+#include "importer/common/directory.h"
 #include "importer/common/scene.h"
 
 #include <expat.h>
 
 #define CHUNK_BYTES (1 << 18)
+
+/* Fills the buffer with the next part of a document, and returns its size: 0 at the end. */
+typedef size_t XmlSource(void *source, uint8_t *buffer, size_t room);
 
 typedef struct Stream
 {
@@ -38,6 +42,14 @@ handle_start(void *arg)
 	check_nesting(++stream->depth, stream->handlers->format);
 	if (stream->handlers->start)
 		stream->handlers->start(stream->handlers->arg, stream->name, stream->attributes);
+}
+
+static void
+handle_end(void *arg)
+{
+	const Stream *stream = arg;
+
+	stream->handlers->end(stream->handlers->arg, stream->name);
 }
 
 static void
@@ -81,8 +93,9 @@ on_end(void *arg, const char *name)
 	Stream *stream = arg;
 
 	stream->depth--;
-	if (stream->handlers->end && !stream->failed)
-		stream->handlers->end(stream->handlers->arg, local_name(name));
+	stream->name = local_name(name);
+	if (stream->handlers->end)
+		handle(stream, handle_end);
 }
 
 static void
@@ -91,7 +104,8 @@ on_text(void *arg, const char *text, int size)
 	Stream *stream = arg;
 
 	stream->text = (Bytes){(const uint8_t *) text, (size_t) size};
-	handle(stream, handle_text);
+	if (!stream->handlers->wants_text || *stream->handlers->wants_text)
+		handle(stream, handle_text);
 }
 
 static void
@@ -136,7 +150,7 @@ free_parser(void *arg)
 	XML_ParserFree(((Stream *) arg)->parser);
 }
 
-void
+static void
 xml_stream(XmlSource *read, void *source, const XmlHandlers *handlers)
 {
 	Stream stream = {read, source, handlers, XML_ParserCreate(handlers->encoding)};
@@ -144,6 +158,13 @@ xml_stream(XmlSource *read, void *source, const XmlHandlers *handlers)
 	if (!stream.parser)
 		fail(OUT_OF_MEMORY, "out of memory in an XML document");
 	ensure(parse, free_parser, &stream);
+}
+
+void
+xml_stream_member(Archive *archive, const char *path, const XmlHandlers *handlers)
+{
+	archive_start(archive, path);
+	xml_stream(archive_read, archive, handlers);
 }
 
 const char *
@@ -198,4 +219,28 @@ xml_stream_bytes(Bytes document, const XmlHandlers *handlers)
 	for (; document.size > 0 && document.data[0] <= ' '; document.size--)
 		document.data++;
 	xml_stream(read_memory, &document, handlers);
+}
+
+/* Expat gave each byte from 128 up as two of UTF-8, of which the first is C2 or C3. */
+char *
+xml_own_bytes(const char *text)
+{
+	char *copy = text ? copy_text(text) : NULL, *out = copy;
+
+	for (const uint8_t *at = (const uint8_t *) text; at && (*out = (char) *at); at++, out++)
+		if ((*at | 1) == 0xc3)
+		{
+			*out = (char) (*at << 6 | (at[1] & 0x3f));
+			at++;
+		}
+	return copy;
+}
+
+void
+xml_append(XmlText *text, Bytes more)
+{
+	text->data = mem_grow(text->data, &text->capacity, text->size + more.size + 1, 1);
+	memcpy(text->data + text->size, more.data, more.size);
+	text->size += more.size;
+	text->data[text->size] = '\0';
 }

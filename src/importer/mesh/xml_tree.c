@@ -1,9 +1,14 @@
 #include "importer/mesh/xml_tree.h"
 
+#include "importer/common/scene.h"
+
 typedef struct Tree
 {
 	Element *open;
 	Directory *by_id;
+	const Request *request;
+	const char *format;
+	size_t allocations;
 } Tree;
 
 static void
@@ -16,6 +21,10 @@ open_element(void *arg, const char *name, const char **attributes)
 
 	while (attributes[count])
 		count++;
+
+	/* Each takes as much memory as three triangles, and a packed file can hold millions. */
+	tree->allocations += 4 + count;
+	check_copies(tree->request, 3 * tree->allocations, tree->format);
 	element->name = copy_text(name);
 	element->attributes = mem_zero(count + 1, sizeof(char *));
 	for (size_t i = 0; i < count; i++)
@@ -38,22 +47,16 @@ close_element(void *arg, const char *name)
 static void
 append_text(void *arg, Bytes text)
 {
-	Element *element = ((Tree *) arg)->open;
-
-	element->text =
-		mem_grow(element->text, &element->text_capacity, element->text_size + text.size + 1, 1);
-	memcpy(element->text + element->text_size, text.data, text.size);
-	element->text_size += text.size;
-	element->text[element->text_size] = '\0';
+	xml_append(&((Tree *) arg)->open->text, text);
 }
 
 Element *
-xml_tree(Bytes document, const char *format, Directory *by_id)
+xml_tree(const Request *request, const char *format, Directory *by_id)
 {
-	Tree tree = {mem_zero(1, sizeof(Element)), by_id};
+	Tree tree = {mem_zero(1, sizeof(Element)), by_id, request, format};
 
-	xml_stream_bytes(document, &(XmlHandlers){format, ANY_BYTES, open_element, close_element,
-											  append_text, &tree});
+	xml_stream_bytes(request->file, &(XmlHandlers){format, ANY_BYTES, open_element, close_element,
+												   append_text, &tree});
 	return tree.open->first_child;
 }
 

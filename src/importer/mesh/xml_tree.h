@@ -2,20 +2,20 @@
 #pragma once
 
 #include "importer/common/directory.h"
+#include "importer/common/request.h"
 #include "importer/mesh/xml.h"
 
 typedef struct Element
 {
 	const char *name;
 	const char **attributes;
-	char *text;
-	size_t text_size, text_capacity;
+	XmlText text;
 	struct Element *parent, *first_child, *last_child, *next;
 	void *made; /* for the reader's own use */
 } Element;
 
 /* Returns the root, and lists the elements that have an "id" under their name and that id. */
-Element *xml_tree(Bytes document, const char *format, Directory *by_id);
+Element *xml_tree(const Request *request, const char *format, Directory *by_id);
 
 /* The first child of this name, or NULL. The parent may be NULL too. */
 Element *xml_child(const Element *parent, const char *name);

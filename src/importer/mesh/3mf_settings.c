@@ -1,0 +1,88 @@
+#include "importer/mesh/3mf_settings.h"
+
+#include "importer/common/directory.h"
+#include "importer/mesh/xml.h"
+
+#define FORMAT "3MF"
+
+typedef struct Parser
+{
+	ObjectSettings *first, *object;
+	Volume *volume;
+} Parser;
+
+static void
+start_volume(Parser *parser, const char **attributes)
+{
+	ObjectSettings *object = parser->object;
+	const char *first = xml_attribute(attributes, "firstid"), *id = xml_attribute(attributes, "id");
+
+	if (first)
+	{
+		size_t end =
+			(size_t) xml_count(xml_attribute(attributes, "lastid"), FORMAT, "a triangle's number") +
+			1;
+
+		parser->volume = add_volume(&object->ranges);
+		parser->volume->first = xml_count(first, FORMAT, "a triangle's number");
+		parser->volume->count = end - MIN(parser->volume->first, end);
+	}
+	else
+	{
+		object->ids =
+			mem_grow(object->ids, &object->id_capacity, object->parts.count + 1, sizeof(char *));
+		object->ids[object->parts.count] = copy_text(id ? id : "");
+		parser->volume = add_volume(&object->parts);
+	}
+	describe_volume(parser->volume, "volume_type", xml_attribute(attributes, "subtype"));
+}
+
+static void
+on_start(void *arg, const char *name, const char **attributes)
+{
+	Parser *parser = arg;
+	const char *key = xml_attribute(attributes, "key"), *value = xml_attribute(attributes, "value");
+
+	if (strcmp(name, "object") == 0 && xml_attribute(attributes, "id"))
+	{
+		ObjectSettings object = {copy_text(xml_attribute(attributes, "id")), .next = parser->first};
+
+		parser->first = parser->object = mem_copy(&object, 1, sizeof(object));
+		parser->volume = NULL;
+	}
+	else if (!parser->object)
+		return;
+	else if (strcmp(name, "volume") == 0 || strcmp(name, "part") == 0)
+		start_volume(parser, attributes);
+	else if (strcmp(name, "metadata") != 0 || !key || !value)
+		return;
+	else if (parser->volume)
+		describe_volume(parser->volume, key, xml_own_bytes(value));
+	else if (strcmp(key, "name") == 0)
+		parser->object->name = xml_own_bytes(value);
+}
+
+static void
+on_end(void *arg, const char *name)
+{
+	Parser *parser = arg;
+
+	if (strcmp(name, "object") == 0)
+		parser->object = NULL;
+	else if (strcmp(name, "volume") == 0 || strcmp(name, "part") == 0)
+		parser->volume = NULL;
+}
+
+ObjectSettings *
+read_3mf_settings(Archive *archive)
+{
+	static const char *const paths[] = {"Metadata/model_settings.config",
+										"Metadata/Slic3r_PE_model.config"};
+	Parser parser = {0};
+
+	for (size_t i = 0; !parser.first && i < COUNT_OF(paths); i++)
+		if (archive_find(archive, paths[i]))
+			xml_stream_member(archive, paths[i],
+							  &(XmlHandlers){FORMAT, ANY_BYTES, on_start, on_end, .arg = &parser});
+	return parser.first;
+}
