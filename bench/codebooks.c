@@ -11,7 +11,7 @@
 #include <vl/gmm.h>
 #include <vl/kmeans.h>
 
-#include "encoder/encoder_parts.h"
+#include "encoder/embed.h"
 #include "peers/faiss_kmeans.h"
 #include "support/meshes.h"
 #include "support/vlfeat.h"

@@ -5,7 +5,7 @@
 #include <vl/kmeans.h>
 #include <vl/vlad.h>
 
-#include "encoder/encoder_parts.h"
+#include "encoder/embed.h"
 #include "support/pace.h"
 
 #define VIEWS 24

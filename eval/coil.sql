@@ -47,8 +47,11 @@ CREATE TABLE eval.coil_vectors AS
 WITH encoders AS MATERIALIZED (
     SELECT features, (SELECT train_encoder(photo, options) FROM eval.coil WHERE split = 'train') AS encoder
     FROM (SELECT features, encoder_options(preset => 'muralidharan2012', descriptor => descriptor,
-                                           extra => :'recipe') AS options
-          FROM (VALUES ('local', 'pca-sift'), ('global', 'hu'), ('both', NULL)) v (features, descriptor)
+                                           extra => :'recipe'::jsonb - unused) AS options
+          FROM (VALUES ('local', 'pca-sift'), ('global', 'hu'), ('both', NULL)) v (features, descriptor),
+               -- Hu's moments need no keypoint, and refuse the options that are about one.
+               LATERAL (SELECT ARRAY(SELECT option FROM model_options()
+                                     WHERE descriptor = 'hu' AND method IN ('hessian-laplace', 'pca-sift'))) o (unused)
           UNION ALL SELECT 'default', encoder_options()) recipes
 )
 SELECT features, label, fold, split, embed(photo, encoder) AS vec

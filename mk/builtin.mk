@@ -1,5 +1,5 @@
 # The built-in encoder is linked into the library. "make builtin" trains it again.
-$(SERVER_BUILD)/builtin.o: extension/builtin/v1.encoder
+$(BUILD)/src/encoder/builtin.o: $(wildcard extension/builtin/*.encoder)
 
 .PHONY: builtin
 builtin:

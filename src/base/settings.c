@@ -40,6 +40,23 @@ settings_put(Settings *settings, const char *name, const char *text)
 	store(settings, unchecked(name, text));
 }
 
+/* One spelling for each number, so that 1 and 1.0 give the same model. */
+static void
+spell_number(Setting *setting, double number)
+{
+	(void) snprintf(setting->text, sizeof(setting->text), "%.15g", number);
+	setting->number = strtod(setting->text, NULL);
+}
+
+void
+settings_put_number(Settings *settings, const char *name, double number)
+{
+	Setting setting = unchecked(name, "");
+
+	spell_number(&setting, number);
+	store(settings, setting);
+}
+
 void
 settings_suggest(Settings *settings, const char *pairs)
 {
@@ -93,38 +110,44 @@ is_choice(const char *choices, const char *text)
 	}
 }
 
-static double
-parse_number(const Option *option, const char *text)
+static const char *
+choices_of(const Option *option)
 {
-	bool whole = option->kind == OPTION_INTEGER;
+	return option->kind == OPTION_FLAG ? "true|false" : option->choices;
+}
+
+bool
+option_accepts(const Option *option, const char *text)
+{
+	if (option->kind == OPTION_FLAG || option->kind == OPTION_TEXT)
+		return !choices_of(option) || is_choice(choices_of(option), text);
+
 	char *end;
 	double number = strtod(text, &end);
 
-	if (end == text || *end != '\0' || !(number >= option->min && number <= option->max) ||
-		(whole && number != floor(number)))
-		fail(BAD_ARGUMENT, "option \"%s\" must be %s from %.10g to %.10g, not \"%s\"", option->name,
-			 whole ? "an integer" : "a number", option->min, option->max, text);
-	return number;
+	return end != text && *end == '\0' && number >= option->min && number <= option->max &&
+		   (option->kind == OPTION_NUMBER || number == floor(number));
 }
 
 Setting
 option_parse(const Option *option, const char *text)
 {
 	Setting setting = unchecked(option->name, text);
-	const char *choices = option->kind == OPTION_FLAG ? "true|false" : option->choices;
 
-	if (choices && !is_choice(choices, text))
-		fail(BAD_ARGUMENT, "option \"%s\" must be one of %s, not \"%s\"", option->name, choices,
+	if (!option_accepts(option, text))
+	{
+		if (choices_of(option))
+			fail(BAD_ARGUMENT, "option \"%s\" must be one of %s, not \"%s\"", option->name,
+				 choices_of(option), text);
+		fail(BAD_ARGUMENT, "option \"%s\" must be %s from %.10g to %.10g, not \"%s\"", option->name,
+			 option->kind == OPTION_INTEGER ? "an integer" : "a number", option->min, option->max,
 			 text);
+	}
 	setting.kind = option->kind;
 	if (option->kind == OPTION_FLAG)
 		setting.number = strcmp(text, "true") == 0;
 	else if (option->kind != OPTION_TEXT)
-	{
-		/* One spelling for each number, so that 1 and 1.0 give the same model. */
-		(void) snprintf(setting.text, sizeof(setting.text), "%.15g", parse_number(option, text));
-		setting.number = strtod(setting.text, NULL);
-	}
+		spell_number(&setting, strtod(text, NULL));
 	return setting;
 }
 
@@ -135,7 +158,8 @@ settings_resolve(Settings *resolved, const Settings *given, const Option *table)
 	{
 		const Setting *setting = settings_find(given, table->name);
 
-		store(resolved, option_parse(table, setting ? setting->text : table->fallback));
+		if (setting || table->fallback)
+			store(resolved, option_parse(table, setting ? setting->text : table->fallback));
 	}
 }
 

@@ -22,9 +22,10 @@ typedef struct Option
 {
 	const char *name;
 	OptionKind kind;
-	const char *fallback; /* the default, as a user would type it */
-	double min, max;      /* for integers and numbers */
-	const char *choices;  /* for text: "a|b|c", or NULL for any */
+	const char *fallback;  /* the default, as a user would type it; NULL leaves the option unset */
+	double min, max;       /* for integers and numbers */
+	const char *choices;   /* for text: "a|b|c", or NULL for any */
+	const char *only_with; /* an option that leaves this one no effect when it is 0 or false */
 } Option;
 
 typedef struct Setting
@@ -45,6 +46,9 @@ typedef struct Settings
 /* Adds or replaces a setting, unchecked. */
 void settings_put(Settings *settings, const char *name, const char *text);
 
+/* The same for a number. */
+void settings_put_number(Settings *settings, const char *name, double number);
+
 /* Adds those of "name=value name=value ..." that are not set yet. */
 void settings_suggest(Settings *settings, const char *pairs);
 
@@ -55,7 +59,8 @@ bool settings_equal(const Settings *a, const Settings *b);
 const Setting *settings_find(const Settings *settings, const char *name);
 const Option *option_find(const Option *table, const char *name);
 
-/* Fails unless the text is a valid value of the option. */
+/* Whether the text is a valid value of the option. option_parse() fails if it is not. */
+bool option_accepts(const Option *option, const char *text);
 Setting option_parse(const Option *option, const char *text);
 
 /* Adds each option of the table to *resolved: its checked value in *given, or else its default. */

@@ -1,6 +1,5 @@
 #include "codebook/encoding.h"
 
-#include "codebook/kmeans.h"
 #include "linalg/vector.h"
 
 static const Option options[] = {WORD_OPTIONS("4096"), {0}};
@@ -17,7 +16,7 @@ encode(const Codebook *codebook, const Matrix *descriptors, float *out)
 	ScratchMark mark = scratch_mark();
 	int *nearest = scratch_alloc(descriptors->rows, sizeof(int));
 
-	kmeans_assign(codebook, descriptors, nearest);
+	nearest_centres(codebook, descriptors, nearest);
 	memset(out, 0, codebook->words * sizeof(float));
 	for (size_t r = 0; r < descriptors->rows; r++)
 		out[nearest[r]]++;

@@ -1,49 +1,40 @@
 #include "codebook/codebook.h"
 
-#include "codebook/gmm.h"
-#include "codebook/kmeans.h"
-#include "linalg/stored.h"
+#include "linalg/vector.h"
 
 void
-write_codebook(Writer *writer, const Codebook *codebook)
+prepare_centres(Codebook *codebook)
 {
-	size_t size = (size_t) codebook->words * codebook->dim;
+	Matrix centres = {codebook->words, codebook->dim, (float *) codebook->means};
+	float *bias = mem_alloc(codebook->words, sizeof(float));
 
-	write_array(writer, codebook->means, size, sizeof(float));
-	if (codebook->variances)
-	{
-		write_array(writer, codebook->variances, size, sizeof(float));
-		write_array(writer, codebook->priors, codebook->words, sizeof(float));
-	}
-	write_u32(writer, codebook->iterations);
-	write_array(writer, codebook->trace, codebook->iterations, sizeof(float));
+	for (int k = 0; k < codebook->words; k++)
+		bias[k] = -Kernel(dot)(matrix_row(&centres, k), matrix_row(&centres, k), centres.cols) / 2;
+	panel_free(&codebook->panel);
+	codebook->panel = panel_with_precision(&centres, bias, PANEL_NARROW);
+	mem_free(bias);
 }
 
-static const float *
-read_positive(Reader *reader, size_t count)
+void
+nearest_centres(const Codebook *codebook, const Matrix *rows, int *nearest)
 {
-	const float *values = read_floats(reader, count);
+	const Panel *panel = &codebook->panel;
+	size_t batch = panel_batch(panel);
+	ScratchMark mark = scratch_mark();
+	float *scores = scratch_alloc(batch * panel->stride, sizeof(float));
 
-	for (size_t i = 0; i < count; i++)
-		if (values[i] <= 0)
-			reader_reject(reader, "a variance or prior is not positive");
-	return values;
-}
-
-Codebook
-read_codebook(Reader *reader, int words, int dim, bool mixture)
-{
-	Codebook codebook = {.words = words, .dim = dim};
-	size_t size = (size_t) codebook.words * dim;
-
-	codebook.means = read_floats(reader, size);
-	if (mixture)
+	for (size_t first = 0; first < rows->rows; first += batch)
 	{
-		codebook.variances = read_positive(reader, size);
-		codebook.priors = read_positive(reader, codebook.words);
+		size_t count = MIN(batch, rows->rows - first);
+
+		check_interrupts();
+		Kernel(panel_apply)(panel, matrix_row(rows, first), count, scores);
+		for (size_t r = 0; r < count; r++)
+		{
+			int word = Kernel(largest_output)(scores + r * panel->stride, panel->stride);
+
+			nearest[first + r] = word < codebook->words ? word : 0; /* if every score overflowed */
+		}
 	}
-	codebook.iterations = read_int(reader, 0, MAX_ITERATIONS);
-	codebook.trace = read_floats(reader, codebook.iterations);
-	(mixture ? gmm_prepare : kmeans_prepare)(&codebook);
-	return codebook;
+	scratch_release(mark);
 }

@@ -33,14 +33,18 @@ typedef struct Codebook
 	Mixture mixture;
 } Codebook;
 
-void write_codebook(Writer *writer, const Codebook *codebook);
+/*
+ * Sets up the panel of k-means centres. The nearest centre to x is the one with the largest
+ * x.c - |c|^2 / 2, so that all distances are one matrix product.
+ */
+void prepare_centres(Codebook *codebook);
 
-/* Returns it ready for use. */
-Codebook read_codebook(Reader *reader, int words, int dim, bool mixture);
+/* Writes the nearest of those words to each row. */
+void nearest_centres(const Codebook *codebook, const Matrix *rows, int *nearest);
 
 /* When training stops: after this many passes, or at a smaller relative gain than the tolerance. */
-typedef struct Patience
+typedef struct StoppingRule
 {
 	int iterations;
 	double tolerance;
-} Patience;
+} StoppingRule;

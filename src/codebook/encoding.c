@@ -3,11 +3,11 @@
 
 #include "codebook/kmeans.h"
 
-Patience
-codebook_patience(const Settings *settings)
+StoppingRule
+codebook_stopping_rule(const Settings *settings)
 {
-	return (Patience){setting_int(settings, "codebook_iterations"),
-					  setting_number(settings, "codebook_tolerance")};
+	return (StoppingRule){setting_int(settings, "codebook_iterations"),
+						  setting_number(settings, "codebook_tolerance")};
 }
 
 int
@@ -24,5 +24,6 @@ codebook_words(const Sample *sample, const Settings *settings)
 Codebook
 train_centres(const Sample *sample, const Settings *settings, Rng *rng)
 {
-	return kmeans_train(sample, codebook_words(sample, settings), codebook_patience(settings), rng);
+	return kmeans_train(sample, codebook_words(sample, settings), codebook_stopping_rule(settings),
+						rng);
 }

@@ -1,7 +1,7 @@
-/* Ways to sum up a view's descriptors in one vector. methods.c lists them. */
+/* Ways to sum up a view's descriptors in one vector. encodings.c lists them. */
 #pragma once
 
-#include "base/settings.h"
+#include "base/method_table.h"
 #include "codebook/codebook.h"
 
 typedef struct Encoding
@@ -42,8 +42,7 @@ extern const Encoding fisher_encoding;
  */
 extern const Encoding mean_encoding;
 
-/* Ends with NULL. */
-extern const Encoding *const encodings[];
+extern const MethodTable encoding_table;
 
 /* Options of every encoding that has words. */
 #define WORD_OPTIONS(words)                                                                        \
@@ -53,7 +52,7 @@ extern const Encoding *const encodings[];
 		"codebook_tolerance", OPTION_NUMBER, "0.002", 0, 1                                         \
 	}
 
-Patience codebook_patience(const Settings *settings);
+StoppingRule codebook_stopping_rule(const Settings *settings);
 
 /* The "words" option, or an error if the sample is too small for it. */
 int codebook_words(const Sample *sample, const Settings *settings);

@@ -13,7 +13,7 @@ static Codebook
 train(const Sample *sample, const Settings *settings, Rng *rng)
 {
 	return gmm_train(sample, codebook_words(sample, settings),
-					 setting_number(settings, "covariance_bound"), codebook_patience(settings),
+					 setting_number(settings, "covariance_bound"), codebook_stopping_rule(settings),
 					 rng);
 }
 

@@ -12,7 +12,7 @@
 /* Sums of floats over many more rows than this would round away what each row adds. */
 #define ROWS_PER_SUM (1 << 17)
 
-static const Patience rough_start = {.iterations = 3, .tolerance = 0.01};
+static const StoppingRule rough_start = {.iterations = 3, .tolerance = 0.01};
 
 static void
 free_tables(Codebook *codebook)
@@ -180,22 +180,22 @@ start(const Sample *sample, int words, float least_variance, Rng *rng)
 }
 
 Codebook
-gmm_train(const Sample *sample, int words, double bound, Patience patience, Rng *rng)
+gmm_train(const Sample *sample, int words, double bound, StoppingRule stop, Rng *rng)
 {
 	float least_variance = (float) bound * largest_variance(sample);
 	Codebook codebook = start(sample, words, least_variance, rng);
-	float *trace = mem_alloc(patience.iterations, sizeof(float));
+	float *trace = mem_alloc(stop.iterations, sizeof(float));
 
 	improve(&codebook, sample, least_variance);
 	codebook.trace = trace;
 	codebook.iterations = 0;
-	for (int i = 0; i < patience.iterations; i++)
+	for (int i = 0; i < stop.iterations; i++)
 	{
-		report_progress("mixture", i, patience.iterations);
+		report_progress("mixture", i, stop.iterations);
 		trace[codebook.iterations++] = (float) improve(&codebook, sample, least_variance);
 
 		/* A gain in log-likelihood for each dimension is a relative gain in the error. */
-		if (i > 0 && trace[i] - trace[i - 1] <= patience.tolerance * sample->cols / 2)
+		if (i > 0 && trace[i] - trace[i - 1] <= stop.tolerance * sample->cols / 2)
 			break;
 	}
 	return codebook;

@@ -13,7 +13,7 @@
 #define POSTERIOR_FLOOR 1e-4F
 
 /* No variance falls below `bound` times the largest variance of the sample's columns. */
-Codebook gmm_train(const Sample *sample, int words, double bound, Patience patience, Rng *rng);
+Codebook gmm_train(const Sample *sample, int words, double bound, StoppingRule stop, Rng *rng);
 
 void gmm_prepare(Codebook *codebook);
 

@@ -34,15 +34,16 @@ log_density(const Mixture *mixture, size_t word, const float *x)
 {
 	const float *mean = mixture->means + word * mixture->padded;
 	const float *sharpness = mixture->sharpness + word * mixture->padded;
-	vf sum = {0};
+	WideSum sum = {0};
 
-	for (int d = 0; d < mixture->padded; d += LANES)
-	{
-		vf z = (vf_load(x + d) - vf_load(mean + d)) * vf_load(sharpness + d);
+	for (int d = 0; d < mixture->padded;)
+		for (int p = 0; p < WIDE_PARTS; p++, d += LANES)
+		{
+			vf z = (vf_load(x + d) - vf_load(mean + d)) * vf_load(sharpness + d);
 
-		sum += z * z;
-	}
-	return mixture->log_heights[word] - vf_sum(sum) / 2;
+			sum.parts[p] += z * z;
+		}
+	return mixture->log_heights[word] - wide_total(sum) / 2;
 }
 
 /* Lists the words that may matter, with their log-densities, and returns their number. */

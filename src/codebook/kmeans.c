@@ -12,43 +12,6 @@ typedef struct Clusters
 	float *farthest_error;
 } Clusters;
 
-void
-kmeans_prepare(Codebook *codebook)
-{
-	Matrix centres = {codebook->words, codebook->dim, (float *) codebook->means};
-	float *bias = mem_alloc(codebook->words, sizeof(float));
-
-	for (int k = 0; k < codebook->words; k++)
-		bias[k] = -Kernel(dot)(matrix_row(&centres, k), matrix_row(&centres, k), centres.cols) / 2;
-	panel_free(&codebook->panel);
-	codebook->panel = panel_with_precision(&centres, bias, PANEL_NARROW);
-	mem_free(bias);
-}
-
-void
-kmeans_assign(const Codebook *codebook, const Matrix *rows, int *nearest)
-{
-	const Panel *panel = &codebook->panel;
-	size_t batch = panel_batch(panel);
-	ScratchMark mark = scratch_mark();
-	float *scores = scratch_alloc(batch * panel->stride, sizeof(float));
-
-	for (size_t first = 0; first < rows->rows; first += batch)
-	{
-		size_t count = MIN(batch, rows->rows - first);
-
-		check_interrupts();
-		Kernel(panel_apply)(panel, matrix_row(rows, first), count, scores);
-		for (size_t r = 0; r < count; r++)
-		{
-			int word = Kernel(largest_output)(scores + r * panel->stride, panel->stride);
-
-			nearest[first + r] = word < codebook->words ? word : 0; /* if every score overflowed */
-		}
-	}
-	scratch_release(mark);
-}
-
 /* Returns the clusters in scratch memory. */
 static Clusters
 gather(const Matrix *centres, WordSearch *search, const Sample *sample, size_t rows)
@@ -120,10 +83,10 @@ move_centres(Matrix *centres, WordSearch *search, const Sample *sample, size_t r
 }
 
 Codebook
-kmeans_train(const Sample *sample, int words, Patience patience, Rng *rng)
+kmeans_train(const Sample *sample, int words, StoppingRule stop, Rng *rng)
 {
 	Matrix centres = {words, sample->cols, mem_alloc((size_t) words * sample->cols, sizeof(float))};
-	float *trace = mem_alloc(patience.iterations, sizeof(float));
+	float *trace = mem_alloc(stop.iterations, sizeof(float));
 	Codebook codebook = {
 		.words = words, .dim = sample->cols, .means = centres.data, .trace = trace};
 
@@ -141,14 +104,14 @@ kmeans_train(const Sample *sample, int words, Patience patience, Rng *rng)
 		for (int pass = 0; pass < 2 && sample->rows / share >= 16 * centres.rows; pass++)
 			move_centres(&centres, search, sample, sample->rows / share);
 
-	for (int i = 0; i < patience.iterations; i++)
+	for (int i = 0; i < stop.iterations; i++)
 	{
-		report_progress("k-means", i, patience.iterations);
+		report_progress("k-means", i, stop.iterations);
 		trace[codebook.iterations++] = (float) move_centres(&centres, search, sample, sample->rows);
-		if (i > 0 && trace[i - 1] - trace[i] <= patience.tolerance * trace[i])
+		if (i > 0 && trace[i - 1] - trace[i] <= stop.tolerance * trace[i])
 			break;
 	}
 	word_search_free(search);
-	kmeans_prepare(&codebook);
+	prepare_centres(&codebook);
 	return codebook;
 }

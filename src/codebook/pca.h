@@ -18,5 +18,6 @@ typedef struct Pca
  */
 Pca pca_train(const Sample *sample, int axes, Rng *rng);
 
-/* The most bytes that pca_train() holds. */
-size_t pca_memory(int cols, int axes);
+/* The size of its result, and the most that it holds at once, for a sample of this size. */
+size_t pca_result_bytes(int cols, int axes);
+size_t pca_memory(size_t rows, int cols, int axes);

@@ -7,10 +7,10 @@ row_bytes(const Sample *sample)
 }
 
 /* About 256 kB, but with enough rows for an efficient product. */
-static size_t
-block_rows(const Sample *sample)
+size_t
+sweep_block_rows(int cols)
 {
-	return CLAMP(65536 / sample->cols / 48, 2, 20) * 48UL;
+	return CLAMP(65536 / cols / 48, 2, 20) * 48UL;
 }
 
 Sample
@@ -76,7 +76,7 @@ sweep_begin(const Sample *sample, size_t rows)
 	return (Sweep){.sample = sample,
 				   .end = MIN(rows, sample->rows),
 				   .block.cols = sample->cols,
-				   .buffer = scratch_alloc(block_rows(sample), row_bytes(sample))};
+				   .buffer = scratch_alloc(sweep_block_rows(sample->cols), row_bytes(sample))};
 }
 
 bool
@@ -86,7 +86,7 @@ sweep_next(Sweep *sweep)
 
 	check_interrupts();
 	sweep->first += sweep->block.rows;
-	sweep->block.rows = MIN(block_rows(sweep->sample), sweep->end - sweep->first);
+	sweep->block.rows = MIN(sweep_block_rows(sweep->block.cols), sweep->end - sweep->first);
 	sweep->block.data = (float *) spill_read(sweep->sample->values, sweep->first * size,
 											 sweep->block.rows * size, sweep->buffer);
 	return sweep->block.rows > 0;

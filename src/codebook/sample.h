@@ -29,6 +29,8 @@ typedef struct Sweep
 	float *buffer;
 } Sweep;
 
+size_t sweep_block_rows(int cols);
+
 /* Over the first `rows` rows. Its buffer is in scratch memory. */
 Sweep sweep_begin(const Sample *sample, size_t rows);
 

@@ -1,6 +1,5 @@
 #include "codebook/encoding.h"
 
-#include "codebook/kmeans.h"
 #include "linalg/vector.h"
 
 static const Option options[] = {WORD_OPTIONS("256"), {0}};
@@ -18,7 +17,7 @@ encode(const Codebook *codebook, const Matrix *descriptors, float *out)
 	ScratchMark mark = scratch_mark();
 	int *nearest = scratch_alloc(descriptors->rows, sizeof(int));
 
-	kmeans_assign(codebook, descriptors, nearest);
+	nearest_centres(codebook, descriptors, nearest);
 	memset(out, 0, size * sizeof(float));
 	for (size_t r = 0; r < descriptors->rows; r++)
 		Kernel(add_difference)(out + nearest[r] * dim, matrix_row(descriptors, r),

@@ -4,6 +4,20 @@
 #include "linalg/stored.h"
 #include "linalg/vector.h"
 
+size_t
+whitening_bytes(int length, int dims)
+{
+	return (size_t) dims * (length * sizeof(uint16_t) + 2 * sizeof(float));
+}
+
+/* The axes are there twice while they are rounded to halves. */
+size_t
+whitening_memory(size_t rows, int length, int dims)
+{
+	return MAX(pca_memory(rows, length, dims),
+			   pca_result_bytes(length, dims) + whitening_bytes(length, dims));
+}
+
 Whitening
 whitening_train(const Sample *vectors, int dims, float power, Rng *rng)
 {

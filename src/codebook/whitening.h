@@ -17,6 +17,10 @@ typedef struct Whitening
 	const float *gains;
 } Whitening;
 
+/* The size of one, and the most that training it on so many rows holds at once, apart from them. */
+size_t whitening_bytes(int length, int dims);
+size_t whitening_memory(size_t rows, int length, int dims);
+
 Whitening whitening_train(const Sample *vectors, int dims, float power, Rng *rng);
 void whiten(const Whitening *whitening, const float *vector, float *out);
 

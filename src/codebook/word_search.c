@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/sort_keys.h"
-#include "codebook/kmeans.h"
+#include "codebook/codebook.h"
 #include "linalg/vector.h"
 
 /* With fewer, the bookkeeping costs more than it saves. */
@@ -153,7 +153,7 @@ word_search_update(WordSearch *search, const Matrix *centres)
 	}
 	for (int g = 0; g < search->groups; g++)
 		search->travel[g] += sqrtf(squares[g]);
-	kmeans_prepare(&search->codebook);
+	prepare_centres(&search->codebook);
 }
 
 /* In scratch memory. A row that is new has bounds of zero, which rule nothing out. */
@@ -232,7 +232,7 @@ word_search_assign(WordSearch *search, const Sweep *sweep, int *nearest)
 {
 	if (search->groups < MIN_GROUPS)
 	{
-		kmeans_assign(&search->codebook, &sweep->block, nearest);
+		nearest_centres(&search->codebook, &sweep->block, nearest);
 		return;
 	}
 

@@ -2,7 +2,7 @@
  * The nearest word to each row of a sample, pass after pass, while the words move (after Ding et
  * al. 2015). Words that lie together form a group. A row remembers how far the nearest of each
  * group was, and skips the group until its words may have moved enough to beat the row's own. The
- * answers are those of kmeans_assign(), ties included.
+ * answers are those of nearest_centres(), ties included.
  */
 #pragma once
 

@@ -1,8 +1,6 @@
 #include "encoder/assemble.h"
 
-#include <stdio.h>
-
-#include "encoder/encoder_parts.h"
+#include "encoder/encoder.h"
 
 static void
 require_shape(const char *name, const Matrix *array, size_t rows, int cols)
@@ -19,13 +17,14 @@ static void
 choose_recipe(Recipe *recipe, const EncoderArrays *arrays, const Settings *options, bool photo)
 {
 	Settings settings = *options;
-	char sizes[64];
 
-	(void) snprintf(sizes, sizeof(sizes), "words=%zu pca=%zu", arrays->means.rows,
-					arrays->axes.rows);
-	settings_suggest(&settings, sizes);
 	settings_suggest(&settings, arrays->variances.rows > 0 ? "encoding=fisher" : "encoding=vlad");
-	settings_suggest(&settings, "preset=kayim2014");
+	settings_suggest(&settings, text_printf("preset=kayim2014 pca=%zu", arrays->axes.rows));
+
+	const Encoding *encoding = method_named(&encoding_table, setting_text(&settings, "encoding"));
+
+	if (option_find(encoding->options, "words"))
+		settings_suggest(&settings, text_printf("words=%zu", arrays->means.rows));
 	recipe_choose(recipe, &settings, photo ? INPUT_PHOTO : INPUT_DEPTH);
 	if (recipe->channels > 1 || recipe->descriptors[0]->select ||
 		setting_int(&recipe->settings, "dims") > 0)
@@ -41,6 +40,7 @@ encoder_assemble(const EncoderArrays *arrays, const Settings *options, bool phot
 	Channel *channel = &encoder->channels[0];
 
 	choose_recipe(&encoder->recipe, arrays, options, photo);
+	encoder_measure(encoder);
 	*channel = (Channel){recipe, .axes = arrays->axes, .mean = arrays->centre.data};
 
 	int described = recipe->descriptors[0]->dim, projected = channel_pca_dims(channel);

@@ -1,5 +1,6 @@
 #include "encoder/channel.h"
 
+#include "codebook/codebook_io.h"
 #include "linalg/stored.h"
 #include "linalg/vector.h"
 
@@ -144,6 +145,16 @@ channel_encode(const Channel *channel, View *view, float *out)
 	mem_free(keypoints.points);
 	scratch_release(mark);
 	return rows.rows > 0;
+}
+
+size_t
+channel_most_bytes(const Channel *channel)
+{
+	size_t selection_and_pca =
+		(channel_pca_dims(channel) + (size_t) 2) * descriptor_of(channel)->dim;
+	size_t codebook = channel->recipe->words * (2 * (size_t) channel_dim(channel) + 1);
+
+	return (selection_and_pca + codebook + 1 + MAX_ITERATIONS) * sizeof(float);
 }
 
 void

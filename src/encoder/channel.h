@@ -44,5 +44,8 @@ size_t channel_length(const Channel *channel);
 /* Returns false, and writes zeros, if the view has no keypoints. */
 bool channel_encode(const Channel *channel, View *view, float *out);
 
+/* The most that write_channel() appends. It needs only the recipe and the number. */
+size_t channel_most_bytes(const Channel *channel);
+
 void write_channel(Writer *writer, const Channel *channel);
 Channel read_channel(Reader *reader, const Recipe *recipe, int number);

@@ -23,9 +23,8 @@ typedef struct Collector
 } Collector;
 
 static void
-collect_view(View *view, float size, void *arg)
+collect_view(Collector *collector, View *view)
 {
-	Collector *collector = arg;
 	const Channel *channel = collector->channel;
 	Keypoints keypoints = {0};
 	Matrix rows =
@@ -64,8 +63,10 @@ collect(Collector *collector, const Corpus *corpus, size_t wanted)
 		ScratchMark mark = scratch_mark();
 
 		report_progress("sampling descriptors", collector->descriptors.rows, wanted);
-		each_training_view(recipe, corpus_input(corpus, row), views, rng_next(&collector->rng),
-						   collect_view, collector);
+		for (Views each = training_views_begin(recipe, corpus_input(corpus, row),
+											   (ViewCounts){views}, rng_next(&collector->rng));
+			 views_next(&each);)
+			collect_view(collector, &each.view);
 		scratch_release(mark);
 	}
 	if (collector->descriptors.rows == 0)
@@ -162,6 +163,14 @@ sample_size(const Recipe *recipe)
 	size_t asked = setting_int(&recipe->settings, "samples");
 
 	return asked > 0 ? asked : MAX(USUAL_SAMPLES, (size_t) recipe->words * SAMPLES_PER_WORD);
+}
+
+size_t
+channel_least_memory(const Recipe *recipe, int number)
+{
+	size_t candidates = recipe->descriptors[number]->candidates;
+
+	return (SELECTION_SAMPLES + candidates) * candidates * sizeof(float);
 }
 
 Channel

@@ -1,6 +1,7 @@
 #include "encoder/corpus.h"
 
 #include "base/digest.h"
+#include "sensor/sensor.h"
 
 #include <stdlib.h>
 
@@ -29,9 +30,26 @@ corpus_free(Corpus *corpus)
 	mem_free(corpus);
 }
 
+/* Only an image with no camera has to be looked at. */
+static bool
+is_scan(Bytes value)
+{
+	ScratchMark mark = scratch_mark();
+	DepthImage depth = depth_decode_header(value);
+
+	if (depth.projection == PROJECTION_UNKNOWN)
+		depth = depth_decode(value);
+
+	bool scan = depth_is_scan(&depth);
+
+	scratch_release(mark);
+	return scan;
+}
+
 void
 corpus_add(Corpus *corpus, Bytes value, uint64_t label, uint64_t group)
 {
+	corpus->scans += corpus->kind == INPUT_DEPTH && is_scan(value);
 	corpus->rows = mem_grow(corpus->rows, &corpus->capacity, corpus->count + 1, sizeof(CorpusRow));
 	corpus->rows[corpus->count++] = (CorpusRow){
 		.hash = hash64(value.data, value.size, 0),

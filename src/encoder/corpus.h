@@ -31,6 +31,7 @@ typedef struct Corpus
 {
 	InputKind kind;
 	size_t count;
+	size_t scans; /* the depth images among them that a sensor took */
 	size_t capacity;
 	CorpusRow *rows;
 	Spill *values;

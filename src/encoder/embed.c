@@ -1,15 +1,25 @@
-/* From inputs to vectors. */
-#include "encoder/encoder_parts.h"
+#include "encoder/embed.h"
 
-#include "encoder/cues.h"
-#include "encoder/viewing.h"
 #include "linalg/vector.h"
 
+static void
+describe_globally(const Recipe *recipe, const View *view, float *out)
+{
+	for (const GlobalPart *part = recipe->globals; part < recipe->globals + recipe->global_count;
+		 part++)
+	{
+		part->descriptor->describe(view, out);
+		Kernel(scale)(out, sqrtf(part->share), part->descriptor->dim);
+		out += part->descriptor->dim;
+	}
+}
+
+/* The channels share equally what the global descriptors leave of the unit length. */
 static bool
-view_vector(const Encoder *encoder, View *view, float size, float *out)
+view_vector(const Encoder *encoder, View *view, float *out)
 {
 	int channels = encoder->recipe.channels;
-	float weight = sqrtf((1 - cues_share(&encoder->recipe)) / (float) channels);
+	float weight = sqrtf((1 - encoder->recipe.global_share) / (float) channels);
 	bool found = false;
 	size_t at = 0;
 
@@ -22,57 +32,60 @@ view_vector(const Encoder *encoder, View *view, float size, float *out)
 		Kernel(scale)(out, weight, at);
 	memset(out + at, 0, (encoder->length - at) * sizeof(float));
 	if (found)
-		cues_encode(&encoder->recipe, view, size, out + at);
+		describe_globally(&encoder->recipe, view, out + at);
 	return found;
 }
 
-typedef struct Pool
+/* Writes the sum of the views' vectors. Returns false if none found anything. */
+static bool
+sum_views(const Encoder *encoder, Input input, float *sum)
 {
-	const Encoder *encoder;
-	float *sum;
-	int views;
-} Pool;
+	bool found = false;
 
-static void
-pool_view(View *view, float size, void *arg)
-{
-	Pool *pool = arg;
-	float *vector =
-		pool->views > 0 ? scratch_alloc(pool->encoder->length, sizeof(float)) : pool->sum;
+	for (Views views = views_begin(&encoder->recipe, input); views_next(&views);)
+	{
+		float *vector = found ? scratch_alloc(encoder->length, sizeof(float)) : sum;
 
-	if (view_vector(pool->encoder, view, size, vector) && pool->views++ > 0)
-		Kernel(add_scaled)(pool->sum, 1, vector, pool->encoder->length);
+		if (!view_vector(encoder, &views.view, vector))
+			continue;
+		if (found)
+			Kernel(add_scaled)(sum, 1, vector, encoder->length);
+		found = true;
+	}
+	return found;
 }
 
-/* Before whitening, a root damps what a shape shows from every side. The cues keep their share. */
+/*
+ * Before whitening, a square root damps the words that a shape shows from every side. The global
+ * descriptors keep their share.
+ */
 static void
 damp(const Encoder *encoder, float *vector)
 {
-	size_t cues = cues_length(&encoder->recipe), words = encoder->length - cues;
-	float share = cues_share(&encoder->recipe);
+	size_t globals = encoder->recipe.global_length, words = encoder->length - globals;
+	float share = encoder->recipe.global_share;
 
 	Kernel(signed_sqrt)(vector, words);
 	Kernel(normalise)(vector, words);
 	Kernel(scale)(vector, sqrtf(1 - share), words);
-	Kernel(normalise)(vector + words, cues);
-	Kernel(scale)(vector + words, sqrtf(share), cues);
+	Kernel(normalise)(vector + words, globals);
+	Kernel(scale)(vector + words, sqrtf(share), globals);
 }
 
 bool
 encoder_unwhitened(const Encoder *encoder, Input input, float *out)
 {
-	Pool pool = {encoder, out};
+	bool found = sum_views(encoder, input, out);
 
-	each_view(&encoder->recipe, input, pool_view, &pool);
 	damp(encoder, out);
-	return pool.views > 0;
+	return found;
 }
 
 /* In scratch memory. Where nothing was found, the vector stays zero. */
 static ShapeVec
 finish(const Encoder *encoder, float *vector, bool found, Subject subject)
 {
-	int dim = encoder_dim(encoder);
+	int dim = encoder->dim;
 	ShapeVec vec = {encoder->id, subject, dim, HALF_NUMBERS};
 
 	if (encoder->whitening.dims > 0)
@@ -94,43 +107,19 @@ finish(const Encoder *encoder, float *vector, bool found, Subject subject)
 ShapeVec
 encoder_embed(const Encoder *encoder, Input input)
 {
-	Pool pool = {encoder, scratch_alloc(encoder->length, sizeof(float))};
+	float *sum = scratch_alloc(encoder->length, sizeof(float));
+	bool found = sum_views(encoder, input, sum);
 
-	each_view(&encoder->recipe, input, pool_view, &pool);
 	if (input.kind == INPUT_MESH)
-		Kernel(normalise)(pool.sum, encoder->length);
-	return finish(encoder, pool.sum, pool.views > 0,
-				  input.kind == INPUT_MESH ? SUBJECT_MESH : SUBJECT_VIEW);
+		Kernel(normalise)(sum, encoder->length);
+	return finish(encoder, sum, found, input.kind == INPUT_MESH ? SUBJECT_MESH : SUBJECT_VIEW);
 }
 
-typedef struct Relay
+ShapeVec
+encoder_embed_view(const Encoder *encoder, View *view)
 {
-	const Encoder *encoder;
-	VectorSink *sink;
-	void *arg;
-} Relay;
+	float *vector = scratch_alloc(encoder->length, sizeof(float));
+	bool found = view_vector(encoder, view, vector);
 
-static void
-relay_view(View *view, float size, void *arg)
-{
-	const Relay *relay = arg;
-	float *vector = scratch_alloc(relay->encoder->length, sizeof(float));
-	bool found = view_vector(relay->encoder, view, size, vector);
-	ShapeVec vec = finish(relay->encoder, vector, found, SUBJECT_VIEW);
-
-	relay->sink(&vec, relay->arg);
-}
-
-void
-encoder_each_view(const Encoder *encoder, Input input, VectorSink *sink, void *arg)
-{
-	each_view(&encoder->recipe, input, relay_view, &(Relay){encoder, sink, arg});
-}
-
-void
-encoder_each_example(const Encoder *encoder, Input input, int views, uint64_t seed,
-					 VectorSink *sink, void *arg)
-{
-	each_training_view(&encoder->recipe, input, views, seed, relay_view,
-					   &(Relay){encoder, sink, arg});
+	return finish(encoder, vector, found, SUBJECT_VIEW);
 }

@@ -1,15 +1,24 @@
-/* The shape_encoder value. */
-#include "encoder/encoder_parts.h"
-
-#include "encoder/cues.h"
+#include "encoder/encoder.h"
 
 #define FORMAT_VERSION 1
+
+size_t
+encoder_most_bytes(const Encoder *encoder)
+{
+	size_t bytes = MODEL_HEADER_BYTES + sizeof(Settings) +
+				   whitening_bytes(encoder->length, setting_int(&encoder->recipe.settings, "dims"));
+
+	for (int c = 0; c < encoder->recipe.channels; c++)
+		bytes += channel_most_bytes(&(Channel){&encoder->recipe, c});
+	return bytes;
+}
 
 Bytes
 encoder_encode(const Encoder *encoder)
 {
 	Writer writer = model_begin(FORMAT_VERSION);
 
+	writer.data = mem_grow(writer.data, &writer.capacity, encoder_most_bytes(encoder), 1);
 	write_u32(&writer, encoder->recipe.photo);
 	write_settings(&writer, &encoder->recipe.settings);
 	for (int c = 0; c < encoder->recipe.channels; c++)
@@ -21,7 +30,7 @@ encoder_encode(const Encoder *encoder)
 void
 encoder_measure(Encoder *encoder)
 {
-	size_t length = cues_length(&encoder->recipe);
+	size_t length = encoder->recipe.global_length;
 
 	for (int c = 0; c < encoder->recipe.channels; c++)
 		length += channel_length(&(Channel){&encoder->recipe, c});
@@ -29,7 +38,11 @@ encoder_measure(Encoder *encoder)
 		fail_hint(PAST_LIMIT, "Lower \"words\" or \"pca\".",
 				  "the recipe's vectors would have %zu dimensions, past the limit of %d", length,
 				  MAX_DIMENSIONS);
+
+	int dims = setting_int(&encoder->recipe.settings, "dims");
+
 	encoder->length = (int) length;
+	encoder->dim = dims > 0 ? dims : encoder->length;
 }
 
 const Encoder *
@@ -50,22 +63,4 @@ encoder_decode(Bytes bytes)
 	reader_close(&reader);
 	encoder->id = model_digest(bytes).low;
 	return encoder;
-}
-
-uint64_t
-encoder_id(const Encoder *encoder)
-{
-	return encoder->id;
-}
-
-int
-encoder_dim(const Encoder *encoder)
-{
-	return encoder->whitening.dims > 0 ? encoder->whitening.dims : encoder->length;
-}
-
-const Settings *
-encoder_settings(const Encoder *encoder)
-{
-	return &encoder->recipe.settings;
 }

@@ -1,42 +1,29 @@
-/* An encoder turns a mesh, depth image or photo into one vector. */
+/* An encoder turns a mesh, depth image or photo into one vector. This is its stored value. */
 #pragma once
 
 #include "base/digest.h"
-#include "base/settings.h"
-#include "encoder/corpus.h"
+#include "codebook/whitening.h"
+#include "encoder/channel.h"
 #include "encoder/shapevec.h"
 
-typedef struct Encoder Encoder;
+typedef struct Encoder
+{
+	uint64_t id; /* the digest that its vectors carry */
+	Recipe recipe;
+	Channel channels[MAX_CHANNELS];
+	int length; /* of the channels' vectors and the global descriptors together */
+	int dim;    /* of its vectors: that length, or "dims" after whitening */
+	Whitening whitening;
+} Encoder;
 
-/* The option of that name, of a recipe or of any method, or NULL. */
-const Option *encoder_option(const char *name);
+/* Sets the length and dim from the recipe, or fails if they are past the limit. */
+void encoder_measure(Encoder *encoder);
 
-/* Fails if the options name a detector, descriptor or encoding that does not exist. */
-void encoder_check_methods(const Settings *options);
+/* The most that encoder_encode() writes. It needs only the recipe and the measures. */
+size_t encoder_most_bytes(const Encoder *encoder);
 
-/* Returns a shape_encoder value. The corpus is sorted; the options are as the user gave them. */
-Bytes encoder_train(const Corpus *corpus, const Settings *options, size_t memory);
+/* Returns a shape_encoder value. */
+Bytes encoder_encode(const Encoder *encoder);
 
 /* Validates fully. The result points into the bytes. */
 const Encoder *encoder_decode(Bytes bytes);
-
-/* The digest that its vectors carry, their length, and every option that applies, resolved. */
-uint64_t encoder_id(const Encoder *encoder);
-int encoder_dim(const Encoder *encoder);
-const Settings *encoder_settings(const Encoder *encoder);
-
-/* Of a mesh, all its views pooled. The values are in scratch memory. */
-ShapeVec encoder_embed(const Encoder *encoder, Input input);
-
-/* The vector lasts until the function returns. */
-typedef void VectorSink(const ShapeVec *vec, void *arg);
-
-/* The separate vectors that encoder_embed() pools: one for an image, several for a mesh. */
-void encoder_each_view(const Encoder *encoder, Input input, VectorSink *sink, void *arg);
-
-/*
- * Vectors to train a classifier on: `views` views of a mesh, or the image itself, each followed by
- * the recipe's distorted variants of it. The seed should differ between inputs.
- */
-void encoder_each_example(const Encoder *encoder, Input input, int views, uint64_t seed,
-						  VectorSink *sink, void *arg);

@@ -1,7 +1,9 @@
 #include "encoder/viewing.h"
 
 #include "feature/photo_view.h"
-#include "render/render.h"
+#include "mesh/strays.h"
+#include "mesh/unit.h"
+#include "render/thicken.h"
 #include "sensor/sensor.h"
 
 /* Standard deviations of a variant's distortion, chosen by cross-validation. */
@@ -10,34 +12,202 @@
 
 #define VIEWS_PER_PART 8
 
-typedef struct Viewer
+ViewCounts
+view_counts(int views)
 {
-	const Recipe *recipe;
-	Rng *training; /* NULL outside training */
-	ViewSink *sink;
-	void *arg;
-} Viewer;
-
-/* A sensor's object has no frame around it, so it gets that of a rendered view. */
-static int
-view_size(const Recipe *recipe, bool scan)
-{
-	int size = setting_int(&recipe->settings, "size");
-
-	return size == 0 && scan ? setting_int(&recipe->settings, "resolution") : size;
+	return (ViewCounts){views, views / VIEWS_PER_PART};
 }
 
-/* The image is orthographic. A scan is one that was rectified from a sensor's. */
-static void
-view_depth(const Viewer *viewer, const DepthImage *depth, bool scan, Distortion distortion)
+static int
+variants_of(const Recipe *recipe)
 {
-	const Recipe *recipe = viewer->recipe;
-	ScratchMark mark = scratch_mark();
-	View view = depth_view(depth, recipe->frame, view_size(recipe, scan), distortion);
-	bool metric = view.grey.pixels && setting_flag(&recipe->settings, "metric_size");
+	return recipe->photo ? 0 : setting_int(&recipe->settings, "variants");
+}
 
-	viewer->sink(&view, metric ? depth_object_size(depth) : 0, viewer->arg);
-	scratch_release(mark);
+size_t
+training_views_in_all(const Recipe *recipe, InputKind kind, ViewCounts counts, size_t inputs,
+					  size_t scans)
+{
+	size_t originals = kind == INPUT_MESH ? inputs * counts.of_mesh : inputs;
+	int variants = variants_of(recipe);
+
+	return originals * (1 + variants) + (variants > 0 ? scans * counts.parts_of_scan : 0);
+}
+
+/* Replaces the batch with the one that starts at `first`, and returns its length. */
+static int
+render_from(Views *views, int first)
+{
+	Renderings *renderings = &views->renderings;
+	int count = MIN(renderings->batch_size, views->originals - first);
+
+	scratch_release(renderings->before_batch);
+	render_batch(renderings->renderer, renderings->viewpoints + first, count, renderings->size,
+				 renderings->batch);
+	return count;
+}
+
+/* Leaves the first batch rendered. Returns false if the mesh shows in no view. */
+static bool
+start_rendering(Views *views, const Mesh *mesh, bool upright)
+{
+	Renderings *renderings = &views->renderings;
+	Pose pose = upright ? pose_from_bounds(mesh) : pose_from_surface(mesh);
+
+	renderings->batch_size = render_batch_size(mesh, renderings->size);
+	renderings->batch = scratch_alloc(renderings->batch_size, sizeof(DepthImage));
+	renderings->renderer = renderer_create(mesh, &pose);
+	renderings->before_batch = scratch_mark();
+	for (int first = 0; first < views->originals; first += renderings->batch_size)
+		for (int i = 0, count = render_from(views, first); i < count; i++)
+		{
+			PixelBox box = depth_data_box(&renderings->batch[i]);
+
+			if (box.right <= box.left)
+				continue;
+			if (first > 0)
+				(void) render_from(views, 0);
+			return true;
+		}
+	return false;
+}
+
+static void
+open_mesh(Views *views, int count, bool training)
+{
+	const Settings *settings = &views->recipe->settings;
+	bool upright = setting_flag(settings, "upright");
+	Mesh given = mesh_decode(views->input.bytes), shape = mesh_without_strays(&given);
+	ViewPlan plan = view_plan(
+		count, setting_text(settings, "layout"), training && !upright ? "random" : "upright",
+		upright ? setting_text(settings, "up") : "y", training ? rng_next(&views->rng) : 0);
+
+	/* A mesh that names no unit is taken to be in metres, as a sensor's distances are. */
+	if (setting_flag(settings, "convert_units") && unit_find(given.unit) > 0)
+		views->metres = (float) unit_find(given.unit);
+	views->originals = count;
+	views->renderings.size = setting_int(settings, "resolution");
+	views->renderings.viewpoints = scratch_alloc(count, sizeof(Viewpoint));
+	plan_viewpoints(&plan, views->renderings.viewpoints);
+
+	/* The renderer points to its mesh, which must outlast this call. */
+	Mesh *kept = scratch_alloc(1, sizeof(Mesh));
+
+	*kept = shape;
+	if (start_rendering(views, kept, upright))
+		return;
+
+	/* A needle or a few specks can fall between the pixels of every view. */
+	*kept = mesh_thickened(&shape);
+	if (!start_rendering(views, kept, upright))
+		(void) render_from(views, 0);
+}
+
+static void
+open_depth_image(Views *views, int parts)
+{
+	const Settings *settings = &views->recipe->settings;
+	DepthImage depth = depth_decode(views->input.bytes);
+
+	views->original = depth_rectify(&depth);
+
+	/* Telling takes a pass over an image with no camera, so it is done only where it matters. */
+	views->scan =
+		(views->variants > 0 || setting_int(settings, "size") == 0) && depth_is_scan(&depth);
+	views->parts_left = views->scan && views->variants > 0 ? parts : 0;
+	if (depth.projection == PROJECTION_UNKNOWN && setting_flag(settings, "metric_size"))
+		fail_hint(BAD_DATA, "Give depth_read() the camera's fx, fy, cx and cy.",
+				  "the model uses metric size, but the depth image has no intrinsics");
+}
+
+static Views
+open_input(const Recipe *recipe, Input input, ViewCounts counts, bool training, uint64_t seed)
+{
+	Views views = {.recipe = recipe,
+				   .input = input,
+				   .rng = {seed},
+				   .originals = 1,
+				   .variants = training ? variants_of(recipe) : 0,
+				   .metres = 1,
+				   .before_all = scratch_mark()};
+
+	if (input.kind == INPUT_VECTOR || recipe->photo != (input.kind == INPUT_PHOTO))
+		fail_hint(MISMATCH, "Use a model that was trained on the same kind of input.",
+				  "the model is for %s, and not for %s",
+				  recipe->photo ? "photos" : "meshes and depth images",
+				  input.kind == INPUT_VECTOR  ? "vectors"
+				  : input.kind == INPUT_PHOTO ? "photos"
+											  : "meshes or depth images");
+	if (input.kind == INPUT_MESH)
+		open_mesh(&views, counts.of_mesh, training);
+	else if (input.kind == INPUT_DEPTH)
+		open_depth_image(&views, counts.parts_of_scan);
+	views.before_view = scratch_mark();
+	return views;
+}
+
+Views
+views_begin(const Recipe *recipe, Input input)
+{
+	ViewCounts counts = {recipe->photo ? 0 : setting_int(&recipe->settings, "views")};
+
+	return open_input(recipe, input, counts, false, 0);
+}
+
+Views
+training_views_begin(const Recipe *recipe, Input input, ViewCounts counts, uint64_t seed)
+{
+	return open_input(recipe, input, counts, true, seed);
+}
+
+static View
+view_of_depth(const Views *views, const DepthImage *depth, bool scan, Distortion distortion)
+{
+	const Settings *settings = &views->recipe->settings;
+	int size = setting_int(settings, "size");
+
+	/* A sensor's object has no frame around it, so it gets that of a rendered view. */
+	if (size == 0 && scan)
+		size = setting_int(settings, "resolution");
+
+	View view = depth_view(depth, views->recipe->frame, size, distortion);
+
+	if (view.grey.pixels && setting_flag(settings, "metric_size"))
+		view.object_size = views->metres * depth_object_size(depth);
+	return view;
+}
+
+static View
+view_of_photo(const Recipe *recipe, Bytes value)
+{
+	Photo photo = photo_decode(value);
+	bool colour = false;
+
+	for (int c = 0; c < recipe->channels; c++)
+		colour |= recipe->descriptors[c]->needs == NEEDS_COLOUR;
+	return photo_view(&photo, &recipe->settings, colour);
+}
+
+static View
+next_original(Views *views)
+{
+	int number = views->taken++;
+
+	if (views->input.kind == INPUT_PHOTO)
+		return view_of_photo(views->recipe, views->input.bytes);
+	if (views->input.kind == INPUT_MESH)
+	{
+		int place = number % views->renderings.batch_size;
+
+		if (place == 0 && number > 0)
+		{
+			(void) render_from(views, number);
+			views->before_view = scratch_mark();
+		}
+		views->original = views->renderings.batch[place];
+	}
+	views->variants_left = views->variants;
+	return view_of_depth(views, &views->original, views->scan, (Distortion){0});
 }
 
 static Distortion
@@ -51,141 +221,45 @@ random_distortion(Rng *rng)
 	return distortion;
 }
 
-/* The image, and in training its variants: `noise` is the share of those that a sensor sees. */
-static void
-view_with_variants(const Viewer *viewer, const DepthImage *depth, bool scan, double noise)
+/* The share "noise" of a mesh's variants also pass through a simulated sensor. */
+static View
+next_variant(Views *views)
 {
-	Rng *rng = viewer->training;
+	double noise =
+		views->input.kind == INPUT_MESH ? setting_number(&views->recipe->settings, "noise") : 0;
+	bool sensed = rng_uniform(&views->rng) < noise;
+	DepthImage seen =
+		sensed ? depth_simulate_sensor(&views->original, &views->rng) : views->original;
 
-	view_depth(viewer, depth, scan, (Distortion){0});
-	for (int left = rng ? setting_int(&viewer->recipe->settings, "variants") : 0; left > 0; left--)
-	{
-		ScratchMark mark = scratch_mark();
-		bool sensed = rng_uniform(rng) < noise;
-		DepthImage seen = sensed ? depth_simulate_sensor(depth, rng) : *depth;
-
-		view_depth(viewer, &seen, scan || sensed, random_distortion(rng));
-		scratch_release(mark);
-	}
+	views->variants_left--;
+	return view_of_depth(views, &seen, views->scan || sensed, random_distortion(&views->rng));
 }
 
 /* Real scenes hide parts of things, which a few scans of whole objects do not show. */
-static void
-view_parts(const Viewer *viewer, const DepthImage *object, int count)
+static View
+next_part(Views *views)
 {
-	for (int i = 0; i < count; i++)
-	{
-		ScratchMark mark = scratch_mark();
-		DepthImage part = depth_cut(object, viewer->training);
+	DepthImage part = depth_cut(&views->original, &views->rng);
 
-		view_depth(viewer, &part, true, (Distortion){0});
-		scratch_release(mark);
-	}
+	views->parts_left--;
+	return view_of_depth(views, &part, true, (Distortion){0});
 }
 
-static void
-view_mesh(const Viewer *viewer, const Mesh *mesh, int count)
+bool
+views_next(Views *views)
 {
-	const Settings *settings = &viewer->recipe->settings;
-	bool upright = setting_flag(settings, "upright");
-	int size = setting_int(settings, "resolution"), batch = render_batch_size(mesh, size);
-	Pose pose = upright ? pose_from_bounds(mesh) : pose_from_surface(mesh);
-	ViewPlan plan = view_plan(count, setting_text(settings, "layout"),
-							  viewer->training && !upright ? "random" : "upright",
-							  upright ? setting_text(settings, "up") : "y",
-							  viewer->training ? rng_next(viewer->training) : 0);
-	Viewpoint *viewpoints = scratch_alloc(count, sizeof(Viewpoint));
-	DepthImage *views = scratch_alloc(batch, sizeof(DepthImage));
-	const Renderer *renderer = renderer_create(mesh, &pose);
-
-	plan_viewpoints(&plan, viewpoints);
-	for (int first = 0; first < count; first += batch)
-	{
-		ScratchMark mark = scratch_mark();
-		int taken = MIN(batch, count - first);
-
-		render_batch(renderer, viewpoints + first, taken, size, views);
-		for (int i = 0; i < taken; i++)
-			view_with_variants(viewer, &views[i], false, setting_number(settings, "noise"));
-		scratch_release(mark);
-	}
-}
-
-static void
-view_depth_image(const Viewer *viewer, const DepthImage *depth, int count)
-{
-	const Settings *settings = &viewer->recipe->settings;
-	DepthImage object = depth_rectify(depth);
-	bool parts = viewer->training && setting_int(settings, "variants") > 0;
-
-	/* Telling takes a pass over an image with no camera, so it is done only where it matters. */
-	bool scan = (parts || setting_int(settings, "size") == 0) && depth_is_scan(depth);
-
-	if (depth->projection == PROJECTION_UNKNOWN && setting_flag(settings, "metric_size"))
-		fail_hint(BAD_DATA, "Give depth_read() the camera's fx, fy, cx and cy.",
-				  "the model uses metric size, but the depth image has no intrinsics");
-	view_with_variants(viewer, &object, scan, 0);
-	if (parts && scan)
-		view_parts(viewer, &object, count / VIEWS_PER_PART);
-}
-
-static void
-view_photo(const Viewer *viewer, const Photo *photo)
-{
-	const Recipe *recipe = viewer->recipe;
-	bool colour = false;
-
-	for (int c = 0; c < recipe->channels; c++)
-		colour |= recipe->descriptors[c]->needs == NEEDS_COLOUR;
-
-	View view = photo_view(photo, &recipe->settings, colour);
-
-	viewer->sink(&view, 0, viewer->arg);
-}
-
-static void
-view_input(const Viewer *viewer, Input input, int count)
-{
-	ScratchMark mark = scratch_mark();
-
-	if (input.kind == INPUT_VECTOR || viewer->recipe->photo != (input.kind == INPUT_PHOTO))
-		fail_hint(MISMATCH, "Use a model that was trained on the same kind of input.",
-				  "the model is for %s, and not for %s",
-				  viewer->recipe->photo ? "photos" : "meshes and depth images",
-				  input.kind == INPUT_VECTOR  ? "vectors"
-				  : input.kind == INPUT_PHOTO ? "photos"
-											  : "meshes or depth images");
-	if (input.kind == INPUT_MESH)
-	{
-		Mesh mesh = mesh_decode(input.bytes);
-
-		view_mesh(viewer, &mesh, count);
-	}
-	else if (input.kind == INPUT_PHOTO)
-	{
-		Photo photo = photo_decode(input.bytes);
-
-		view_photo(viewer, &photo);
-	}
+	scratch_release(views->before_view);
+	if (views->variants_left > 0)
+		views->view = next_variant(views);
+	else if (views->taken < views->originals)
+		views->view = next_original(views);
+	else if (views->parts_left > 0)
+		views->view = next_part(views);
 	else
 	{
-		DepthImage depth = depth_decode(input.bytes);
-
-		view_depth_image(viewer, &depth, count);
+		views->before_view = views->before_all;
+		scratch_release(views->before_all);
+		return false;
 	}
-	scratch_release(mark);
-}
-
-void
-each_view(const Recipe *recipe, Input input, ViewSink *sink, void *arg)
-{
-	view_input(&(Viewer){recipe, NULL, sink, arg}, input,
-			   recipe->photo ? 1 : setting_int(&recipe->settings, "views"));
-}
-
-void
-each_training_view(const Recipe *recipe, Input input, int count, uint64_t seed, ViewSink *sink,
-				   void *arg)
-{
-	view_input(&(Viewer){recipe, &(Rng){seed}, sink, arg}, input, count);
+	return true;
 }

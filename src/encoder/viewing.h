@@ -1,21 +1,65 @@
-/* The views that a recipe takes of an input. */
+/*
+ * The views that a recipe takes of an input, one after another:
+ *
+ *		for (Views views = views_begin(recipe, input); views_next(&views);)
+ *			use(&views.view);
+ *
+ * A view, and any scratch memory that the loop's body takes, lasts until the next call.
+ */
 #pragma once
 
 #include "encoder/recipe.h"
+#include "render/render.h"
 
-/*
- * The view lasts until the function returns, and so does any scratch memory that it takes. `size`
- * is the object's, in the input's own unit, if the recipe is "metric_size".
- */
-typedef void ViewSink(View *view, float size, void *arg);
+/* A mesh's depth images, which are rendered a batch at a time. */
+typedef struct Renderings
+{
+	const Renderer *renderer;
+	Viewpoint *viewpoints;
+	int size;
+	int batch_size;
+	DepthImage *batch;
+	ScratchMark before_batch;
+} Renderings;
+
+/* Callers read only `view`. */
+typedef struct Views
+{
+	View view;
+
+	const Recipe *recipe;
+	Input input;
+	Rng rng;
+	int originals, taken;        /* the images before any distortion: one, or a mesh's renderings */
+	int variants, variants_left; /* of each original */
+	int parts_left;
+	DepthImage original; /* orthographic */
+	bool scan;           /* it was rectified from a sensor's image */
+	float metres;        /* in a unit of its distances */
+	Renderings renderings;
+	ScratchMark before_all, before_view;
+} Views;
 
 /* Those that stand for the input: the image itself, or the recipe's "views" of a posed mesh. */
-void each_view(const Recipe *recipe, Input input, ViewSink *sink, void *arg);
+Views views_begin(const Recipe *recipe, Input input);
 
-/*
- * Those to learn from: `count` random views of a mesh, or the image itself. Each depth view is
- * followed by the recipe's "variants" of it. With variants, a sensor's image also gives count / 8
- * views of parts of it.
+/* How many views of each input to learn from, apart from the recipe's "variants" of each. */
+typedef struct ViewCounts
+{
+	int of_mesh;       /* from random directions */
+	int parts_of_scan; /* after the scan itself, if the recipe has variants */
+} ViewCounts;
+
+/* Both, from one number: a scan gives one part for every eight views that a mesh would give. */
+ViewCounts view_counts(int views);
+
+/* Those to learn from. The seed should differ between inputs. */
+Views training_views_begin(const Recipe *recipe, Input input, ViewCounts counts, uint64_t seed);
+
+/* How many of those so many inputs give in all, if `scans` of them are a sensor's images. */
+size_t training_views_in_all(const Recipe *recipe, InputKind kind, ViewCounts counts, size_t inputs,
+							 size_t scans);
+
+/* After the last view, returns false and releases the scratch memory, however often it is called.
  */
-void each_training_view(const Recipe *recipe, Input input, int count, uint64_t seed, ViewSink *sink,
-						void *arg);
+bool views_next(Views *views);

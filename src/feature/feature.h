@@ -1,7 +1,7 @@
-/* Detectors choose places in a view, and descriptors describe them. methods.c lists both. */
+/* Detectors choose places in a view, and descriptors describe them. Each folder lists its own. */
 #pragma once
 
-#include "base/settings.h"
+#include "base/method_table.h"
 #include "image/image.h"
 
 #define MAX_OCTAVES 12
@@ -10,11 +10,12 @@
 /* An input, brought to the frame that a recipe asks for. The planes that exist share one size. */
 typedef struct View
 {
-	Image grey;       /* 0 to 1; of a depth image, 1 is nearest and 0 is background */
-	Image depth;      /* height above the background, in pixel widths; no pixels for a photo */
-	Image colour[3];  /* red, green and blue from 0 to 1; no pixels for a depth image */
-	float origin[2];  /* where the input has the view's pixel (0, 0) */
-	float axes[2][2]; /* the steps in the input for one pixel right, and one down, in the view */
+	Image grey;        /* 0 to 1; of a depth image, 1 is nearest and 0 is background */
+	Image depth;       /* height above the background, in pixel widths; no pixels for a photo */
+	Image colour[3];   /* red, green and blue from 0 to 1; no pixels for a depth image */
+	float origin[2];   /* where the input has the view's pixel (0, 0) */
+	float axes[2][2];  /* the steps in the input for one pixel right, and one down, in the view */
+	float object_size; /* as depth_object_size() gives it, if the recipe asks; otherwise 0 */
 
 	/* The SIFT detector's pyramid, in scratch memory, for the SIFT descriptor. Starts as NULL. */
 	struct ScaleSpace *scale_space;
@@ -82,7 +83,8 @@ typedef enum Needs
 
 /*
  * The functions that describe return one row for each keypoint, in scratch memory, and may drop,
- * repeat or orient keypoints. A descriptor has describe, describe_grid or both.
+ * repeat or orient keypoints. A descriptor has describe, describe_grid or both; if both, its
+ * options are for describe alone.
  */
 typedef struct Descriptor
 {
@@ -105,8 +107,22 @@ typedef struct Descriptor
 	 */
 	int candidates;
 	void (*select)(const Matrix *sample, uint32_t *columns);
+
+	/* Optional: why these settings leave one of its options no effect, as a sentence, or NULL. */
+	const char *(*ignores)(const Settings *settings, const char *option);
 } Descriptor;
 
-/* Both end with NULL. */
-extern const Detector *const detectors[];
-extern const Descriptor *const descriptors[];
+/*
+ * Describes a whole depth view by one vector of unit length, which needs no codebook and follows
+ * the encoded descriptors in the result.
+ */
+typedef struct GlobalDescriptor
+{
+	const char *name;
+	const Option *options;
+	int dim;
+
+	/* Its part of the squared length that those after it in the table leave; 0 switches it off. */
+	float (*share)(const Settings *settings);
+	void (*describe)(const View *view, float *out);
+} GlobalDescriptor;

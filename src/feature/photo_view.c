@@ -4,9 +4,12 @@
 #include "linalg/vector.h"
 
 const Option photo_view_options[] = {
-	{"stretch", OPTION_FLAG, "false"},           {"edges", OPTION_NUMBER, "0", 0, 1},
-	{"canny_sigma", OPTION_NUMBER, "1", 0, 20},  {"canny_low", OPTION_NUMBER, "0.02", 0, 1},
-	{"canny_high", OPTION_NUMBER, "0.05", 0, 1}, {0},
+	{"stretch", OPTION_FLAG, "false", .only_with = "size"},
+	{"edges", OPTION_NUMBER, "0", 0, 1},
+	{"canny_sigma", OPTION_NUMBER, "1", 0, 20, .only_with = "edges"},
+	{"canny_low", OPTION_NUMBER, "0.02", 0, 1, .only_with = "edges"},
+	{"canny_high", OPTION_NUMBER, "0.05", 0, 1, .only_with = "edges"},
+	{0},
 };
 
 /* At a weight of 1, only the edges are left. */

@@ -135,12 +135,15 @@ scale_space_octave(const ScaleSpace *space, float scale)
 }
 
 const Image *
-scale_space_nearest(const ScaleSpace *space, float scale, float *pixel_width)
+scale_space_enter(const ScaleSpace *space, Keypoint *point)
 {
-	int wanted = scale_space_octave(space, scale);
+	int wanted = scale_space_octave(space, point->scale);
 	int octave = MIN(wanted, space->octaves - 1);
-	int level = nearest_level(space, scale) - octave * space->levels;
+	int level = nearest_level(space, point->scale) - octave * space->levels;
+	float pixel = ldexpf(1, space->first_octave + octave);
 
-	*pixel_width = ldexpf(1, space->first_octave + octave);
+	point->x /= pixel;
+	point->y /= pixel;
+	point->scale /= pixel;
 	return &space->images[octave][MIN(level, space->levels)];
 }

@@ -26,5 +26,5 @@ Image scale_space_level(const ScaleSpace *space, const Image *below, int level);
 /* The index of the octave that suits a scale, whether or not it has been added. */
 int scale_space_octave(const ScaleSpace *space, float scale);
 
-/* The image whose blur is nearest to a scale, and the width of its pixels in the view. */
-const Image *scale_space_nearest(const ScaleSpace *space, float scale, float *pixel_width);
+/* The image whose blur is nearest to the keypoint's scale. Restates the keypoint in its pixels. */
+const Image *scale_space_enter(const ScaleSpace *space, Keypoint *point);

@@ -5,7 +5,7 @@
 void
 Kernel(summarise_row)(const float *row, int width, float middle, RowSummary *out)
 {
-	vf powers[SILHOUETTE_ORDER + 1] = {0};
+	WideSum powers[SILHOUETTE_ORDER + 1] = {0};
 	vf nearest = vf_set(-INFINITY), farthest = {0};
 
 	*out = (RowSummary){.left = width, .right = -1};
@@ -25,12 +25,12 @@ Kernel(summarise_row)(const float *row, int width, float middle, RowSummary *out
 		nearest = vf_max(nearest, vf_select(present, -distance, nearest));
 		farthest = vf_max(farthest, distance);
 		for (int k = 0; k <= SILHOUETTE_ORDER; k++, power *= offset)
-			powers[k] += power;
+			wide_add(&powers[k], x, power);
 	}
 	if (out->right < 0)
 		return;
 	out->nearest = -vf_largest(nearest);
 	out->farthest = vf_largest(farthest);
 	for (int k = 0; k <= SILHOUETTE_ORDER; k++)
-		out->powers[k] = vf_sum(powers[k]);
+		out->powers[k] = wide_total(powers[k]);
 }

@@ -1,51 +1,64 @@
 #include "learn/classifier.h"
 
+#include "encoder/builtin.h"
+#include "learn/linear/linear_svm.h"
 #include "learn/mesh_head.h"
+#include "learn/methods.h"
 
-#define CLASSIFIER_VERSION 1
+#define CLASSIFIER_VERSION 2
 
+/* Training chooses those that have no default here, and only for the input that they apply to. */
 static const Option stored_options[] = {
 	{"seed", OPTION_INTEGER, "0", INT32_MIN, INT32_MAX},
+	{"method", OPTION_TEXT, "svm"},
+	{"training_views", OPTION_INTEGER, NULL, 1, 10000},
+	{"scan_parts", OPTION_INTEGER, NULL, 0, 10000},
+	{"scaling", OPTION_TEXT, .choices = SCALING_NAMES},
 	{0},
 };
 
-/* These shape the training set, and leave their mark in the encoder and the counts of examples. */
-static const Option training_options[] = {
-	{"encoder", OPTION_TEXT},
-	{"views", OPTION_INTEGER, NULL, 1, 10000},
-	{0},
-};
+/* A name in a table, which would mean nothing in another database. */
+static const Option encoder_choice[] = {{"encoder", OPTION_TEXT}, {0}};
 
-const Option *
-classifier_option(const char *name)
+void
+list_classifier_options(OptionList *list)
 {
-	const Option *option = option_find(stored_options, name);
-
-	option = option ? option : option_find(training_options, name);
-	option = option ? option : method_option(name);
-	return option ? option : encoder_option(name);
+	option_list_add(list, stored_options, NULL, NULL);
+	option_list_add(list, encoder_choice, NULL, NULL);
+	option_list_add_methods(list, &classifier_table);
+	option_list_add(list, mesh_head_options, &classifier_table, &linear_svm_method);
 }
 
 void
-classifier_resolve(Settings *resolved, const Settings *given)
+classifier_resolve(Classifier *classifier, const Settings *given)
 {
+	Settings *resolved = &classifier->settings;
+
 	settings_resolve(resolved, given, stored_options);
-	settings_resolve(resolved, given, method_choice);
-	settings_resolve(resolved, given, method_named(setting_text(resolved, "method"))->options);
+	classifier->method = method_named(&classifier_table, setting_text(resolved, "method"));
+	settings_resolve(resolved, given, classifier->method->options);
+	settings_resolve(resolved, given, mesh_head_options);
 }
 
 Writer
 classifier_begin(const Classifier *classifier)
 {
 	Writer writer = model_begin(CLASSIFIER_VERSION);
+	const BuiltinEncoder *builtin = builtin_with_id(classifier->vectors.encoder);
+	Classifier ordered = {0};
 
-	write_settings(&writer, &classifier->settings);
+	/* In the tables' order, so that it makes no difference whether training or the user chose one.
+	 */
+	classifier_resolve(&ordered, &classifier->settings);
+	write_settings(&writer, &ordered.settings);
 	write_labels(&writer, &classifier->labels);
 	write_array(&writer, classifier->examples, classifier->labels.count, sizeof(uint32_t));
 	write_u64(&writer, classifier->vectors.encoder);
 	write_u32(&writer, classifier->vectors.dim);
 	write_u32(&writer, classifier->vectors.subject);
-	write_bytes(&writer, classifier->encoder_bytes);
+	write_bytes(&writer, builtin ? (Bytes){0} : classifier->encoder_bytes);
+	write_string(&writer, builtin ? builtin->name : "");
+	write_scaling(&writer, &classifier->scaling);
 	return writer;
 }
 
@@ -60,6 +73,17 @@ read_classes(Reader *reader, Classifier *classifier)
 		reader_reject(reader, "it has fewer than two classes");
 }
 
+static Bytes
+builtin_in_classifier(const char *name)
+{
+	const BuiltinEncoder *builtin = builtin_named(name);
+
+	if (!builtin)
+		fail_hint(UNSUPPORTED, "Upgrade pgshape.",
+				  "the classifier uses a built-in encoder that this version lacks");
+	return builtin_bytes(builtin);
+}
+
 static void
 read_encoder(Reader *reader, Classifier *classifier)
 {
@@ -69,11 +93,15 @@ read_encoder(Reader *reader, Classifier *classifier)
 	vectors->dim = read_int(reader, 1, MAX_DIMENSIONS);
 	vectors->subject = read_int(reader, SUBJECT_VIEW, SUBJECT_MESH);
 	classifier->encoder_bytes = read_bytes(reader);
+
+	const char *builtin = reader->version > 1 ? read_string(reader) : "";
+
+	if (*builtin)
+		classifier->encoder_bytes = builtin_in_classifier(builtin);
 	if (classifier->encoder_bytes.size == 0)
 		return;
 	classifier->encoder = encoder_decode(classifier->encoder_bytes);
-	if (encoder_id(classifier->encoder) != vectors->encoder ||
-		encoder_dim(classifier->encoder) != vectors->dim)
+	if (classifier->encoder->id != vectors->encoder || classifier->encoder->dim != vectors->dim)
 		reader_reject(reader, "its encoder does not make its vectors");
 }
 
@@ -85,15 +113,18 @@ classifier_decode(Bytes bytes)
 	Settings stored;
 
 	read_settings(&reader, &stored);
-	classifier_resolve(&classifier->settings, &stored);
+	classifier_resolve(classifier, &stored);
 	read_classes(&reader, classifier);
 	read_encoder(&reader, classifier);
-	classifier->method = method_named(setting_text(&classifier->settings, "method"));
+	if (reader.version > 1)
+		classifier->scaling = read_scaling(&reader, classifier->vectors.dim);
 	classifier->model = classifier->method->decode(&reader, &classifier->settings,
 												   classifier->vectors.dim, classifier->classes);
 	classifier->familiarity =
 		familiarity_decode(&reader, classifier->vectors.dim, classifier->classes);
-	classifier->mesh_head = mesh_head_decode(&reader, classifier->vectors.dim, classifier->classes);
+	if (read_int(&reader, false, true))
+		classifier->mesh_head =
+			mesh_head_decode(&reader, classifier->vectors.dim, classifier->classes);
 	reader_close(&reader);
 	return classifier;
 }

@@ -2,14 +2,17 @@
  * A classifier: labels, the encoder whose vectors it takes, and a method's model of them.
  *
  * Stored as the model header; the resolved options; the labels and the number of examples of each;
- * the vectors' encoder id, length and subject; the encoder, or no bytes; the method's model; the
- * prototypes; and the mesh head. The last three know only the labels that have examples.
+ * the vectors' encoder id, length and subject; the encoder, or no bytes; the name of a built-in
+ * encoder in its place, or ""; the scaling; the method's model; the prototypes; and whether there
+ * is a mesh head, and that head. The last three know only the labels that have examples.
+ *
+ * Version 1 has neither the name nor the scaling.
  */
 #pragma once
 
 #include "encoder/encoder.h"
 #include "learn/familiarity.h"
-#include "learn/method/labels.h"
+#include "learn/scaling.h"
 
 typedef struct Classifier
 {
@@ -19,6 +22,7 @@ typedef struct Classifier
 	ShapeVec vectors;         /* what it takes; no values */
 	Bytes encoder_bytes;
 	const Encoder *encoder; /* NULL if it takes only vectors */
+	Scaling scaling;
 	int classes;
 	Familiarity familiarity;
 	const Method *method;
@@ -26,11 +30,11 @@ typedef struct Classifier
 	const void *mesh_head; /* or NULL */
 } Classifier;
 
-/* The option of that name, of classifiers, of any method or of encoders, or NULL. */
-const Option *classifier_option(const char *name);
+/* Adds the options of classifiers and their methods, but not those that pass on to an encoder. */
+void list_classifier_options(OptionList *list);
 
-/* The given options that apply to the classifier itself, checked, with defaults for the rest. */
-void classifier_resolve(Settings *resolved, const Settings *given);
+/* Sets the method, and the settings: those given that a classifier stores, and the defaults. */
+void classifier_resolve(Classifier *classifier, const Settings *given);
 
 /* Writes all that precedes the method's model. model_seal() ends it. */
 Writer classifier_begin(const Classifier *classifier);

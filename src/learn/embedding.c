@@ -2,51 +2,60 @@
 
 #include "learn/extremes.h"
 
-typedef struct Relay
+RowExamples
+row_examples_begin(const Encoder *encoder, const ExamplePlan *plan, Bytes value, uint64_t hash)
 {
-	ExampleSink *sink;
-	void *arg;
-} Relay;
-
-static void
-relay_example(const ShapeVec *vec, void *arg)
-{
-	const Relay *relay = arg;
-	ScratchMark mark = scratch_mark();
-
-	if (!shapevec_is_blank(vec))
-		relay->sink(example_numbers(vec), relay->arg);
-	scratch_release(mark);
+	return (RowExamples){.encoder = encoder,
+						 .views = training_views_begin(&encoder->recipe, (Input){plan->kind, value},
+													   plan->counts, hash + plan->seed),
+						 .mesh_head_due = plan->mesh_head};
 }
 
-void
-treat_row(const Encoder *encoder, const Treatment *treatment, Bytes value, uint64_t hash,
-		  ExampleSink *sink, void *arg)
+/* From the views that prediction takes, which are not the random ones of training. */
+static bool
+embed_whole_mesh(RowExamples *examples)
 {
-	ScratchMark mark = scratch_mark();
-	Input input = {treatment->kind, value};
-	Relay relay = {sink, arg};
+	const Encoder *encoder = examples->encoder;
+	Extremes extremes = extremes_create(encoder->dim);
 
-	if (treatment->views != WHOLE_MESH)
-		encoder_each_example(encoder, input, treatment->views, hash + treatment->seed,
-							 relay_example, &relay);
-	else
+	for (Views views = views_begin(&encoder->recipe, examples->views.input); views_next(&views);)
 	{
-		Extremes extremes = extremes_create(encoder_dim(encoder));
+		ShapeVec vec = encoder_embed_view(encoder, &views.view);
 
-		encoder_each_view(encoder, input, extremes_add, &extremes);
-		if (extremes.views > 0)
-			relay_example(&(ShapeVec){encoder_id(encoder), SUBJECT_MESH, 2 * extremes.dim,
-									  FLOAT_NUMBERS, extremes_finish(&extremes)},
-						  &relay);
+		extremes_add(&extremes, &vec);
 	}
-	scratch_release(mark);
+	if (extremes.views == 0)
+		return false;
+	examples->head = MESH_HEAD;
+	examples->numbers = example_numbers(&(ShapeVec){encoder->id, SUBJECT_MESH, 2 * encoder->dim,
+													FLOAT_NUMBERS, extremes_finish(&extremes)});
+	return true;
+}
+
+bool
+row_examples_next(RowExamples *examples)
+{
+	while (views_next(&examples->views))
+	{
+		ShapeVec vec = encoder_embed_view(examples->encoder, &examples->views.view);
+
+		if (!shapevec_is_blank(&vec))
+		{
+			examples->head = VIEW_HEAD;
+			examples->numbers = example_numbers(&vec);
+			return true;
+		}
+	}
+	if (!examples->mesh_head_due)
+		return false;
+	examples->mesh_head_due = false;
+	return embed_whole_mesh(examples);
 }
 
 void
-embedding_keep(const Embedding *embedding, size_t row, Bytes numbers)
+embedding_keep(Embedding *embedding, size_t row, Head head, Bytes numbers)
 {
-	Examples *examples = embedding->examples;
+	Examples *examples = &embedding->examples[head];
 
 	examples_add(examples, embedding->corpus, row,
 				 spill_append(examples->values, numbers.data, numbers.size));

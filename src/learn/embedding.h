@@ -1,39 +1,52 @@
 /* From the meshes or images of a corpus to examples. The host may share that among processes. */
 #pragma once
 
-#include "encoder/encoder.h"
+#include "encoder/embed.h"
 #include "learn/examples.h"
 
-/* In place of a number of views: one example of each mesh, its Extremes. */
-#define WHOLE_MESH 0
+/* A classifier has a model of single views, and may have a second of whole meshes: mesh_head.h. */
+typedef enum Head
+{
+	VIEW_HEAD,
+	MESH_HEAD,
+	HEADS,
+} Head;
 
-/* What to make of each row. It has no pointers, so that it can be sent to another process. */
-typedef struct Treatment
+/* Which examples to make of each row. It has no pointers, so that another process can be sent it.
+ */
+typedef struct ExamplePlan
 {
 	InputKind kind;
-	int views;
+	ViewCounts counts;
+	bool mesh_head;
 	uint64_t seed;
-} Treatment;
+} ExamplePlan;
 
-/* Takes an example's numbers, as halves. They last until it returns. */
-typedef void ExampleSink(Bytes numbers, void *arg);
+/* The examples of one row, in a loop like that of Views. Callers read `head` and `numbers`. */
+typedef struct RowExamples
+{
+	Head head;
+	Bytes numbers; /* halves */
 
-/* Blank views give no example. The hash is the row's. */
-void treat_row(const Encoder *encoder, const Treatment *treatment, Bytes value, uint64_t hash,
-			   ExampleSink *sink, void *arg);
+	const Encoder *encoder;
+	Views views;
+	bool mesh_head_due;
+} RowExamples;
 
+/* The hash is the row's. Blank views give no example. */
+RowExamples row_examples_begin(const Encoder *encoder, const ExamplePlan *plan, Bytes value,
+							   uint64_t hash);
+bool row_examples_next(RowExamples *examples);
+
+/* The work of making the examples of every row of a corpus. */
 typedef struct Embedding
 {
 	const Corpus *corpus;
 	const Encoder *encoder;
 	Bytes encoder_bytes;
-	Treatment treatment;
-	Examples *examples;
-	const char *phase;
+	ExamplePlan plan;
+	Examples examples[HEADS];
 } Embedding;
 
 /* Keeps an example of a row. Those of one row come in order, but rows may be interleaved. */
-void embedding_keep(const Embedding *embedding, size_t row, Bytes numbers);
-
-/* Treats and keeps the rows from `first` to before `end`. */
-typedef void Embedder(const Embedding *embedding, size_t first, size_t end);
+void embedding_keep(Embedding *embedding, size_t row, Head head, Bytes numbers);

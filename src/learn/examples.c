@@ -6,9 +6,7 @@
 
 #define HELD_OUT_ONE_IN 5
 #define SHORT_ROW_BYTES 4096
-
-/* The longest vector that the solvers' single precision is safe with. */
-#define MAX_LENGTH 1e9
+#define LARGEST_HALF 65504
 
 Bytes
 example_numbers(const ShapeVec *vec)
@@ -19,14 +17,15 @@ example_numbers(const ShapeVec *vec)
 	float *floats = scratch_alloc(vec->dim, sizeof(float));
 
 	shapevec_floats(vec, floats);
-	if (!(Kernel(dot)(floats, floats, vec->dim) <= MAX_LENGTH * MAX_LENGTH))
-		fail_hint(BAD_DATA, "Scale the vectors to a length of about 1.",
-				  "cannot train on a vector whose length is over %g", MAX_LENGTH);
 	if (vec->encoder == 0)
 		return (Bytes){(const uint8_t *) floats, vec->dim * sizeof(float)};
 
 	uint16_t *halves = scratch_alloc(vec->dim, sizeof(uint16_t));
 
+	for (int i = 0; i < vec->dim; i++)
+		if (fabsf(floats[i]) > LARGEST_HALF)
+			fail(BAD_DATA, "cannot train on an encoder's vector with a number past %d",
+				 LARGEST_HALF);
 	Kernel(floats_to_halves)(floats, vec->dim, halves);
 	return (Bytes){(const uint8_t *) halves, vec->dim * sizeof(uint16_t)};
 }
@@ -161,23 +160,28 @@ examples_finish(Examples *examples, int labels, uint32_t *counts, uint64_t seed)
 }
 
 Spill *
-training_set_rearrange(TrainingSet *set, Spill *values)
+training_set_rewrite(TrainingSet *set, Spill *values, const Scaling *scaling, size_t memory)
 {
-	size_t size = training_row_bytes(set), memory = spill_memory_used(values);
+	size_t size = training_row_bytes(set), resident = spill_memory_used(values);
 
-	if (size > SHORT_ROW_BYTES || set->rows * size <= memory)
+	if (!scaling->centres && (size > SHORT_ROW_BYTES || set->rows * size <= resident))
 		return NULL;
+	if (resident + set->rows * size > memory)
+		spill_shrink(values, 0);
 
-	Spill *copy = spill_create(memory);
+	ScratchMark mark = scratch_mark();
+	Spill *copy = spill_create(memory - spill_memory_used(values));
 	uint64_t *offsets = (uint64_t *) set->offsets;
-	float buffer[SHORT_ROW_BYTES / sizeof(float)];
+	void *buffer = scratch_alloc(size, 1);
 
-	spill_shrink(values, 0);
 	for (size_t row = 0; row < set->rows; row++)
 	{
 		check_interrupts();
-		offsets[row] = spill_append(copy, training_row_stored(set, row, buffer), size);
+		memmove(buffer, training_row_stored(set, row, buffer), size);
+		scaling_apply(scaling, buffer);
+		offsets[row] = spill_append(copy, buffer, size);
 	}
+	scratch_release(mark);
 	set->values = copy;
 	return copy;
 }

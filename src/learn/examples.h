@@ -3,7 +3,7 @@
 
 #include "encoder/corpus.h"
 #include "encoder/shapevec.h"
-#include "learn/method/method.h"
+#include "learn/scaling.h"
 
 typedef struct Example
 {
@@ -42,9 +42,10 @@ void examples_add(Examples *examples, const Corpus *corpus, size_t row, uint64_t
 TrainingSet examples_finish(Examples *examples, int labels, uint32_t *counts, uint64_t seed);
 
 /*
- * If the rows are short and some are in the file, copies them in the set's order to a new spill, so
- * that one read fetches many. That takes over the old one's memory. Otherwise returns NULL.
+ * Copies the rows in the set's order to a new spill, if they are to be scaled, or if they are short
+ * and some are in the file, since one read then fetches many. Otherwise returns NULL. The old
+ * spill and the new share `memory`.
  */
-Spill *training_set_rearrange(TrainingSet *set, Spill *values);
+Spill *training_set_rewrite(TrainingSet *set, Spill *values, const Scaling *scaling, size_t memory);
 
 void training_set_free(const TrainingSet *set);

@@ -9,12 +9,11 @@ extremes_create(int dim)
 }
 
 void
-extremes_add(const ShapeVec *vec, void *arg)
+extremes_add(Extremes *extremes, const ShapeVec *vec)
 {
 	if (shapevec_is_blank(vec))
 		return;
 
-	Extremes *extremes = arg;
 	float *restrict largest = extremes->values, *restrict smallest = largest + vec->dim;
 	ScratchMark mark = scratch_mark();
 	float *restrict x = scratch_alloc(vec->dim, sizeof(float));

@@ -1,4 +1,5 @@
-/* The largest and the smallest value of each number over the views of a mesh. */
+/* The largest and the smallest value of each number over the views of a mesh: max and min pooling.
+ */
 #pragma once
 
 #include "encoder/shapevec.h"
@@ -13,8 +14,8 @@ typedef struct Extremes
 /* In scratch memory. */
 Extremes extremes_create(int dim);
 
-/* A VectorSink whose argument is the Extremes. It skips blank views. */
-void extremes_add(const ShapeVec *vec, void *arg);
+/* It skips blank views. */
+void extremes_add(Extremes *extremes, const ShapeVec *vec);
 
 /* Scales the values to unit length, and returns them. */
 const float *extremes_finish(Extremes *extremes);

@@ -7,8 +7,6 @@
 #include "linalg/stored.h"
 #include "linalg/vector.h"
 
-#include <stdlib.h>
-
 #define SKETCH 512
 #define PROTOTYPES_IN_ALL 512
 #define MOST_PER_CLASS 32
@@ -16,13 +14,21 @@
 /* Of each class, in each sweep. */
 #define MOST_ROWS 1500
 
-#define FEWEST_PROBES 5
+#define FEWEST_VALIDATION_ROWS 5
 
 /* The classes whose distances to each other set the scale. */
 #define SAMPLED_CLASSES 64
 
 /* Some methods are certain of everything; past this, certainty counts for no more. */
 #define HIGHEST_LOGIT 5
+
+/* Without held-out rows, the usual distance and its deviation, as shares of that between classes.
+ */
+#define GUESSED_DISTANCE 0.6
+#define GUESSED_SPREAD 0.15
+
+/* Held-out rows that are nearly alike must not make the smallest difference look strange. */
+#define LEAST_SPREAD 0.05
 
 /* The threshold is at least this far below the usual evidence. */
 #define LENIENCY 1.2F
@@ -174,46 +180,39 @@ evidence(const Familiarity *familiarity, float distance, float probability)
 		   (distance - familiarity->usual) / familiarity->spread;
 }
 
-static int
-compare_floats(const void *a, const void *b)
-{
-	return (*(const float *) a > *(const float *) b) - (*(const float *) a < *(const float *) b);
-}
-
-/* With too few held-out rows, a vector is usual if it is well short of the way to the next class.
- */
+/* Sets the usual distance, its spread and the threshold. */
 static void
-calibrate(Learner *learner)
+calibrate(Learner *learner, const float *confidences)
 {
 	const TrainingSet *set = learner->set;
 	Familiarity *result = &learner->result;
-	Probes probes = probes_choose(set);
-	double separation = class_separation(result) + 1e-20, count = (double) probes.count;
+	Validation validation = validation_choose(set);
+	double separation = class_separation(result) + 1e-20, count = (double) validation.count;
 	double sum = 0, squares = 0, usual_evidence = 0;
-	float values[MOST_PROBES];
+	float values[MOST_VALIDATION_ROWS];
 
-	result->usual = (float) (0.6 * separation);
-	result->spread = (float) (0.15 * separation);
+	result->usual = (float) (GUESSED_DISTANCE * separation);
+	result->spread = (float) (GUESSED_SPREAD * separation);
 	result->threshold = -LENIENCY;
-	if (!probes.skip || probes.count < FEWEST_PROBES)
+	if (!validation.skip || validation.count < FEWEST_VALIDATION_ROWS)
 		return;
-	for (size_t i = 0; i < probes.count; i++)
+	for (size_t i = 0; i < validation.count; i++)
 	{
-		values[i] = nearest(result, sketch_row(learner, probes.rows[i]),
-							(int) set->labels[probes.rows[i]], &(size_t){0});
+		values[i] = nearest(result, sketch_row(learner, validation.rows[i]),
+							(int) set->labels[validation.rows[i]], &(size_t){0});
 		sum += values[i];
 		squares += (double) values[i] * values[i];
 	}
 	result->usual = (float) (sum / count);
 	result->spread = (float) fmax(sqrt(fmax(squares - sum * sum / count, 0) / count),
-								  0.05 * fmax(result->usual, separation));
-	for (size_t i = 0; i < probes.count; i++)
+								  LEAST_SPREAD * fmax(result->usual, separation));
+	for (size_t i = 0; i < validation.count; i++)
 	{
-		values[i] = evidence(result, values[i], set->confidences[i]);
+		values[i] = evidence(result, values[i], confidences[i]);
 		usual_evidence += values[i] / count;
 	}
-	qsort(values, probes.count, sizeof(float), compare_floats);
-	result->threshold = fminf(values[probes.count / 10], (float) usual_evidence - LENIENCY);
+	sort_floats(values, validation.count);
+	result->threshold = fminf(values[validation.count / 10], (float) usual_evidence - LENIENCY);
 }
 
 static int
@@ -233,7 +232,7 @@ familiarity_bytes(const TrainingSet *set)
 }
 
 void
-familiarity_train(const TrainingSet *set, Writer *model)
+familiarity_train(const TrainingSet *set, const Calibration *calibration, Writer *model)
 {
 	ScratchMark mark = scratch_mark();
 	int per_class = prototypes_per_class(set);
@@ -251,7 +250,7 @@ familiarity_train(const TrainingSet *set, Writer *model)
 	learner.result = (Familiarity){set->dim,       set->classes,       per_class,
 								   learner.counts, learner.prototypes, .signs = signs};
 	absorb_rows(&learner, false);
-	calibrate(&learner);
+	calibrate(&learner, calibration->confidences);
 	absorb_rows(&learner, true);
 	write_f32(model, learner.result.usual);
 	write_f32(model, learner.result.spread);

@@ -2,92 +2,81 @@
 
 #include "learn/linear/linear_svm.h"
 
+/* With fewer meshes than this, its one example of each is too little to learn from. */
 #define FEWEST_MESHES_PER_LABEL 20
+
+/* Its weights are twice as long as the views', so by default many labels go without. */
 #define MOST_LABELS 64
 
-/* These vectors differ little from each other, which takes a high C. */
+/* These vectors differ little from each other, which takes a C of 100 where views take 3. */
+#define C_FACTOR (100.0 / 3)
+#define MOST_C 1e6
+
+const Option mesh_head_options[] = {
+	{"mesh_head", OPTION_FLAG},
+	{"mesh_head_c", OPTION_NUMBER, NULL, 1e-6, MOST_C, .only_with = "mesh_head"},
+	{0},
+};
+
+void
+mesh_head_suggest(Settings *settings, size_t meshes, int labels)
+{
+	if (!settings_find(settings, "mesh_head"))
+	{
+		bool helps = labels <= MOST_LABELS && meshes >= (size_t) FEWEST_MESHES_PER_LABEL * labels;
+
+		settings_put(settings, "mesh_head", helps ? "true" : "false");
+		if (helps)
+			notice("option \"mesh_head\" is true, since labels have %d meshes or more on average",
+				   FEWEST_MESHES_PER_LABEL);
+	}
+	if (mesh_head_wanted(settings) && !settings_find(settings, "mesh_head_c"))
+		settings_put_number(settings, "mesh_head_c",
+							MIN(C_FACTOR * setting_number(settings, "c"), MOST_C));
+}
+
+bool
+mesh_head_wanted(const Settings *settings)
+{
+	return settings_find(settings, "mesh_head") && setting_is(settings, "mesh_head", "true");
+}
+
+/* Always one against all. A high C converges slowly, so it stops at a wider gap. */
 static void
-head_settings(Settings *settings)
+head_settings(const Settings *classifiers, Settings *own)
 {
 	Settings given = {0};
 
-	settings_suggest(&given, "multiclass=ova c=100 epsilon=0.05");
-	settings_resolve(settings, &given, linear_svm_method.options);
-}
-
-static bool
-mesh_head_helps(const Corpus *corpus, int labels, const Settings *settings)
-{
-	return corpus->kind == INPUT_MESH && setting_is(settings, "method", linear_svm_method.name) &&
-		   labels <= MOST_LABELS && corpus->count >= (size_t) FEWEST_MESHES_PER_LABEL * labels;
+	*own = *classifiers;
+	settings_suggest(&given, "multiclass=ova epsilon=0.05");
+	settings_put(&given, "c", setting_text(classifiers, "mesh_head_c"));
+	settings_resolve(own, &given, linear_svm_method.options);
 }
 
 size_t
-mesh_head_memory(const Corpus *corpus, int labels, int dim, const Settings *settings)
+mesh_head_least_memory(const TrainingSet *set, const Settings *settings, size_t *model_bytes)
 {
-	if (!mesh_head_helps(corpus, labels, settings))
-		return 0;
+	Settings own;
 
-	TrainingSet sizes = {corpus->count, 2 * dim, labels, .half = true};
-	Settings own = *settings;
-	size_t model;
-
-	head_settings(&own);
-
-	size_t least = linear_svm_method.least_memory(&sizes, &own, &model);
-
-	return least + model + corpus->count * EXAMPLE_BYTES;
-}
-
-/* A label may have blank views in training and not here, or the reverse. */
-static bool
-same_classes(const uint32_t *a, const uint32_t *b, int labels)
-{
-	for (int i = 0; i < labels; i++)
-		if ((a[i] > 0) != (b[i] > 0))
-			return false;
-	return true;
+	head_settings(settings, &own);
+	return linear_svm_method.least_memory(set, &own, model_bytes);
 }
 
 void
-mesh_head_train(Embedding embedding, Embedder *embed, int labels, const uint32_t *examples,
-				const Settings *settings, size_t memory, Writer *model)
+mesh_head_train(const TrainingSet *set, const Settings *settings, size_t memory, Writer *model)
 {
-	if (!mesh_head_helps(embedding.corpus, labels, settings))
-	{
-		write_u32(model, false);
-		return;
-	}
+	Settings own;
 
-	Examples meshes = {spill_create(memory / 2), 2 * encoder_dim(embedding.encoder), true};
-	uint32_t counts[MOST_LABELS];
-	Settings own = *settings;
-
-	embedding.treatment.views = WHOLE_MESH;
-	embedding.examples = &meshes;
-	embedding.phase = "embedding whole meshes";
-	embed(&embedding, 0, embedding.corpus->count);
-
-	TrainingSet set = examples_finish(&meshes, labels, counts, setting_int(settings, "seed"));
-	bool usable = same_classes(counts, examples, labels);
-
-	head_settings(&own);
-	write_u32(model, usable);
-	if (usable)
-		linear_svm_method.train(&set, &own, memory / 2, model);
-	training_set_free(&set);
-	spill_free(meshes.values);
+	head_settings(settings, &own);
+	(void) linear_svm_method.train(set, &own, memory, model);
 }
 
 const void *
 mesh_head_decode(Reader *reader, int dim, int classes)
 {
-	if (!read_int(reader, false, true))
-		return NULL;
-
 	Settings settings = {0};
 
-	head_settings(&settings);
+	settings_put(&settings, "multiclass", "ova");
 	return linear_svm_method.decode(reader, &settings, 2 * dim, classes);
 }
 

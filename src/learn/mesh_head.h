@@ -6,23 +6,26 @@
  */
 #pragma once
 
-#include "learn/embedding.h"
 #include "learn/extremes.h"
+#include "learn/method/method.h"
 
 /* Its weight in the scores of a mesh, against the views' average. */
 #define MESH_HEAD_WEIGHT (2.0F / 3)
 
-/* These take the classifier's resolved settings. */
-size_t mesh_head_memory(const Corpus *corpus, int labels, int dim, const Settings *settings);
+/* They belong to the method "svm". */
+extern const Option mesh_head_options[];
 
-/*
- * Appends a head for the labels that have examples, or a mark that there is none. The rows' labels
- * index the examples.
- */
-void mesh_head_train(Embedding embedding, Embedder *embed, int labels, const uint32_t *examples,
-					 const Settings *settings, size_t memory, Writer *model);
+/* Adds those of them that the classifier's settings lack, for so many meshes and labels. */
+void mesh_head_suggest(Settings *settings, size_t meshes, int labels);
 
-/* NULL if there is none. */
+/* Whether a classifier's resolved settings ask for one. */
+bool mesh_head_wanted(const Settings *settings);
+
+/* These are as a Method's, but take the classifier's resolved settings. */
+size_t mesh_head_least_memory(const TrainingSet *set, const Settings *settings,
+							  size_t *model_bytes);
+void mesh_head_train(const TrainingSet *set, const Settings *settings, size_t memory,
+					 Writer *model);
 const void *mesh_head_decode(Reader *reader, int dim, int classes);
 
 /* As a method's score. It changes the extremes. */

@@ -1,5 +1,6 @@
 #include "learn/predict.h"
 
+#include "encoder/embed.h"
 #include "learn/mesh_head.h"
 #include "learn/pooling.h"
 
@@ -50,6 +51,7 @@ vector_scores(const Classifier *classifier, const ShapeVec *vec, Detail detail)
 	float *by_class = scratch_alloc(classifier->classes, sizeof(float));
 
 	shapevec_floats(vec, x);
+	scaling_apply(&classifier->scaling, x);
 	classifier->method->score(classifier->model, x, by_class);
 
 	Scores scores = label_scores(classifier, by_class);
@@ -58,26 +60,6 @@ vector_scores(const Classifier *classifier, const ShapeVec *vec, Detail detail)
 		scores.familiarity = familiarity_of(&classifier->familiarity, x, by_class);
 	scratch_release(mark);
 	return scores;
-}
-
-typedef struct MeshViews
-{
-	const Classifier *classifier;
-	Detail detail;
-	Pool pool;
-	Extremes extremes;
-} MeshViews;
-
-static void
-add_view(const ShapeVec *vec, void *arg)
-{
-	MeshViews *views = arg;
-	Scores scores = vector_scores(views->classifier, vec, views->detail);
-
-	pool_add(&views->pool, &scores, POOL_AVERAGE);
-	mem_free(scores.probabilities);
-	if (views->classifier->mesh_head)
-		extremes_add(vec, &views->extremes);
 }
 
 static Scores
@@ -99,16 +81,24 @@ join_mesh_head(const Classifier *classifier, Extremes *extremes, const Scores *a
 static Scores
 mesh_scores(const Classifier *classifier, Input mesh, Detail detail)
 {
-	MeshViews views = {classifier, detail,
-					   pool_open(pool_create(&classifier->labels, POOL_AVERAGE)),
-					   extremes_create(classifier->vectors.dim)};
+	const Encoder *encoder = classifier->encoder;
+	Pool pool = pool_open(pool_create(&classifier->labels, POOL_AVERAGE));
+	Extremes extremes = extremes_create(encoder->dim);
 
-	encoder_each_view(classifier->encoder, mesh, add_view, &views);
+	for (Views views = views_begin(&encoder->recipe, mesh); views_next(&views);)
+	{
+		ShapeVec vec = encoder_embed_view(encoder, &views.view);
+		Scores scores = vector_scores(classifier, &vec, detail);
 
-	Scores average = pool_scores(&views.pool);
+		pool_add(&pool, &scores, POOL_AVERAGE);
+		mem_free(scores.probabilities);
+		if (classifier->mesh_head)
+			extremes_add(&extremes, &vec);
+	}
 
-	return views.extremes.views > 0 ? join_mesh_head(classifier, &views.extremes, &average)
-									: average;
+	Scores average = pool_scores(&pool);
+
+	return extremes.views > 0 ? join_mesh_head(classifier, &extremes, &average) : average;
 }
 
 Scores

@@ -1,28 +1,31 @@
 /*
- * From labelled rows to a shape_classifier value. The result depends on neither the order of the
- * rows nor the memory allowed; what does not fit goes to temporary files.
+ * From labelled rows to a shape_classifier value, in three steps:
+ *
+ *	1. training_prepare() settles every option, plans the memory, and trains an encoder if need be.
+ *	2. The caller does the training's `embedding`, unless the rows are vectors already.
+ *	3. training_fit() fits the method, calibrates familiarity, and fits any mesh head.
+ *
+ * The result depends on neither the order of the rows nor the memory allowed; what does not fit
+ *goes to temporary files. The rows can be trained on again.
  */
 #pragma once
 
-#include "learn/classifier.h"
-#include "learn/embedding.h"
+#include "learn/training_options.h"
 
-typedef struct Trainer Trainer;
-
-/* The options are as the user gave them. */
-Trainer *trainer_create(InputKind kind, const Settings *options, size_t memory);
-
-/* Closes its temporary file. */
-void trainer_free(Trainer *trainer);
-
-/* Rows with the same shape_id are views of one shape. It may be NULL. */
-void trainer_add(Trainer *trainer, Bytes value, const char *label, const char *shape_id);
-
-/* The id of the encoder that made the vectors added so far, or 0. */
-uint64_t trainer_encoder_id(const Trainer *trainer);
+typedef struct Training
+{
+	LabelledRows *rows;
+	const Settings *given;
+	Classifier classifier;
+	MemoryNeed need;
+	MemoryShares shares;
+	Embedding embedding;
+} Training;
 
 /*
- * With no bytes for the encoder, it trains one, unless the rows are vectors. It can be called more
- * than once.
+ * The options have passed check_training_options(). With no bytes for the encoder it trains one,
+ * unless the rows are vectors.
  */
-Bytes trainer_finish(Trainer *trainer, Bytes encoder, Embedder *embed);
+Training *training_prepare(LabelledRows *rows, const Settings *given, Bytes encoder);
+
+Bytes training_fit(Training *training);

@@ -4,7 +4,23 @@
  */
 #pragma once
 
-#include "pg/models.h"
+#include "pg/pg.h"
+
+#include "base/digest.h"
+
+typedef struct Model
+{
+	Bytes bytes;
+	const void *decoded;
+} Model;
+
+typedef struct ModelType
+{
+	const char *noun;  /* "encoder": also the name of the table's column */
+	const char *table; /* "shape_encoders" */
+	const void *(*decode)(Bytes bytes);
+	bool (*find_builtin)(const char *name, Model *out); /* or NULL */
+} ModelType;
 
 typedef struct CachedModel CachedModel;
 

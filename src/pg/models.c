@@ -1,4 +1,4 @@
-#include "pg/model_cache.h"
+#include "pg/models.h"
 
 #include "access/detoast.h"
 #include "catalog/pg_type.h"
@@ -7,8 +7,6 @@
 #include "utils/memutils.h"
 #include "utils/rls.h"
 #include "utils/snapmgr.h"
-
-#include "pg/encoder.h"
 
 typedef struct Prepared
 {
@@ -91,12 +89,13 @@ model_named(FunctionCallInfo fcinfo, const char *name, const ModelType *type)
 {
 	Bytes alias = {(const uint8_t *) name, strlen(name)};
 	CachedModel *entry = model_cache_find_alias(ALIAS_NAME, alias, type);
+	Model builtin;
 
 	if (entry)
 		return model_hold(entry);
 	entry = read_table(fcinfo, name, 0, type);
-	if (!entry && type == &encoder_type && strcmp(name, "v1") == 0)
-		return builtin_encoder();
+	if (!entry && type->find_builtin && type->find_builtin(name, &builtin))
+		return builtin;
 	if (!entry)
 		ereport(ERROR, errcode(ERRCODE_UNDEFINED_OBJECT),
 				errmsg("%s \"%s\" does not exist", type->noun, name),

@@ -9,23 +9,30 @@
 
 #include "pg/rows.h"
 
-static const Option *
-known_option(const char *name, OptionLookup *lookup)
+/* Where names are looked up: in one of the two. Values are checked against a list only at the end.
+ */
+typedef struct KnownOptions
 {
-	const Option *option = lookup(name);
+	OptionLookup *lookup;
+	const OptionList *list;
+} KnownOptions;
+
+static const Option *
+known_option(KnownOptions known, const char *name)
+{
+	const Option *option = known.list ? option_list_find(known.list, name) : known.lookup(name);
 
 	if (!option)
-		fail_hint(BAD_ARGUMENT, "Check its spelling. Option names are in lower case.",
-				  "unknown option \"%.63s\"", name);
+		reject_unknown_option(name);
 	return option;
 }
 
 static void
-put_checked(Settings *settings, const Option *option, const char *text)
+put_option(Settings *settings, KnownOptions known, const Option *option, const char *text)
 {
 	if (settings_find(settings, option->name))
 		fail(BAD_ARGUMENT, "option \"%s\" is given twice", option->name);
-	settings_put(settings, option->name, option_parse(option, text).text);
+	settings_put(settings, option->name, known.list ? text : option_parse(option, text).text);
 }
 
 static const char *
@@ -45,8 +52,8 @@ json_text(const JsonbValue *value, const char *name)
 	}
 }
 
-void
-settings_from_jsonb(Settings *settings, Jsonb *object, OptionLookup *lookup)
+static void
+read_jsonb(Settings *settings, Jsonb *object, KnownOptions known)
 {
 	if (!JB_ROOT_IS_OBJECT(object))
 		fail_hint(BAD_ARGUMENT, "Write them as '{\"name\": value, ...}'.",
@@ -58,13 +65,28 @@ settings_from_jsonb(Settings *settings, Jsonb *object, OptionLookup *lookup)
 	JsonbIteratorNext(&iterator, &key, true);
 	while (JsonbIteratorNext(&iterator, &key, true) == WJB_KEY)
 	{
-		const Option *option = known_option(json_text(&key, ""), lookup);
+		const Option *option = known_option(known, json_text(&key, ""));
 
 		JsonbIteratorNext(&iterator, &value, true);
 		if (value.type != jbvNull)
-			settings_put(settings, option->name,
-						 option_parse(option, json_text(&value, option->name)).text);
+			put_option(settings, known, option, json_text(&value, option->name));
 	}
+}
+
+void
+settings_from_jsonb(Settings *settings, Jsonb *object, OptionLookup *lookup)
+{
+	read_jsonb(settings, object, (KnownOptions){lookup});
+}
+
+void
+model_options_from_jsonb(Settings *settings, Jsonb *object, OptionLister *lister)
+{
+	OptionList list = {0};
+
+	lister(&list);
+	read_jsonb(settings, object, (KnownOptions){.list = &list});
+	options_check(&list, settings, settings);
 }
 
 static void
@@ -112,9 +134,8 @@ argument_text(Datum value, Oid type)
 	}
 }
 
-void
-settings_from_arguments(Settings *settings, FunctionCallInfo fcinfo, int first,
-						OptionLookup *lookup)
+static void
+read_arguments(Settings *settings, FunctionCallInfo fcinfo, int first, KnownOptions known)
 {
 	HeapTuple function = catalog_row(PROCOID, fcinfo->flinfo->fn_oid);
 	int extra = PG_NARGS() - 1;
@@ -124,22 +145,30 @@ settings_from_arguments(Settings *settings, FunctionCallInfo fcinfo, int first,
 	get_func_arg_info(function, &types, &names, &modes);
 	ReleaseSysCache(function);
 	if (!PG_ARGISNULL(extra))
-		settings_from_jsonb(settings, PG_GETARG_JSONB_P(extra), lookup);
+		read_jsonb(settings, PG_GETARG_JSONB_P(extra), known);
 	for (int i = first; i < extra; i++)
 		if (!PG_ARGISNULL(i))
-			put_checked(settings, known_option(names[i], lookup),
-						argument_text(PG_GETARG_DATUM(i), types[i]));
+			put_option(settings, known, known_option(known, names[i]),
+					   argument_text(PG_GETARG_DATUM(i), types[i]));
+}
+
+void
+settings_from_arguments(Settings *settings, FunctionCallInfo fcinfo, int first,
+						OptionLookup *lookup)
+{
+	read_arguments(settings, fcinfo, first, (KnownOptions){lookup});
 }
 
 Datum
-options_from_arguments(FunctionCallInfo fcinfo, OptionLookup *lookup)
+model_options_from_arguments(FunctionCallInfo fcinfo, OptionLister *lister)
 {
+	OptionList list = {0};
 	Settings settings = {0};
 	JsonbParseState *state = NULL;
 
-	settings_from_arguments(&settings, fcinfo, 0, lookup);
-	for (int i = 0; i < settings.count; i++)
-		settings.items[i] = option_parse(lookup(settings.items[i].name), settings.items[i].text);
+	lister(&list);
+	read_arguments(&settings, fcinfo, 0, (KnownOptions){.list = &list});
+	options_check(&list, &settings, &settings);
 	pushJsonbValue(&state, WJB_BEGIN_OBJECT, NULL);
 	push_settings(&state, &settings);
 	PG_RETURN_JSONB_P(JsonbValueToJsonb(pushJsonbValue(&state, WJB_END_OBJECT, NULL)));

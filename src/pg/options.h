@@ -5,7 +5,7 @@
 
 #include "utils/jsonb.h"
 
-#include "base/settings.h"
+#include "base/option_list.h"
 
 /* The option of that name, or NULL. */
 typedef const Option *OptionLookup(const char *name);
@@ -23,5 +23,11 @@ void push_settings(JsonbParseState **state, const Settings *settings);
 void settings_from_arguments(Settings *settings, FunctionCallInfo fcinfo, int first,
 							 OptionLookup *lookup);
 
-/* The result of a function such as encoder_options(): the settings of all arguments, as jsonb. */
-Datum options_from_arguments(FunctionCallInfo fcinfo, OptionLookup *lookup);
+/* Adds the options of a kind of model, whose ranges depend on the methods chosen. */
+typedef void OptionLister(OptionList *list);
+
+/* As settings_from_jsonb(), for those. The settings start empty. */
+void model_options_from_jsonb(Settings *settings, Jsonb *object, OptionLister *lister);
+
+/* The result of a function such as encoder_options(): all its arguments, checked, as jsonb. */
+Datum model_options_from_arguments(FunctionCallInfo fcinfo, OptionLister *lister);

@@ -3,9 +3,9 @@
  * example. So the aggregate's final function starts workers of its own, as CREATE INDEX does.
  *
  * Each worker has a queue from the leader, which brings the encoder and then one row at a time, and
- * a queue back, which takes a row's examples and then an empty message. The leader embeds rows too,
- * and serves the queues after each example of its own. It never waits to send a row, since the
- * worker may be waiting to send an example.
+ * a queue back, which takes a row's examples, each after its Head, and then an empty message. The
+ * leader embeds rows too, and serves the queues after each example of its own. It never waits to
+ * send a row, since the worker may be waiting to send an example.
  */
 #include "pg/pg.h"
 
@@ -41,8 +41,8 @@ typedef struct Worker
 
 typedef struct Leader
 {
-	const Embedding *embedding;
-	size_t own, next, end; /* rows */
+	Embedding *embedding;
+	size_t next, end; /* rows */
 	ParallelContext *context;
 	Worker *workers;
 	int count;
@@ -80,9 +80,16 @@ receive_pair(shm_mq_handle *queue, void *head, size_t head_size, Bytes *body)
 
 /* If the leader has left, the next receive says so. */
 static void
-send_example(Bytes numbers, void *queue)
+send_examples(shm_mq_handle *queue, RowExamples examples)
 {
-	(void) shm_mq_send(queue, numbers.size, numbers.data, false, true);
+	while (row_examples_next(&examples))
+	{
+		shm_mq_iovec parts[] = {{(const char *) &examples.head, sizeof(Head)},
+								{(const char *) examples.numbers.data, examples.numbers.size}};
+
+		(void) shm_mq_sendv(queue, parts, lengthof(parts), false, true);
+	}
+	(void) shm_mq_send(queue, 0, NULL, false, true);
 }
 
 void
@@ -96,11 +103,11 @@ pgshape_embed_worker(dsm_segment *segment, shm_toc *toc)
 	shm_mq_set_sender(out, MyProc);
 
 	shm_mq_handle *from = shm_mq_attach(in, segment, NULL), *to = shm_mq_attach(out, segment, NULL);
-	Treatment treatment;
+	ExamplePlan plan;
 	uint64_t hash;
 	Bytes body;
 
-	if (!receive_pair(from, &treatment, sizeof(treatment), &body))
+	if (!receive_pair(from, &plan, sizeof(plan), &body))
 		return;
 
 	const Encoder *encoder = encoder_decode((Bytes){mem_copy(body.data, body.size, 1), body.size});
@@ -108,8 +115,10 @@ pgshape_embed_worker(dsm_segment *segment, shm_toc *toc)
 	MemoryContextSwitchTo(AllocSetContextCreate(CurrentMemoryContext, "row", ALLOCSET_SMALL_SIZES));
 	while (receive_pair(from, &hash, sizeof(hash), &body))
 	{
-		treat_row(encoder, &treatment, body, hash, send_example, to);
-		send_example((Bytes){0}, to);
+		ScratchMark mark = scratch_mark();
+
+		send_examples(to, row_examples_begin(encoder, &plan, body, hash));
+		scratch_release(mark);
 		MemoryContextReset(CurrentMemoryContext);
 	}
 }
@@ -167,18 +176,17 @@ start_workers(Leader *leader, int wanted)
 	{
 		BackgroundWorkerHandle *handle = context->worker[w].bgwhandle;
 
-		leader->workers[w] =
-			(Worker){shm_mq_attach(queue_at(queues, w, false), context->seg, handle),
-					 shm_mq_attach(queue_at(queues, w, true), context->seg, handle),
-					 .unsent = make_pair(&embedding->treatment, sizeof(Treatment),
-										 embedding->encoder_bytes)};
+		leader->workers[w] = (Worker){
+			shm_mq_attach(queue_at(queues, w, false), context->seg, handle),
+			shm_mq_attach(queue_at(queues, w, true), context->seg, handle),
+			.unsent = make_pair(&embedding->plan, sizeof(ExamplePlan), embedding->encoder_bytes)};
 	}
 }
 
 static size_t
 take_row(Leader *leader)
 {
-	report_progress(leader->embedding->phase, leader->next, leader->embedding->corpus->count);
+	report_progress("embedding", leader->next, leader->end);
 	return leader->next++;
 }
 
@@ -232,7 +240,9 @@ serve_workers(Leader *leader)
 
 		while ((result = shm_mq_receive(worker->from, &size, &message, true)) == SHM_MQ_SUCCESS)
 			if (size > 0)
-				embedding_keep(leader->embedding, worker->rows[0], (Bytes){message, size});
+				embedding_keep(
+					leader->embedding, worker->rows[0], *(const Head *) message,
+					(Bytes){(const uint8_t *) message + sizeof(Head), size - sizeof(Head)});
 			else
 			{
 				worker->rows[0] = worker->rows[1];
@@ -246,12 +256,21 @@ serve_workers(Leader *leader)
 }
 
 static void
-keep_own_example(Bytes numbers, void *arg)
+embed_own_row(Leader *leader)
 {
-	Leader *leader = arg;
+	Embedding *embedding = leader->embedding;
+	ScratchMark mark = scratch_mark();
+	size_t row = take_row(leader);
+	RowExamples examples = row_examples_begin(embedding->encoder, &embedding->plan,
+											  corpus_input(embedding->corpus, row).bytes,
+											  embedding->corpus->rows[row].hash);
 
-	embedding_keep(leader->embedding, leader->own, numbers);
-	(void) serve_workers(leader);
+	while (row_examples_next(&examples))
+	{
+		embedding_keep(embedding, row, examples.head, examples.numbers);
+		(void) serve_workers(leader);
+	}
+	scratch_release(mark);
 }
 
 static void
@@ -269,26 +288,19 @@ stop_workers(Leader *leader)
 }
 
 void
-embed_in_parallel(const Embedding *embedding, size_t first, size_t end)
+embed_in_parallel(Embedding *embedding)
 {
-	const Corpus *corpus = embedding->corpus;
-	Leader leader = {embedding, .next = first, .end = end};
+	Leader leader = {embedding, .end = embedding->corpus->count};
 	bool allowed =
 		max_parallel_workers_per_gather > 0 && !IsParallelWorker() && ActiveSnapshotSet();
 	TimestampTz start = GetCurrentTimestamp();
 
-	while (leader.next < end)
+	while (leader.next < leader.end)
 	{
-		ScratchMark mark = scratch_mark();
+		embed_own_row(&leader);
 
-		leader.own = take_row(&leader);
-		treat_row(embedding->encoder, &embedding->treatment, corpus_input(corpus, leader.own).bytes,
-				  corpus->rows[leader.own].hash, keep_own_example, &leader);
-		scratch_release(mark);
-
-		size_t left = end - leader.next;
-		double row_ms =
-			(double) (GetCurrentTimestamp() - start) / 1000 / (double) (leader.next - first);
+		size_t left = leader.end - leader.next;
+		double row_ms = (double) (GetCurrentTimestamp() - start) / 1000 / (double) leader.next;
 
 		if (allowed && !leader.context && left > 1 && row_ms * (double) left > LEAST_JOB_MS)
 			start_workers(&leader, (int) Min((size_t) max_parallel_workers_per_gather, left - 1));

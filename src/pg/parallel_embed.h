@@ -3,4 +3,4 @@
 
 #include "learn/embedding.h"
 
-Embedder embed_in_parallel;
+void embed_in_parallel(Embedding *embedding);

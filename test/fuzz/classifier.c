@@ -48,7 +48,7 @@ as_classifier(void *bytes)
 	{
 		Extremes extremes = extremes_create(vec.dim);
 
-		extremes_add(&vec, &extremes);
+		extremes_add(&extremes, &vec);
 		mesh_head_score(classifier->mesh_head, &extremes,
 						mem_alloc(classifier->classes, sizeof(float)));
 	}

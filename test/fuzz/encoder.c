@@ -15,7 +15,7 @@ embed_with(void *bytes)
 	uint8_t rgb[3 * SIDE * SIDE];
 
 	/* A large view is valid, and only slow. */
-	if (setting_int(encoder_settings(encoder), "size") > 130)
+	if (setting_int(&encoder->recipe.settings, "size") > 130)
 		return;
 	for (int i = 0; i < SIDE * SIDE; i++)
 		depth.distance.pixels[i] = i % SIDE > i / SIDE ? 2 + (float) (i % 7) / 20 : 0;

@@ -1,5 +1,6 @@
 #include "support/shapes.h"
 
+#include "encoder/encoder_train.h"
 #include "generate/generate.h"
 #include "render/render.h"
 
@@ -36,7 +37,8 @@ generated_encoder(const char *options, int meshes)
 	corpus_sort(corpus);
 	settings_suggest(&settings, options);
 
-	const Encoder *encoder = encoder_decode(encoder_train(corpus, &settings, 256 << 20));
+	const Encoder *encoder =
+		encoder_decode(encoder_train(encoder_design(corpus, &settings), corpus, 256 << 20));
 
 	corpus_free(corpus);
 	return encoder;

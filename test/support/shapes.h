@@ -1,7 +1,7 @@
 /* Inputs and encoders made from generated shapes. */
 #pragma once
 
-#include "encoder/encoder_parts.h"
+#include "encoder/embed.h"
 
 /* A view, from a random side, of the shape with that seed. In scratch memory. */
 DepthImage generated_view(uint64_t seed, int size);

@@ -82,16 +82,21 @@ FROM unnest('{svm,kernel-svm,knn,svm-knn,mlp}'::text[]) method,
 		FROM points WHERE n <= 80 AND n % 4 < 2) model, points
 WHERE n > 80 AND n % 4 < 2 GROUP BY method;
 
-CREATE TEMP VIEW blank AS SELECT array_fill(0::real, '{8}')::shapevec vec;
-SELECT results_eq($$SELECT predict(vec, 'points'), familiarity(scores(vec, 'points')) FROM blank$$,
+-- Zeros from an encoder stand for a view in which it found nothing.
+CREATE FUNCTION pg_temp.encoded(vec shapevec) RETURNS shapevec LANGUAGE sql
+RETURN ('view:00000000000000aa:half' || translate(vec::real[]::text, '{}', '[]'))::shapevec;
+CREATE TEMP TABLE encoded AS SELECT label, pg_temp.encoded(vec) vec FROM points;
+CREATE TEMP VIEW blank AS SELECT pg_temp.encoded(array_fill(0::real, '{8}')::shapevec) vec;
+INSERT INTO shape_classifiers (name, classifier) SELECT 'encoded', train_classifier(vec, label) FROM encoded;
+SELECT results_eq($$SELECT predict(vec, 'encoded'), familiarity(scores(vec, 'encoded')) FROM blank$$,
 	'VALUES (NULL, 0::real)', 'a blank vector has no label');
-SELECT is(train_classifier(vec, label)::text, (SELECT classifier::text FROM model),
+SELECT is(train_classifier(vec, label)::text, (SELECT classifier::text FROM shape_classifiers WHERE name = 'encoded'),
 	'training skips blank vectors and NULLs')
-FROM (SELECT vec, label FROM points WHERE n <= 80 UNION ALL SELECT vec, 'class 1' FROM blank
-	UNION ALL VALUES (NULL, 'other'), (pg_temp.point(1, 1), NULL)) mixed;
+FROM (SELECT vec, label FROM encoded UNION ALL SELECT vec, 'class 1' FROM blank
+	UNION ALL VALUES (NULL, 'other'), (pg_temp.encoded(pg_temp.point(1, 1)), NULL)) mixed;
 SELECT results_eq($$
-	SELECT * FROM ranking(scores(pg_temp.point(2, 1), (SELECT train_classifier(vec, label) FROM
-		(SELECT vec, label FROM points UNION ALL SELECT vec, 'a blank' FROM blank) mixed))) OFFSET 4
+	SELECT * FROM ranking(scores(pg_temp.encoded(pg_temp.point(2, 1)), (SELECT train_classifier(vec, label) FROM
+		(SELECT vec, label FROM encoded UNION ALL SELECT vec, 'a blank' FROM blank) mixed))) OFFSET 4
 $$, $$VALUES ('a blank', 0::real)$$, 'a label with only blank vectors is never chosen');
 SELECT ok(train_classifier(vec, label) IS NULL AND classify(vec, 'points') IS NULL, 'empty groups')
 FROM points WHERE n < 0;
@@ -107,13 +112,13 @@ FROM (VALUES
 	($$train_classifier(vec, 'mug')$$, 'cannot train on only one class, "mug"'),
 	($$train_classifier(vec, repeat(label, 2000))$$, 'a label of 14000 bytes is past%'),
 	($$train_classifier(vec, label, '{"cost": 1}')$$, 'unknown option "cost"'),
-	($$train_classifier(vec, label, '{"method": "tree"}')$$, 'option "method" must be one of%'),
+	($$train_classifier(vec, label, '{"method": "tree"}')$$, 'unknown method "tree"'),
 	($$train_classifier(vec, label, '{"encoder": "none"}')$$, 'encoder "none" does not exist'),
 	($$train_classifier(vec, label, '{"words": 8}')$$, 'option "words" cannot change%'),
 	($$train_classifier(vec, label, classifier_options(c => n))$$, 'options must be the same%'),
 	($$train_classifier(pg_temp.point(1, n, 7 + n % 2), label)$$, '%different lengths%'),
-	($$train_classifier(ARRAY[n * 1e30]::real[]::shapevec, label)$$, '%whose length is over%'),
-	($$train_classifier('[0]'::shapevec, label)$$, 'fewer than two labels have%'),
+	($$train_classifier(ARRAY[n * 1e30]::real[]::shapevec, label, '{"scaling": "none"}')$$, '%whose length is over%'),
+	($$train_classifier(pg_temp.encoded('[0]'), label)$$, 'fewer than two labels have%'),
 	($$train_classifier(vec, label) OVER ()$$, '%does not support use as a window function'),
 	($$predict(vec)$$, 'classifier "default" does not exist'),
 	($$classify(vec, 'none')$$, 'classifier "none" does not exist'),

@@ -14,7 +14,7 @@
 #include "linalg/vector.h"
 #include "support/vlfeat.h"
 
-static const Patience thorough = {100, 1e-4};
+static const StoppingRule thorough = {100, 1e-4};
 
 /* Overlapping clusters of unequal spread, away from the origin. */
 static Matrix
@@ -75,8 +75,8 @@ assignment_finds_the_nearest_word(void **state)
 
 		EACH_CPU_LEVEL()
 		{
-			kmeans_prepare(&codebook);
-			kmeans_assign(&codebook, &points, nearest);
+			prepare_centres(&codebook);
+			nearest_centres(&codebook, &points, nearest);
 			for (size_t r = 0; r < points.rows; r++)
 			{
 				const float *x = matrix_row(&points, r);
@@ -106,8 +106,8 @@ follow_moving_words(int words, size_t memory, Rng *rng)
 		for (Sweep sweep = sweep_begin(&sample, 400 * pass); sweep_next(&sweep);)
 		{
 			word_search_assign(search, &sweep, nearest);
-			kmeans_prepare(&codebook);
-			kmeans_assign(&codebook, &sweep.block, plain);
+			prepare_centres(&codebook);
+			nearest_centres(&codebook, &sweep.block, plain);
 			assert_memory_equal(nearest, plain, sweep.block.rows * sizeof(int));
 			for (size_t r = 0; r < sweep.block.rows; r++)
 			{
@@ -189,7 +189,7 @@ a_word_with_millions_of_rows_keeps_its_variance(void **state)
 		points.data[r] = r % 2 == 0 ? 0.3F : 0.7F;
 
 	Sample sample = sample_of(&points, 1 << 30);
-	Codebook mixture = gmm_train(&sample, 1, 1e-4, (Patience){1}, &(Rng){1});
+	Codebook mixture = gmm_train(&sample, 1, 1e-4, (StoppingRule){1}, &(Rng){1});
 
 	assert_near(mixture.means[0], 0.5, 1e-3);
 	assert_near(mixture.variances[0], 0.04, 1e-3);
@@ -239,7 +239,7 @@ vlad_and_bow_match_their_definitions(void **state)
 	Matrix points = {ROWS, DIM, random_floats(&rng, (size_t) ROWS * DIM)};
 	Codebook codebook = {WORDS, DIM, random_floats(&rng, (size_t) WORDS * DIM)};
 
-	kmeans_prepare(&codebook);
+	prepare_centres(&codebook);
 	for (size_t r = 0; r < ROWS; r++)
 	{
 		int word = nearest_by_brute_force(&codebook, matrix_row(&points, r), &(float){0});

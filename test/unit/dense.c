@@ -82,7 +82,7 @@ fisher_vectors_match_vlfeat(void **state)
 	const Codebook *words = &encoder->channels[0].codebook;
 	Gaussians gaussians = {words->words, words->dim, words->means, words->variances, words->priors};
 
-	assert_int_equal(encoder_dim(encoder), 32768);
+	assert_int_equal(encoder->dim, 32768);
 	for (uint64_t seed = 200; seed < 206; seed++)
 	{
 		DepthImage depth = generated_view(seed, 256);

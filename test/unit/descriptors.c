@@ -4,6 +4,7 @@
 #include "feature/brisk.h"
 #include "feature/describe/freak.h"
 #include "feature/describe/sift.h"
+#include "feature/detect/detectors.h"
 #include "feature/describe/wide_sift.h"
 #include "linalg/vector.h"
 #include "support/collage.h"

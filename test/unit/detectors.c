@@ -5,6 +5,7 @@
 
 #include "feature/brisk.h"
 #include "feature/describe/sift.h"
+#include "feature/detect/detectors.h"
 #include "feature/detect/fast.h"
 #include "feature/detect/surf.h"
 #include "support/collage.h"

@@ -45,7 +45,7 @@ view_vector(uint64_t seed, float roll, int size)
 static void
 assert_matched(float *const *originals, float *const *changed, double least_mean)
 {
-	size_t dim = encoder_dim(default_encoder());
+	size_t dim = default_encoder()->dim;
 	double mean = 0;
 
 	for (int i = 0; i < SHAPES; i++)
@@ -123,8 +123,7 @@ kernel_levels_agree(void **state)
 	const float *best = view_vector(77, 0, 200);
 
 	EACH_CPU_LEVEL()
-		assert_between(cosine(view_vector(77, 0, 200), best, encoder_dim(default_encoder())), 0.999,
-					   1.001);
+		assert_between(cosine(view_vector(77, 0, 200), best, default_encoder()->dim), 0.999, 1.001);
 }
 
 /* The axis of a filled rectangle, modulo its symmetry. */
@@ -201,7 +200,7 @@ only_the_upright_recipe_minds_being_upside_down(void **state)
 	{
 		const Encoder *encoder = i ? upright : default_encoder();
 		double likeness = cosine(embedded(encoder, depth_input(&depth)),
-								 embedded(encoder, depth_input(&inverted)), encoder_dim(encoder));
+								 embedded(encoder, depth_input(&inverted)), encoder->dim);
 
 		assert_between(likeness, i ? 0.5 : 0.98, i ? 0.95 : 1.001);
 	}

@@ -3,6 +3,7 @@
 
 #include <float.h>
 
+#include "learn/methods.h"
 #include "support/clusters.h"
 
 #define AMPLE ((size_t) 1 << 30)
@@ -37,8 +38,8 @@ static Model
 model_for(Variant variant, const Clusters *clusters)
 {
 	static const Option seed[] = {{"seed", OPTION_INTEGER, "1", 0, 9}, {0}};
-	Model model = {method_named(variant.method), .set = clusters_training_set(clusters, false),
-				   .memory = AMPLE};
+	Model model = {method_named(&classifier_table, variant.method),
+				   .set = clusters_training_set(clusters, false), .memory = AMPLE};
 	Settings given = {0};
 
 	settings_suggest(&given, variant.options);

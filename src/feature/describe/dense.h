@@ -3,12 +3,9 @@
 
 #include "feature/feature.h"
 
-/* Every "step" pixels of each octave, the centre of a patch that fits in it and is not flat. */
-extern const Detector dense_detector;
-
 /*
- * SIFT at those places, upright. Like VLFeat's fast variant, it applies the Gaussian window to
- * whole cells and not to each pixel.
+ * SIFT at the dense keypoints, upright. Like VLFeat's fast variant, it applies the Gaussian window
+ * to whole cells and not to each pixel.
  */
 Matrix dense_sift(View *view, const Settings *settings, const Selection *selection,
 				  Keypoints *keypoints);

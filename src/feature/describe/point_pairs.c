@@ -121,3 +121,17 @@ pair_histogram(const View *view, float *out)
 		out[i] = sqrtf((float) counts[i] / (PAIR_POINTS * PAIR_PARTNERS));
 	scratch_release(mark);
 }
+
+static const Option options[] = {
+	{"pairs", OPTION_NUMBER, "0", 0, 0.99},
+	{0},
+};
+
+static float
+share(const Settings *settings)
+{
+	return (float) setting_number(settings, "pairs");
+}
+
+const GlobalDescriptor point_pairs_descriptor = {"point-pairs", options, PAIR_BINS, share,
+												 pair_histogram};

@@ -25,6 +25,8 @@
  */
 void pair_histogram(const View *view, float *out);
 
+extern const GlobalDescriptor point_pairs_descriptor;
+
 #define PAIR_POINTS 512
 #define PAIR_PARTNERS 16
 

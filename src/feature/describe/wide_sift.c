@@ -1,6 +1,6 @@
 #include "feature/describe/wide_sift.h"
 
-#include "feature/describe/cells.h"
+#include "feature/cells.h"
 #include "feature/describe/sift.h"
 #include "image/filter.h"
 #include "linalg/vector.h"
@@ -13,6 +13,14 @@ const Option wide_sift_options[] = {
 	{"wide_blur", OPTION_NUMBER, "0", 0, 20},
 	{0},
 };
+
+const char *
+wide_sift_ignores(const Settings *settings, const char *option)
+{
+	return strcmp(option, "orientation_peak") == 0 && setting_number(settings, "wide_blur") > 0
+			   ? "With option \"wide_blur\", patches are upright."
+			   : NULL;
+}
 
 /* A pixel's share of a cell, from its distance in cells from the patch's centre. */
 static float

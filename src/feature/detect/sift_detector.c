@@ -1,6 +1,7 @@
-#include "feature/describe/sift.h"
+#include "feature/detect/detectors.h"
 
 #include "feature/detect/extrema.h"
+#include "feature/orientation.h"
 
 static const Option options[] = {
 	{"first_octave", OPTION_INTEGER, "0", -1, 3},

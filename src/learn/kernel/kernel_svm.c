@@ -74,11 +74,11 @@ order_by_class(const TrainingSet *set)
 }
 
 /* Calibrates without the held-out rows, and then goes on from that solution with all. */
-static void
+static Calibration
 fit(KernelSvm *svm, const TrainingSet *set, const uint32_t *order, double c, size_t spare)
 {
 	ScratchMark mark = scratch_mark();
-	Probes probes = probes_choose(set);
+	Validation validation = validation_choose(set);
 	Gram gram = gram_create(&svm->vectors, all_positions(set->rows), set->rows, svm->gamma);
 	bool *skip = scratch_alloc(set->rows, sizeof(bool));
 
@@ -92,11 +92,14 @@ fit(KernelSvm *svm, const TrainingSet *set, const uint32_t *order, double c, siz
 		gram_cache(&gram, spare);
 	}
 	machine_train(&svm->machine, &gram, c, skip, "training the SVM");
-	svm->scorer.sigmoid = margins_calibrate(set, &probes, margins, svm);
-	if (probes.skip)
+
+	Calibration calibration = margins_calibrate(set, &validation, margins, svm);
+
+	if (validation.skip)
 		machine_train(&svm->machine, &gram, c, NULL, "training the SVM on all rows");
 	gram_free(&gram);
 	scratch_release(mark);
+	return calibration;
 }
 
 static void
@@ -128,27 +131,25 @@ gamma_for(const Exemplars *vectors, const Settings *settings)
 	return machine_gamma(setting_number(settings, "sigma"), 2.0 * vectors->variance);
 }
 
-static void
-train_on_mapped(const TrainingSet *set, const Settings *settings, size_t memory, Writer *model)
+static Calibration
+train(const TrainingSet *examples, const Settings *settings, size_t memory, Writer *model)
 {
-	ScratchMark mark = scratch_mark();
+	MappedSet mapped = metric_begin(examples, settings, memory, model);
+	const TrainingSet *set = &mapped.set;
 	const uint32_t *order = order_by_class(set);
 	KernelSvm svm = {.vectors = exemplars_write(set, order, machine_bytes(set, settings), model)};
 
 	svm.gamma = gamma_for(&svm.vectors, settings);
 	svm.machine = machine_create(svm.vectors.labels, set->rows, set->classes,
 								 setting_is(settings, "multiclass", "ovo"));
-	fit(&svm, set, order, setting_number(settings, "c"),
-		memory - MIN(memory, working_bytes(set, settings)));
-	write_support(&svm, model);
-	write_sigmoid(model, svm.scorer.sigmoid);
-	scratch_release(mark);
-}
 
-static void
-train(const TrainingSet *set, const Settings *settings, size_t memory, Writer *model)
-{
-	metric_train(train_on_mapped, set, settings, memory, model);
+	size_t spare = mapped.memory - MIN(mapped.memory, working_bytes(set, settings));
+	Calibration calibration = fit(&svm, set, order, setting_number(settings, "c"), spare);
+
+	write_support(&svm, model);
+	write_sigmoid(model, calibration.sigmoid);
+	metric_end(&mapped);
+	return calibration;
 }
 
 static const void *
@@ -176,5 +177,5 @@ describe(const void *model, FactSink *sink, void *arg)
 	sink("support_vectors", &(float){(float) svm->vectors.rows}, SINGLE_FACT, arg);
 }
 
-const Method kernel_svm_method = {"kernel-svm", options,      train,   decode,
-								  scorer_score, least_memory, describe};
+const Method kernel_svm_method = {"kernel-svm", options,      train,    decode,
+								  scorer_score, least_memory, describe, .keeps_examples = true};

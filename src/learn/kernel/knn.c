@@ -40,9 +40,9 @@ margins(const void *model, const float *x, float *shares)
 	scratch_release(mark);
 }
 
-/* The least of the candidates that gets most probes right. */
+/* The least of the candidates that gets most validation rows right. */
 static int
-choose_k(Knn knn, const TrainingSet *set, const Probes *probes)
+choose_k(Knn knn, const TrainingSet *set, const Validation *validation)
 {
 	static const int candidates[] = {1, 3, 7, 15, 31};
 	size_t most = 0;
@@ -52,7 +52,7 @@ choose_k(Knn knn, const TrainingSet *set, const Probes *probes)
 	{
 		knn.k = candidates[i];
 
-		size_t right = probes_right(set, probes, margins, &knn);
+		size_t right = validation_right(set, validation, margins, &knn);
 
 		best = right > most ? knn.k : best;
 		most = MAX(right, most);
@@ -60,27 +60,26 @@ choose_k(Knn knn, const TrainingSet *set, const Probes *probes)
 	return best;
 }
 
-static void
-train_on_mapped(const TrainingSet *set, const Settings *settings, size_t memory, Writer *model)
+static Calibration
+train(const TrainingSet *examples, const Settings *settings, size_t memory, Writer *model)
 {
-	ScratchMark mark = scratch_mark();
+	MappedSet mapped = metric_begin(examples, settings, memory, model);
+	const TrainingSet *set = &mapped.set;
 	Exemplars exemplars = exemplars_write(set, NULL, 0, model);
-	Probes probes = probes_choose(set);
+	Validation validation = validation_choose(set);
 	Knn knn = {.index = neighbour_index(&exemplars), set->classes, setting_int(settings, "k")};
 
-	knn.index.skip = probes.skip;
+	knn.index.skip = validation.skip;
 	if (knn.k == 0)
-		knn.k = choose_k(knn, set, &probes);
-	write_sigmoid(model, margins_calibrate(set, &probes, margins, &knn));
+		knn.k = choose_k(knn, set, &validation);
+
+	Calibration calibration = margins_calibrate(set, &validation, margins, &knn);
+
+	write_sigmoid(model, calibration.sigmoid);
 	write_u32(model, knn.k);
 	neighbour_index_free(&knn.index);
-	scratch_release(mark);
-}
-
-static void
-train(const TrainingSet *set, const Settings *settings, size_t memory, Writer *model)
-{
-	metric_train(train_on_mapped, set, settings, memory, model);
+	metric_end(&mapped);
+	return calibration;
 }
 
 static const void *
@@ -104,4 +103,5 @@ describe(const void *model, FactSink *sink, void *arg)
 	sink("k", &(float){(float) ((const Knn *) model)->k}, SINGLE_FACT, arg);
 }
 
-const Method knn_method = {"knn", options, train, decode, scorer_score, neighbour_memory, describe};
+const Method knn_method = {"knn",        options,          train,    decode,
+						   scorer_score, neighbour_memory, describe, .keeps_examples = true};

@@ -117,38 +117,38 @@ svm_knn_create(const Exemplars *exemplars, const Settings *settings, int classes
 
 /* A hard margin suits classes that keep apart, and a soft one classes that overlap. */
 static float
-choose_c(const SvmKnn *svm, const TrainingSet *set, const Probes *probes)
+choose_c(const SvmKnn *svm, const TrainingSet *set, const Validation *validation)
 {
 	SvmKnn soft = *svm, hard = *svm;
 
 	soft.c = 1;
 	hard.c = 10;
-	return probes_right(set, probes, margins, &soft) > probes_right(set, probes, margins, &hard)
+	return validation_right(set, validation, margins, &soft) >
+				   validation_right(set, validation, margins, &hard)
 			   ? soft.c
 			   : hard.c;
 }
 
-static void
-train_on_mapped(const TrainingSet *set, const Settings *settings, size_t memory, Writer *model)
+static Calibration
+train(const TrainingSet *examples, const Settings *settings, size_t memory, Writer *model)
 {
-	ScratchMark mark = scratch_mark();
+	MappedSet mapped = metric_begin(examples, settings, memory, model);
+	const TrainingSet *set = &mapped.set;
 	Exemplars exemplars = exemplars_write(set, NULL, 0, model);
-	Probes probes = probes_choose(set);
+	Validation validation = validation_choose(set);
 	SvmKnn svm = svm_knn_create(&exemplars, settings, set->classes);
 	double c = setting_number(settings, "c");
 
-	svm.index.skip = probes.skip;
-	svm.c = c > 0 ? (float) MAX(c, MIN_COST) : choose_c(&svm, set, &probes);
-	write_f32(model, svm.c);
-	write_sigmoid(model, margins_calibrate(set, &probes, margins, &svm));
-	neighbour_index_free(&svm.index);
-	scratch_release(mark);
-}
+	svm.index.skip = validation.skip;
+	svm.c = c > 0 ? (float) MAX(c, MIN_COST) : choose_c(&svm, set, &validation);
 
-static void
-train(const TrainingSet *set, const Settings *settings, size_t memory, Writer *model)
-{
-	metric_train(train_on_mapped, set, settings, memory, model);
+	Calibration calibration = margins_calibrate(set, &validation, margins, &svm);
+
+	write_f32(model, svm.c);
+	write_sigmoid(model, calibration.sigmoid);
+	neighbour_index_free(&svm.index);
+	metric_end(&mapped);
+	return calibration;
 }
 
 static const void *
@@ -175,5 +175,5 @@ describe(const void *model, FactSink *sink, void *arg)
 	sink("metric_learned", &(float){svm->scorer.metric.map != NULL}, SINGLE_FACT, arg);
 }
 
-const Method svm_knn_method = {"svm-knn",    options,          train,   decode,
-							   scorer_score, neighbour_memory, describe};
+const Method svm_knn_method = {"svm-knn",    options,          train,    decode,
+							   scorer_score, neighbour_memory, describe, .keeps_examples = true};

@@ -16,26 +16,42 @@
 #include "learn/linear/alphas.h"
 #include "linalg/vector.h"
 
+/* Any direction near the mean does as well for u, so it comes from this many rows. */
 #define MEAN_SAMPLE 256
+
+/*
+ * More damping makes for longer steps, but an anchor that settles more slowly. With this many rows
+ * or fewer the plain problem is the quicker to solve, so damping is 1 - that / rows, up to a limit.
+ */
+#define UNDAMPED_ROWS 10.0
 #define MOST_DAMPING 0.95
 
-/* The slack starts as a margin, and then follows the root mean square of the last pass's errors. */
+/*
+ * Shrinking sets a row aside for the rest of a round if its alpha is at a bound, and its gradient
+ * points outwards by more than the slack. Less slack means shorter passes, but more rounds to mend
+ * wrong guesses. It starts as a share of the margin, and then follows the root mean square of the
+ * last pass's violations, since those show how far the plane may still move.
+ */
 #define FIRST_SLACK 0.3
 #define SLACK_IN_VIOLATIONS 2.2
 
-/* A pass takes blocks of rows in random order. Only many blocks are as good as single rows. */
+/*
+ * Coordinate descent converges fastest in random order, but memory is fastest in sequence. So a
+ * pass shuffles blocks of rows that fit in the second-level cache, and keeps them small enough that
+ * there are many. A block's rows are the bits of a word.
+ */
 #define BLOCK_BYTES ((size_t) 256 << 10)
 #define MOST_BLOCK_ROWS 64
 #define FEWEST_BLOCKS 256
 
-/* A screen costs as much as about 20 planes. */
+/* Screening a row costs as much as trying it on about 20 planes, so it pays only for more. */
 #define FEWEST_SCREENED_PLANES 32
 
-/* Planes that know nothing let all rows through a screen, so they first learn from a sample. */
+/* Screening rules out no row for a plane of zeros, so planes first learn from a sample. */
 #define WARM_UP_ROWS 500
 #define WARM_UP_PASSES 2
 
-/* A row's alphas may go to the file if they are at most this share of its bytes. */
+/* Alphas may go to a file while that adds at most one part in this many to what a pass reads. */
 #define PAGED_SHARE 8
 
 /* One plane's dual solution, and what a pass has seen of it. */
@@ -68,7 +84,7 @@ struct HingeSolver
 	uint32_t *order;
 	char *buffer; /* for a block */
 	float *floats;
-	Screen *screen; /* or NULL */
+	Screening *screening; /* or NULL */
 	int batch;
 
 	int count;
@@ -112,7 +128,7 @@ hinge_least_memory(const HingeProblem *problem)
 	return sizeof(HingeSolver) + set->classes * sizeof(uint64_t) +
 		   set->rows * (sizeof(RowState) + sizeof(uint32_t) + sizeof(float)) +
 		   4 * stride(set) * sizeof(float) + block * training_row_bytes(set) +
-		   (is_screened(problem) ? screen_memory(block, (int) stride(set)) : 0);
+		   (is_screened(problem) ? screening_memory(block, (int) stride(set)) : 0);
 }
 
 static void
@@ -133,7 +149,11 @@ find_direction(HingeSolver *solver)
 	solver->direction_bias = bias / length;
 }
 
-/* Batches of even size. Each costs many reads of all rows, so alphas give way to weights. */
+/*
+ * How many planes to solve at once. Every batch reads all rows many times, so it prefers few
+ * batches. A plane needs memory for its weights and its alphas; where that allows more planes, the
+ * alphas go to a file and only the weights stay. The planes are then dealt out evenly.
+ */
 static int
 choose_batch(const HingeProblem *problem, size_t spare)
 {
@@ -157,14 +177,13 @@ hinge_create(const HingeProblem *problem, size_t spare_memory)
 
 	solver->problem = *problem;
 	solver->batch = (int) batch;
-	/* With few rows the anchor would be slower to settle than the plain problem is to solve. */
-	solver->damping = 1 - CLAMP(10.0 / (double) set->rows, 1 - MOST_DAMPING, 1);
+	solver->damping = 1 - CLAMP(UNDAMPED_ROWS / (double) set->rows, 1 - MOST_DAMPING, 1);
 	solver->direction = scratch_zero(set->dim, sizeof(float));
 	solver->rows = scratch_zero(set->rows, sizeof(RowState));
 	solver->order = scratch_alloc(set->rows, sizeof(uint32_t));
 	solver->buffer = scratch_alloc(block, training_row_bytes(set));
 	solver->floats = scratch_alloc(set->dim, sizeof(float));
-	solver->screen = is_screened(problem) ? screen_create(block, (int) stride(set)) : NULL;
+	solver->screening = is_screened(problem) ? screening_create(block, (int) stride(set)) : NULL;
 	solver->weights = scratch_alloc(batch * stride(set), sizeof(float));
 	solver->seen_by = scratch_alloc(set->classes, sizeof(uint64_t));
 	solver->alphas = alphas_create(set->rows, batch, block, for_alphas + set->rows * sizeof(float));
@@ -176,8 +195,8 @@ void
 hinge_free(HingeSolver *solver)
 {
 	alphas_free(&solver->alphas);
-	if (solver->screen)
-		screen_free(solver->screen);
+	if (solver->screening)
+		screening_free(solver->screening);
 }
 
 int
@@ -268,11 +287,11 @@ step(HingeSolver *solver, int m, size_t index, const void *row, float *alpha)
 	training_row_add(problem->set, weights, (float) change, row);
 }
 
-/* A row passes if its margin is above the point at which step() would set it aside. */
+/* Screening keeps a row if its margin is above the point at which step() would set it aside. */
 static void
-load_screen(HingeSolver *solver)
+load_screening(HingeSolver *solver)
 {
-	ScreenPlanes planes = {{solver->count, (int) stride(solver->problem.set), solver->weights}};
+	ScreeningPlanes planes = {{solver->count, (int) stride(solver->problem.set), solver->weights}};
 
 	for (int m = 0; m < solver->count; m++)
 	{
@@ -281,7 +300,7 @@ load_screen(HingeSolver *solver)
 		planes.shifts[m] = (float) offset(solver, dual);
 		planes.biases[m] = (float) (dual->bias * solver->problem.bias_multiplier + 1 + dual->slack);
 	}
-	screen_load(solver->screen, &planes);
+	screening_load(solver->screening, &planes);
 }
 
 /* A bit for the plane in this batch, if any, that takes the row's class against the rest. */
@@ -297,12 +316,12 @@ static void
 screen_block(HingeSolver *solver, size_t first, size_t count, const void **rows,
 			 const float *alphas)
 {
-	screen_rows(solver->screen, solver->problem.set, rows, count);
+	screening_rows(solver->screening, solver->problem.set, rows, count);
 	for (size_t i = 0; i < count; i++, alphas += solver->batch)
 	{
 		RowState *state = &solver->rows[first + i];
 		uint64_t kept =
-			screen_passes(solver->screen, i, state->along) | own_plane(solver, first + i);
+			screening_passes(solver->screening, i, state->along) | own_plane(solver, first + i);
 
 		for (int m = 0; m < solver->count; m++)
 			kept |= (uint64_t) (alphas[m] != 0) << m;
@@ -370,7 +389,7 @@ run_pass(HingeSolver *solver, const bool *left_out, uint64_t busy, uint64_t roun
 	const TrainingSet *set = solver->problem.set;
 	size_t each = block_rows(&solver->problem), blocks = (set->rows + each - 1) / each;
 	Rng rng = {(solver->problem.seed << 32) + (round << 20) + turn};
-	bool screened = turn == 0 && solver->screen;
+	bool screened = turn == 0 && solver->screening;
 
 	for (size_t i = 0; i < set->rows; i++)
 	{
@@ -383,9 +402,9 @@ run_pass(HingeSolver *solver, const bool *left_out, uint64_t busy, uint64_t roun
 	rng_shuffle(&rng, solver->order, blocks);
 	for (size_t i = 0; i < blocks; i++)
 	{
-		/* The planes move most at the start of a pass. */
+		/* The planes move most early in a pass, so their snapshot is renewed ever less often. */
 		if (screened && (i == 0 || (i >= FEWEST_BLOCKS && (i & (i - 1)) == 0)))
-			load_screen(solver);
+			load_screening(solver);
 		visit_block(solver, solver->order[i], MIN(each, set->rows - solver->order[i]), screened);
 	}
 }
@@ -402,7 +421,8 @@ measure_gap(HingeSolver *solver, int m)
 	double objective = dual->alpha_sum - square / 2 + gap;
 
 	if (!isfinite(objective))
-		fail_hint(BAD_DATA, "Scale the vectors to a length of about 1.",
+		fail_hint(BAD_DATA,
+				  "Leave option \"scaling\" out, or scale the vectors to a length of about 1.",
 				  "the SVM overflowed on these vectors");
 	plane->objective = (float) objective;
 	plane->gap = objective > gap ? (float) (gap / objective) : 1;
@@ -455,7 +475,7 @@ hinge_solve(HingeSolver *solver, const bool *left_out, double epsilon, float *tr
 	int most = solver->problem.max_passes;
 
 	shift_weights(solver, -1);
-	if (solver->cold && solver->screen)
+	if (solver->cold && solver->screening)
 		warm_up(solver, left_out, unsolved);
 	solver->cold = false;
 	for (int m = 0; m < solver->count; m++)
@@ -480,6 +500,9 @@ hinge_solve(HingeSolver *solver, const bool *left_out, double epsilon, float *tr
 				if (trace)
 					trace[plane->passes] = MAX(trace[plane->passes], plane->gap);
 				plane->passes++;
+
+				/* Only a pass over all rows proves the gap, so the last that is allowed is one too.
+				 */
 				if (plane->passes == most || (plane->gap <= epsilon && (turn == 0 || left_out)))
 					unsolved &= ~(left & -left);
 				else

@@ -9,9 +9,9 @@
  */
 #pragma once
 
-#include "learn/linear/screen.h"
+#include "learn/linear/screening.h"
 
-#define MAX_BATCH SCREEN_PLANES
+#define MAX_BATCH SCREENING_PLANES
 
 /* In place of a negative class: all the others. */
 #define THE_REST (-1)

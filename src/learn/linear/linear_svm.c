@@ -84,17 +84,17 @@ lower_margins(float *margins, int positive, int negative, float margin)
 		margins[negative] = MIN(margins[negative], -margin);
 }
 
-/* margins has a row for each probe. */
+/* margins has a row for each validation row. */
 static void
-measure_probes(const TrainingSet *set, const Probes *probes, const Plane *planes, int count,
-			   float *margins)
+measure_validation(const TrainingSet *set, const Validation *validation, const Plane *planes,
+				   int count, float *margins)
 {
 	ScratchMark mark = scratch_mark();
 	void *buffer = scratch_alloc(training_row_bytes(set), 1);
 
-	for (size_t i = 0; i < probes->count; i++)
+	for (size_t i = 0; i < validation->count; i++)
 	{
-		const void *row = training_row_stored(set, probes->rows[i], buffer);
+		const void *row = training_row_stored(set, validation->rows[i], buffer);
 
 		check_interrupts();
 		for (const Plane *plane = planes; plane < planes + count; plane++)
@@ -140,10 +140,10 @@ svm_least_memory(const TrainingSet *set, const Settings *settings, size_t *model
 
 	*model_bytes = problem.planes * plane_bytes(set->dim) + trace;
 	return hinge_least_memory(&problem) + trace + training_row_bytes(set) +
-		   MIN(set->rows, MOST_PROBES) * (set->classes + 1) * (sizeof(float) + 1);
+		   MIN(set->rows, MOST_VALIDATION_ROWS) * (set->classes + 1) * (sizeof(float) + 1);
 }
 
-static void
+static Calibration
 svm_train(const TrainingSet *set, const Settings *settings, size_t memory, Writer *model)
 {
 	ScratchMark mark = scratch_mark();
@@ -158,12 +158,12 @@ svm_train(const TrainingSet *set, const Settings *settings, size_t memory, Write
 	size_t model_bytes, least = svm_least_memory(set, settings, &model_bytes);
 	HingeSolver *solver = hinge_create(&problem, memory - MIN(memory, least));
 	int batch = hinge_batch(solver);
-	Probes probes = probes_choose(set);
-	float *margins = scratch_alloc(probes.count * set->classes, sizeof(float));
+	Validation validation = validation_choose(set);
+	float *margins = scratch_alloc(validation.count * set->classes, sizeof(float));
 	float *trace = scratch_zero(problem.max_passes, sizeof(float));
 	Plane planes[MAX_BATCH], next = first_plane(settings, set->classes);
 
-	fill_margins(margins, probes.count * set->classes);
+	fill_margins(margins, validation.count * set->classes);
 	for (int done = 0; done < total; done += batch)
 	{
 		int count = MIN(batch, total - done);
@@ -172,16 +172,16 @@ svm_train(const TrainingSet *set, const Settings *settings, size_t memory, Write
 		for (int i = 0; i < count; i++, next = next_plane(next, set->classes))
 			planes[i] = next;
 		hinge_begin(solver, planes, count);
-		if (probes.skip)
+		if (validation.skip)
 		{
-			hinge_solve(solver, probes.skip, MAX(epsilon, ROUGH_EPSILON), NULL, "calibrating");
-			measure_probes(set, &probes, planes, count, margins);
+			hinge_solve(solver, validation.skip, MAX(epsilon, ROUGH_EPSILON), NULL, "calibrating");
+			measure_validation(set, &validation, planes, count, margins);
 		}
 		(void) snprintf(phase, sizeof(phase), "training SVMs %d-%d of %d", done + 1, done + count,
 						total);
 		hinge_solve(solver, NULL, epsilon, trace, phase);
-		if (!probes.skip)
-			measure_probes(set, &probes, planes, count, margins);
+		if (!validation.skip)
+			measure_validation(set, &validation, planes, count, margins);
 		for (int i = 0; i < count; i++)
 		{
 			write_plane(model, &planes[i], set->dim);
@@ -189,10 +189,14 @@ svm_train(const TrainingSet *set, const Settings *settings, size_t memory, Write
 		}
 	}
 	hinge_free(solver);
-	write_sigmoid(model, sigmoid_calibrate(set, probes.rows, probes.count, margins));
+
+	Calibration calibration = sigmoid_calibrate(set, validation.rows, validation.count, margins);
+
+	write_sigmoid(model, calibration.sigmoid);
 	write_u32(model, passes);
 	write_array(model, trace, passes, sizeof(float));
 	scratch_release(mark);
+	return calibration;
 }
 
 static const void *
@@ -261,5 +265,6 @@ linear_svm_plane(const void *model, int index)
 	return plane;
 }
 
-const Method linear_svm_method = {"svm",     options,          svm_train,   svm_decode,
-								  svm_score, svm_least_memory, svm_describe};
+const Method linear_svm_method = {
+	"svm",     options,          svm_train,    svm_decode,
+	svm_score, svm_least_memory, svm_describe, .needs_unit_length = true};

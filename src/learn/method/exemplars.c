@@ -16,36 +16,16 @@ float
 training_spread(const TrainingSet *set, float *centre)
 {
 	ScratchMark mark = scratch_mark();
-	float *origin = scratch_alloc(set->dim, sizeof(float));
-	float *row = scratch_alloc(set->dim, sizeof(float));
-	double *sums = scratch_zero(set->dim, sizeof(double));
-	double *squares = scratch_zero(set->dim, sizeof(double));
-	double rows = (double) set->rows, variance = 0;
+	double *variances = scratch_alloc(set->dim, sizeof(double)), variance = 0;
 
-	/* Sums about the first row keep their digits when the rows lie far from zero. */
-	training_row(set, 0, origin);
-	for (size_t r = 0; r < set->rows; r++)
-	{
-		check_interrupts();
-		training_row(set, r, row);
-		for (int i = 0; i < set->dim; i++)
-		{
-			double offset = (double) row[i] - origin[i];
-
-			sums[i] += offset;
-			squares[i] += offset * offset;
-		}
-	}
+	training_moments(set, centre, variances);
 	for (int i = 0; i < set->dim; i++)
-	{
-		centre[i] = (float) (origin[i] + sums[i] / rows);
-		variance += (squares[i] - sums[i] * sums[i] / rows) / rows;
-	}
+		variance += variances[i];
 	scratch_release(mark);
 	if (variance <= 0)
 		return 1;
 	if (sqrt(variance) < MIN_SPREAD || sqrt(variance) > MAX_SPREAD)
-		fail_hint(BAD_DATA, "Rescale the vectors.",
+		fail_hint(BAD_DATA, "Leave option \"scaling\" out, or rescale the vectors.",
 				  "the spread of the training vectors, %g, is not between %g and %g",
 				  sqrt(variance), MIN_SPREAD, MAX_SPREAD);
 	return (float) variance;

@@ -8,21 +8,21 @@
 typedef void MarginFunction(const void *model, const float *x, float *margins);
 
 /* Rows to judge a model on: some of those held out, or of all rows if none is. */
-typedef struct Probes
+typedef struct Validation
 {
 	size_t count;
 	uint32_t *rows;
 	const bool *skip; /* what the model must not have seen: the set's held_out, or NULL */
-} Probes;
+} Validation;
 
 /* In scratch memory. */
-Probes probes_choose(const TrainingSet *set);
+Validation validation_choose(const TrainingSet *set);
 
-/* How many probes have their largest margin in their own class. */
-size_t probes_right(const TrainingSet *set, const Probes *probes, MarginFunction *margins,
-					const void *model);
+/* How many validation rows have their largest margin in their own class. */
+size_t validation_right(const TrainingSet *set, const Validation *validation,
+						MarginFunction *margins, const void *model);
 
-Sigmoid margins_calibrate(const TrainingSet *set, const Probes *probes, MarginFunction *margins,
-						  const void *model);
+Calibration margins_calibrate(const TrainingSet *set, const Validation *validation,
+							  MarginFunction *margins, const void *model);
 
 void margins_to_probabilities(Sigmoid sigmoid, float *margins, int classes);

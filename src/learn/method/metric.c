@@ -14,7 +14,7 @@
 
 #define BATCH 256
 
-/* The rows among which a trial looks for each probe's nearest. */
+/* The rows among which a trial looks for each validation row's nearest. */
 #define TRIAL_ROWS 4096
 
 const float *
@@ -107,9 +107,9 @@ mapped_row(const Metric *metric, const TrainingSet *set, size_t row, float *out)
 	scratch_release(mark);
 }
 
-/* How many probes have their nearest row in their own class. */
+/* How many validation rows have their nearest row in their own class. */
 static size_t
-trial(const Metric *metric, const TrainingSet *set, const Probes *probes)
+trial(const Metric *metric, const TrainingSet *set, const Validation *validation)
 {
 	Matrix rows = {0, set->dim,
 				   scratch_alloc(MIN(set->rows, TRIAL_ROWS) * set->dim, sizeof(float))};
@@ -118,17 +118,17 @@ trial(const Metric *metric, const TrainingSet *set, const Probes *probes)
 	size_t right = 0;
 
 	for (size_t row = 0; row < set->rows && rows.rows < TRIAL_ROWS; row++)
-		if (!probes->skip[row])
+		if (!validation->skip[row])
 		{
 			labels[rows.rows] = set->labels[row];
 			mapped_row(metric, set, row, matrix_row(&rows, rows.rows++));
 		}
-	for (size_t p = 0; p < probes->count; p++)
+	for (size_t p = 0; p < validation->count; p++)
 	{
 		float least = INFINITY;
 		size_t nearest = 0;
 
-		mapped_row(metric, set, probes->rows[p], x);
+		mapped_row(metric, set, validation->rows[p], x);
 		for (size_t r = 0; r < rows.rows; r++)
 		{
 			float distance = Kernel(squared_distance)(matrix_row(&rows, r), x, set->dim);
@@ -136,7 +136,7 @@ trial(const Metric *metric, const TrainingSet *set, const Probes *probes)
 			nearest = distance < least ? r : nearest;
 			least = MIN(distance, least);
 		}
-		right += labels[nearest] == set->labels[probes->rows[p]];
+		right += labels[nearest] == set->labels[validation->rows[p]];
 	}
 	return right;
 }
@@ -145,25 +145,23 @@ static bool
 learning_helps(const TrainingSet *set)
 {
 	ScratchMark mark = scratch_mark();
-	Probes probes = probes_choose(set);
+	Validation validation = validation_choose(set);
 	bool helps = false;
 
-	if (probes.skip && set->dim <= MAX_AUTO_DIM)
+	if (validation.skip && set->dim <= MAX_AUTO_DIM)
 	{
-		Metric learned = learn(set, probes.skip);
+		Metric learned = learn(set, validation.skip);
 
-		helps = trial(&learned, set, &probes) > trial(&(Metric){set->dim}, set, &probes);
+		helps = trial(&learned, set, &validation) > trial(&(Metric){set->dim}, set, &validation);
 	}
 	scratch_release(mark);
 	return helps;
 }
 
 static void
-train_mapped(TrainFunction *train, const Metric *metric, const TrainingSet *set,
-			 const Settings *settings, size_t memory, Writer *model)
+map_rows(const Metric *metric, const TrainingSet *set, MappedSet *mapped)
 {
-	TrainingSet mapped = *set;
-	Spill *values = spill_create(memory / 2);
+	Spill *values = spill_create(mapped->memory / 2);
 	uint64_t *offsets = scratch_alloc(set->rows, sizeof(uint64_t));
 	float *x = scratch_alloc(set->dim, sizeof(float));
 	uint16_t *halves = scratch_alloc(set->dim, sizeof(uint16_t));
@@ -175,17 +173,31 @@ train_mapped(TrainFunction *train, const Metric *metric, const TrainingSet *set,
 		offsets[row] =
 			spill_append(values, set->half ? (void *) halves : x, training_row_bytes(set));
 	}
-	mapped.values = values;
-	mapped.offsets = offsets;
-	train(&mapped, settings, memory - spill_memory_used(values), model);
-	spill_free(values);
+	mapped->set.values = mapped->rows = values;
+	mapped->set.offsets = offsets;
+	mapped->memory -= spill_memory_used(values);
 }
 
-void
-metric_train(TrainFunction *train, const TrainingSet *set, const Settings *settings, size_t memory,
-			 Writer *model)
+size_t
+metric_least_memory(const TrainingSet *set, const Settings *settings, size_t *model_bytes)
 {
-	ScratchMark mark = scratch_mark();
+	size_t dim = set->dim;
+	bool learns = settings_find(settings, "metric") &&
+				  !setting_is(settings, "metric", "euclidean") &&
+				  dim <= (setting_is(settings, "metric", "auto") ? MAX_AUTO_DIM : MAX_DIM);
+
+	*model_bytes = learns ? (dim + 1) * dim * sizeof(float) : 0;
+	if (!learns)
+		return 0;
+
+	/* The map and the eigensolver's work, the classes' means, and the mapped rows' offsets. */
+	return (3 * dim + set->classes + BATCH) * dim * sizeof(float) + set->rows * sizeof(uint64_t);
+}
+
+MappedSet
+metric_begin(const TrainingSet *set, const Settings *settings, size_t memory, Writer *model)
+{
+	MappedSet mapped = {*set, memory, .mark = scratch_mark()};
 	bool asked = setting_is(settings, "metric", "learned");
 	Metric metric = {set->dim};
 
@@ -200,11 +212,17 @@ metric_train(TrainFunction *train, const TrainingSet *set, const Settings *setti
 	{
 		write_array(model, metric.centre, set->dim, sizeof(float));
 		write_array(model, metric.map, (size_t) set->dim * set->dim, sizeof(float));
-		train_mapped(train, &metric, set, settings, memory, model);
+		map_rows(&metric, set, &mapped);
 	}
-	else
-		train(set, settings, memory, model);
-	scratch_release(mark);
+	return mapped;
+}
+
+void
+metric_end(const MappedSet *mapped)
+{
+	if (mapped->rows)
+		spill_free(mapped->rows);
+	scratch_release(mapped->mark);
 }
 
 Metric

@@ -22,12 +22,22 @@ typedef struct Metric
 	const float *map; /* dim rows; NULL for the Euclidean distance */
 } Metric;
 
-typedef void TrainFunction(const TrainingSet *set, const Settings *settings, size_t memory,
-						   Writer *model);
+/* A training set as its metric sees it. */
+typedef struct MappedSet
+{
+	TrainingSet set;
+	size_t memory; /* what its rows leave for the method */
+	Spill *rows;   /* NULL if they are the original ones */
+	ScratchMark mark;
+} MappedSet;
 
-/* Appends the metric, and then what `train` makes of the mapped rows. */
-void metric_train(TrainFunction *train, const TrainingSet *set, const Settings *settings,
-				  size_t memory, Writer *model);
+/* Appends the metric that the settings ask for. metric_end() frees the result. */
+MappedSet metric_begin(const TrainingSet *set, const Settings *settings, size_t memory,
+					   Writer *model);
+void metric_end(const MappedSet *mapped);
+
+/* As a Method's least_memory, for what a metric adds. It is 0 for a method that has none. */
+size_t metric_least_memory(const TrainingSet *set, const Settings *settings, size_t *model_bytes);
 
 Metric metric_read(Reader *model, int dim);
 

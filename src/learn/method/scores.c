@@ -66,6 +66,18 @@ first_largest(const float *values, int count)
 	return position;
 }
 
+static int
+compare_floats(const void *a, const void *b)
+{
+	return (*(const float *) a > *(const float *) b) - (*(const float *) a < *(const float *) b);
+}
+
+void
+sort_floats(float *values, size_t count)
+{
+	qsort(values, count, sizeof(float), compare_floats);
+}
+
 Scores
 scores_from_weights(const Labels *labels, float *weights, float familiarity)
 {

@@ -25,6 +25,7 @@ Bytes scores_encode(const Scores *scores);
 Scores scores_decode(Bytes bytes);
 
 int first_largest(const float *values, int count);
+void sort_floats(float *values, size_t count);
 
 /* Scales weights that are not negative to sum to 1, in place, and takes the first largest. */
 Scores scores_from_weights(const Labels *labels, float *weights, float familiarity);

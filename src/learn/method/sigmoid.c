@@ -97,7 +97,7 @@ sigmoid_fit(const float *margins, const bool *positive, size_t count)
 	return (Sigmoid){(float) fit.slope, (float) fit.offset};
 }
 
-Sigmoid
+Calibration
 sigmoid_calibrate(const TrainingSet *set, const uint32_t *rows, size_t count, const float *margins)
 {
 	ScratchMark mark = scratch_mark();
@@ -107,12 +107,13 @@ sigmoid_calibrate(const TrainingSet *set, const uint32_t *rows, size_t count, co
 	for (size_t i = 0; i < count; i++)
 		positive[i * classes + set->labels[rows[i]]] = true;
 
-	Sigmoid sigmoid = sigmoid_fit(margins, positive, count * classes);
+	Calibration result = {sigmoid_fit(margins, positive, count * classes)};
 
-	for (size_t i = 0; set->confidences && i < count; i++, margins += classes)
-		set->confidences[i] = sigmoid_apply(sigmoid, margins[first_largest(margins, set->classes)]);
+	for (size_t i = 0; i < count; i++, margins += classes)
+		result.confidences[i] =
+			sigmoid_apply(result.sigmoid, margins[first_largest(margins, set->classes)]);
 	scratch_release(mark);
-	return sigmoid;
+	return result;
 }
 
 float

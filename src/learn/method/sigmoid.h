@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "learn/method/method.h"
+#include "learn/method/training_set.h"
 
 typedef struct Sigmoid
 {
@@ -15,9 +15,19 @@ typedef struct Sigmoid
 /* Any count will do, 0 included. */
 Sigmoid sigmoid_fit(const float *margins, const bool *positive, size_t count);
 
+/* The most rows that a sigmoid is fitted on. */
+#define MOST_VALIDATION_ROWS 500
+
+/* A sigmoid, and the probability that it gives the best class of each row that it was fitted on. */
+typedef struct Calibration
+{
+	Sigmoid sigmoid;
+	float confidences[MOST_VALIDATION_ROWS];
+} Calibration;
+
 /* One sigmoid for all classes. margins has a number for each class, for each of these rows. */
-Sigmoid sigmoid_calibrate(const TrainingSet *set, const uint32_t *rows, size_t count,
-						  const float *margins);
+Calibration sigmoid_calibrate(const TrainingSet *set, const uint32_t *rows, size_t count,
+							  const float *margins);
 
 /* From 0 to 1 for any margin but NaN. */
 float sigmoid_apply(Sigmoid sigmoid, float margin);

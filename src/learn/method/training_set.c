@@ -1,4 +1,4 @@
-#include "learn/method/method.h"
+#include "learn/method/training_set.h"
 
 #include "linalg/vector.h"
 
@@ -78,4 +78,36 @@ training_row_add(const TrainingSet *set, float *weights, float factor, const voi
 		Kernel(add_scaled_half)(weights, factor, stored, set->dim);
 	else
 		Kernel(add_scaled)(weights, factor, stored, set->dim);
+}
+
+void
+training_moments(const TrainingSet *set, float *means, double *variances)
+{
+	ScratchMark mark = scratch_mark();
+	float *origin = scratch_alloc(set->dim, sizeof(float));
+	float *row = scratch_alloc(set->dim, sizeof(float));
+	double *sums = scratch_zero(set->dim, sizeof(double));
+	double *squares = scratch_zero(set->dim, sizeof(double));
+	double rows = (double) set->rows;
+
+	/* Sums about the first row keep their digits when the rows lie far from zero. */
+	training_row(set, 0, origin);
+	for (size_t r = 0; r < set->rows; r++)
+	{
+		check_interrupts();
+		training_row(set, r, row);
+		for (int i = 0; i < set->dim; i++)
+		{
+			double offset = (double) row[i] - origin[i];
+
+			sums[i] += offset;
+			squares[i] += offset * offset;
+		}
+	}
+	for (int i = 0; i < set->dim; i++)
+	{
+		means[i] = (float) (origin[i] + sums[i] / rows);
+		variances[i] = (squares[i] - sums[i] * sums[i] / rows) / rows;
+	}
+	scratch_release(mark);
 }

@@ -129,14 +129,16 @@ least_memory(const TrainingSet *set, const Settings *settings, size_t *model_byt
 	Network network = network_for(settings, set->dim, set->classes);
 	size_t units = (size_t) network.inputs + network.hidden + network.hidden + network.outputs;
 
-	*model_bytes = sizeof(float) * (network_size(&network) + set->dim);
+	*model_bytes =
+		sizeof(float) * (network_size(&network) + set->dim + setting_int(settings, "epochs"));
 	return sizeof(float) * (network_size(&network) + batch_rows(set) * units + set->rows);
 }
 
-static void
-train_on_mapped(const TrainingSet *set, const Settings *settings, size_t memory, Writer *model)
+static Calibration
+train(const TrainingSet *examples, const Settings *settings, size_t memory, Writer *model)
 {
-	ScratchMark mark = scratch_mark();
+	MappedSet mapped = metric_begin(examples, settings, memory, model);
+	const TrainingSet *set = &mapped.set;
 	Mlp mlp = {.network = network_for(settings, set->dim, set->classes),
 			   .epochs = setting_int(settings, "epochs")};
 	size_t size = network_size(&mlp.network);
@@ -147,8 +149,9 @@ train_on_mapped(const TrainingSet *set, const Settings *settings, size_t memory,
 					   (float) setting_number(settings, "weight_decay"),
 					   scratch_zero(size, sizeof(float)),
 					   {setting_int(settings, "seed")}};
-	Probes probes = probes_choose(set);
-	int calibration = (int) (CALIBRATION_POINT * (mlp.epochs - 1));
+	Validation validation = validation_choose(set);
+	int last_without = (int) (CALIBRATION_POINT * (mlp.epochs - 1)); /* the held-out rows */
+	Calibration calibration = {0};
 
 	mlp.centre = centre;
 	mlp.scale = INPUT_LENGTH / sqrtf(training_spread(set, centre));
@@ -158,19 +161,14 @@ train_on_mapped(const TrainingSet *set, const Settings *settings, size_t memory,
 	{
 		report_progress("training the network", epoch, mlp.epochs);
 		losses[epoch] =
-			run_epoch(&mlp, set, epoch > calibration ? NULL : probes.skip, epoch, &descent);
-		if (epoch == calibration)
-			mlp.scorer.sigmoid = margins_calibrate(set, &probes, margins, &mlp);
+			run_epoch(&mlp, set, epoch > last_without ? NULL : validation.skip, epoch, &descent);
+		if (epoch == last_without)
+			calibration = margins_calibrate(set, &validation, margins, &mlp);
 	}
-	scratch_release(mark);
 	write_f32(model, mlp.scale);
-	write_sigmoid(model, mlp.scorer.sigmoid);
-}
-
-static void
-train(const TrainingSet *set, const Settings *settings, size_t memory, Writer *model)
-{
-	metric_train(train_on_mapped, set, settings, memory, model);
+	write_sigmoid(model, calibration.sigmoid);
+	metric_end(&mapped);
+	return calibration;
 }
 
 static const void *

@@ -3,42 +3,7 @@
 
 #include "funcapi.h"
 
-#include "encoder/encoder_parts.h"
-#include "pg/options.h"
 #include "pg/rows.h"
-
-#include <inttypes.h>
-
-static void
-push_channel(JsonbParseState **state, const Channel *channel)
-{
-	const Codebook *codebook = &channel->codebook;
-
-	pushJsonbValue(state, WJB_BEGIN_OBJECT, NULL);
-	push_text(state, "descriptor", channel->recipe->descriptors[channel->number]->name);
-	push_integer(state, "dimensions", codebook->dim);
-	push_integer(state, "words", codebook->words);
-	push_text(state, "objective", codebook->variances ? "log-likelihood" : "squared error");
-	push_floats(state, "trace", codebook->trace, codebook->iterations);
-	pushJsonbValue(state, WJB_END_OBJECT, NULL);
-}
-
-void
-push_encoder_info(JsonbParseState **state, const Encoder *encoder)
-{
-	push_text(state, "digest", psprintf("%016" PRIx64, encoder->id));
-	push_text(state, "input", encoder->recipe.photo ? "photo" : "depth_image");
-	push_integer(state, "dimensions", encoder_dim(encoder));
-	push_key(state, "recipe");
-	pushJsonbValue(state, WJB_BEGIN_OBJECT, NULL);
-	push_settings(state, &encoder->recipe.settings);
-	pushJsonbValue(state, WJB_END_OBJECT, NULL);
-	push_key(state, "channels");
-	pushJsonbValue(state, WJB_BEGIN_ARRAY, NULL);
-	for (int c = 0; c < encoder->recipe.channels; c++)
-		push_channel(state, &encoder->channels[c]);
-	pushJsonbValue(state, WJB_END_ARRAY, NULL);
-}
 
 SQL_FUNCTION(encoder_info)
 {

@@ -3,7 +3,6 @@
 
 #include "funcapi.h"
 
-#include "encoder/encoder_parts.h"
 #include "encoder/viewing.h"
 #include "pg/options.h"
 #include "pg/rows.h"
@@ -59,16 +58,6 @@ list_channel(const Listing *listing, View *view, int channel)
 	mem_free(keypoints.points);
 }
 
-static void
-list_view(View *view, float size, void *arg)
-{
-	Listing *listing = arg;
-
-	listing->view++;
-	for (int c = 0; c < listing->recipe->channels; c++)
-		list_channel(listing, view, c);
-}
-
 /* The recipe of a call site's last options. Choosing one costs as much as a small image. */
 typedef struct Chosen
 {
@@ -92,7 +81,7 @@ chosen_recipe(FunctionCallInfo fcinfo)
 		Settings settings = {0};
 
 		chosen->options_hash = 0;
-		settings_from_jsonb(&settings, options, encoder_option);
+		model_options_from_jsonb(&settings, options, list_encoder_options);
 		recipe_choose(&chosen->recipe, &settings, argument_kind(fcinfo, 0));
 		chosen->options_hash = hash;
 	}
@@ -103,7 +92,13 @@ static Datum
 list(Listing listing)
 {
 	InitMaterializedSRF(listing.fcinfo, MAT_SRF_USE_EXPECTED_DESC);
-	each_view(listing.recipe, argument_input(listing.fcinfo, 0), list_view, &listing);
+	for (Views views = views_begin(listing.recipe, argument_input(listing.fcinfo, 0));
+		 views_next(&views);)
+	{
+		listing.view++;
+		for (int c = 0; c < listing.recipe->channels; c++)
+			list_channel(&listing, &views.view, c);
+	}
 	return 0;
 }
 

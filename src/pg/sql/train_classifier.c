@@ -1,4 +1,4 @@
-/* classifier_options() and the aggregate train_classifier(). */
+/* The aggregate train_classifier(). */
 #include "pg/encoder.h"
 
 #include "utils/builtins.h"
@@ -19,22 +19,12 @@ enum
 	SHAPE_ID
 };
 
-typedef struct Training
+typedef struct State
 {
-	Trainer *trainer;
+	LabelledRows *rows;
 	Datum options; /* a jsonb, or 0 */
-	const char *encoder_name;
-} Training;
-
-SQL_FUNCTION(classifier_options)
-{
-	Datum options = options_from_arguments(fcinfo, classifier_option);
-	Settings settings = {0};
-
-	settings_from_jsonb(&settings, DatumGetJsonbP(options), classifier_option);
-	encoder_check_methods(&settings);
-	return options;
-}
+	Settings given;
+} State;
 
 static bool
 is_given(FunctionCallInfo fcinfo, int n)
@@ -43,35 +33,32 @@ is_given(FunctionCallInfo fcinfo, int n)
 }
 
 static void
-end_training(Datum trainer)
+end_training(Datum corpus)
 {
-	trainer_free((Trainer *) DatumGetPointer(trainer));
+	corpus_free((Corpus *) DatumGetPointer(corpus));
 }
 
-static Training *
+static State *
 start_training(FunctionCallInfo fcinfo, Datum options)
 {
-	Settings settings = {0};
+	Settings given = {0};
 
 	if (options)
-		settings_from_jsonb(&settings, DatumGetJsonbP(options), classifier_option);
-	encoder_check_methods(&settings);
-
-	const Setting *encoder = settings_find(&settings, "encoder");
+		model_options_from_jsonb(&given, DatumGetJsonbP(options), list_training_options);
+	check_training_options(&given);
 
 	/* A wrong name should not wait for the last row. */
-	if (encoder)
-		(void) model_named(fcinfo, encoder->text, &encoder_type);
+	if (settings_find(&given, "encoder"))
+		(void) model_named(fcinfo, setting_text(&given, "encoder"), &encoder_type);
 
 	MemoryContext caller = enter_group_context(fcinfo);
-	Training *training = palloc(sizeof(Training));
+	State *state = palloc(sizeof(State));
 
-	*training = (Training){
-		trainer_create(argument_kind(fcinfo, INPUT), &settings, training_memory()),
-		options ? datumCopy(options, false, -1) : 0, encoder ? pstrdup(encoder->text) : NULL};
-	AggRegisterCallback(fcinfo, end_training, PointerGetDatum(training->trainer));
+	*state = (State){labelled_rows_create(argument_kind(fcinfo, INPUT), training_memory()),
+					 options ? datumCopy(options, false, -1) : 0, given};
+	AggRegisterCallback(fcinfo, end_training, PointerGetDatum(state->rows->corpus));
 	MemoryContextSwitchTo(caller);
-	return training;
+	return state;
 }
 
 static bool
@@ -88,10 +75,10 @@ SQL_FUNCTION(train_classifier_add)
 		return unchanged_state(fcinfo);
 
 	Datum options = is_given(fcinfo, OPTIONS) ? PointerGetDatum(PG_GETARG_JSONB_P(OPTIONS)) : 0;
-	Training *training = PG_ARGISNULL(STATE) ? start_training(fcinfo, options)
-											 : (Training *) PG_GETARG_POINTER(STATE);
+	State *state =
+		PG_ARGISNULL(STATE) ? start_training(fcinfo, options) : (State *) PG_GETARG_POINTER(STATE);
 
-	if (!same_options(training->options, options))
+	if (!same_options(state->options, options))
 		fail(BAD_ARGUMENT, "options must be the same for all rows of a group");
 
 	Bytes input = ARG_BYTES(INPUT);
@@ -99,29 +86,34 @@ SQL_FUNCTION(train_classifier_add)
 	const char *shape_id = is_given(fcinfo, SHAPE_ID) ? argument_label(fcinfo, SHAPE_ID) : NULL;
 	MemoryContext caller = enter_group_context(fcinfo);
 
-	trainer_add(training->trainer, input, label, shape_id);
+	labelled_rows_add(state->rows, input, label, shape_id);
 	MemoryContextSwitchTo(caller);
-	PG_RETURN_POINTER(training);
+	PG_RETURN_POINTER(state);
 }
 
 static Bytes
-find_encoder(FunctionCallInfo fcinfo, const Training *training)
+find_encoder(FunctionCallInfo fcinfo, const State *state)
 {
-	uint64_t id = trainer_encoder_id(training->trainer);
+	uint64_t id = state->rows->vectors.encoder;
 	Model found;
 
-	if (training->encoder_name)
-		return model_named(fcinfo, training->encoder_name, &encoder_type).bytes;
+	if (settings_find(&state->given, "encoder"))
+		return model_named(fcinfo, setting_text(&state->given, "encoder"), &encoder_type).bytes;
 	return id != 0 && encoder_with_id(fcinfo, id, &found) ? found.bytes : (Bytes){0};
 }
 
 /* A rescan of a hash aggregate calls this again, so the state stays usable. */
 SQL_FUNCTION(train_classifier_final)
 {
-	const Training *training = (const Training *) PG_GETARG_POINTER(STATE);
-	Bytes encoder = find_encoder(fcinfo, training);
+	const State *state = (const State *) PG_GETARG_POINTER(STATE);
+	Bytes encoder = find_encoder(fcinfo, state);
 	MemoryContext caller = enter_group_context(fcinfo);
-	Bytes classifier = trainer_finish(training->trainer, encoder, embed_in_parallel);
+	Training *training = training_prepare(state->rows, &state->given, encoder);
+
+	if (state->rows->corpus->kind != INPUT_VECTOR)
+		embed_in_parallel(&training->embedding);
+
+	Bytes classifier = training_fit(training);
 
 	MemoryContextSwitchTo(caller);
 

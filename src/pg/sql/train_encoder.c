@@ -1,9 +1,8 @@
-/* Making encoders: options, the training aggregate, and assembly from arrays. */
+/* Making encoders: the training aggregate, and assembly from arrays. */
 #include "pg/encoder.h"
 
-#include "miscadmin.h"
-
 #include "encoder/assemble.h"
+#include "encoder/encoder_train.h"
 #include "pg/aggregate.h"
 #include "pg/options.h"
 #include "pg/rows.h"
@@ -13,22 +12,6 @@ typedef struct Training
 	Settings options;
 	Corpus *corpus;
 } Training;
-
-size_t
-training_memory(void)
-{
-	return (size_t) maintenance_work_mem << 10;
-}
-
-SQL_FUNCTION(encoder_options)
-{
-	Datum options = options_from_arguments(fcinfo, encoder_option);
-	Settings settings = {0};
-
-	settings_from_jsonb(&settings, DatumGetJsonbP(options), encoder_option);
-	encoder_check_methods(&settings);
-	return options;
-}
 
 static void
 end_training(Datum corpus)
@@ -41,7 +24,6 @@ start_training(FunctionCallInfo fcinfo, const Settings *options)
 {
 	Training *training = palloc(sizeof(Training));
 
-	encoder_check_methods(options);
 	*training =
 		(Training){*options, corpus_create(argument_kind(fcinfo, 1), training_memory() / 2)};
 	AggRegisterCallback(fcinfo, end_training, PointerGetDatum(training->corpus));
@@ -58,7 +40,7 @@ SQL_FUNCTION(train_encoder_add)
 
 	options.count = 0;
 	if (PG_NARGS() > 2 && !PG_ARGISNULL(2))
-		settings_from_jsonb(&options, PG_GETARG_JSONB_P(2), encoder_option);
+		model_options_from_jsonb(&options, PG_GETARG_JSONB_P(2), list_encoder_options);
 
 	MemoryContext caller = enter_group_context(fcinfo);
 	Training *training =
@@ -74,9 +56,19 @@ SQL_FUNCTION(train_encoder_add)
 SQL_FUNCTION(train_encoder_final)
 {
 	Training *training = (Training *) PG_GETARG_POINTER(0);
+	MemoryContext caller = enter_group_context(fcinfo); /* the corpus may open its file */
 
 	corpus_sort(training->corpus);
-	return bytes_datum(encoder_train(training->corpus, &training->options, training_memory() / 2));
+
+	Encoder *design = encoder_design(training->corpus, &training->options);
+	Bytes encoder = encoder_train(design, training->corpus, training_memory());
+
+	MemoryContextSwitchTo(caller);
+
+	Datum result = bytes_datum(encoder);
+
+	mem_free(encoder.data);
+	return result;
 }
 
 SQL_FUNCTION(encoder_from_arrays)
@@ -91,6 +83,6 @@ SQL_FUNCTION(encoder_from_arrays)
 	if (arrays.means.rows == 0)
 		fail_hint(BAD_ARGUMENT, "Give a row of numbers for each word.", "means must not be empty");
 	if (!PG_ARGISNULL(3))
-		settings_from_jsonb(&options, PG_GETARG_JSONB_P(3), encoder_option);
+		model_options_from_jsonb(&options, PG_GETARG_JSONB_P(3), list_encoder_options);
 	return bytes_datum(encoder_assemble(&arrays, &options, !PG_ARGISNULL(6) && PG_GETARG_BOOL(6)));
 }

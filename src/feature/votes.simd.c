@@ -1,5 +1,5 @@
 /* What each pixel adds to the cells around it. */
-#include "feature/describe/cells.h"
+#include "feature/cells.h"
 
 #include "base/simd.h"
 #include "image/filter.h"

@@ -1,4 +1,5 @@
-/* The tables of detectors and descriptors. */
+#include "feature/describe/descriptors.h"
+
 #include "feature/brisk.h"
 #include "feature/describe/colour.h"
 #include "feature/describe/dense.h"
@@ -6,14 +7,15 @@
 #include "feature/describe/hu.h"
 #include "feature/describe/sift.h"
 #include "feature/describe/wide_sift.h"
-#include "feature/detect/hessian_laplace.h"
-#include "feature/detect/surf.h"
+#include "feature/describe/metric_size.h"
+#include "feature/describe/point_pairs.h"
 
 static const Descriptor sift_descriptor = {.name = "sift",
 										   .options = wide_sift_options,
 										   .dim = SIFT_DIM,
 										   .describe = wide_sift_describe,
-										   .describe_grid = dense_sift};
+										   .describe_grid = dense_sift,
+										   .ignores = wide_sift_ignores};
 
 /* PCA of the SIFT descriptor itself, as in the thesis, and not of the gradients around it. */
 static const Descriptor pca_sift_descriptor = {.name = "pca-sift",
@@ -21,17 +23,23 @@ static const Descriptor pca_sift_descriptor = {.name = "pca-sift",
 											   .dim = SIFT_DIM,
 											   .suggests = "pca=64",
 											   .describe = wide_sift_describe,
-											   .describe_grid = dense_sift};
+											   .describe_grid = dense_sift,
+											   .ignores = wide_sift_ignores};
 
-const Detector *const detectors[] = {
-	&dense_detector,           &sift_detector, &surf_detector, &brisk_detector,
-	&hessian_laplace_detector, NULL,
-};
-
-const Descriptor *const descriptors[] = {
+static const void *const descriptors[] = {
 	&sift_descriptor,     &pca_sift_descriptor,
 	&brisk_descriptor,    &freak_descriptor,
 	&rootsift_descriptor, &normals_descriptor,
 	&upright_descriptor,  &colour_descriptor,
 	&hu_descriptor,       NULL,
 };
+
+const MethodTable descriptor_table = {"descriptor", MAX_CHANNELS, descriptors};
+
+/* Their order is that of their numbers in stored vectors, so a new one goes last. */
+static const void *const global_descriptors[MAX_GLOBAL_DESCRIPTORS + 1] = {
+	&point_pairs_descriptor,
+	&metric_size_descriptor,
+};
+
+const MethodTable global_descriptor_table = {.methods = global_descriptors};

@@ -1,4 +1,4 @@
-#include "feature/describe/cells.h"
+#include "feature/cells.h"
 
 #define MAX_SCALES 6
 

@@ -1,4 +1,4 @@
-#include "feature/describe/cells.h"
+#include "feature/cells.h"
 
 #include "base/simd.h"
 #include "linalg/vector.h"
@@ -132,12 +132,14 @@ Kernel(weigh_cells)(Cells *cells, PatchNorm norm, float *masses)
 	for (size_t cell = 0; cell < count; cell++)
 	{
 		const Group *bins = (const Group *) cells->values + cell * groups;
-		Group sum = bins[0];
 
-		for (int g = 1; g < groups; g++)
-			sum += bins[g];
+		/* At every width: the two sets of directions, and then the halves of a set. */
 #if LANES > 4
+		Group sum = groups == 1 ? bins[0] : bins[0] + bins[1];
+
 		sum += __builtin_shufflevector(sum, sum, 4, 5, 6, 7, 0, 1, 2, 3);
+#else
+		Group sum = groups == 2 ? bins[0] + bins[1] : (bins[0] + bins[2]) + (bins[1] + bins[3]);
 #endif
 		masses[cell] = (sum[0] + sum[2]) + (sum[1] + sum[3]);
 	}
@@ -241,23 +243,24 @@ Kernel(write_sift_patches)(const Cells *cells, const Patch *patches, size_t coun
 	for (const Patch *patch = patches; patch < patches + count; patch++)
 	{
 		const float *first = cells->values + (size_t) patch->corner * DIRECTIONS;
-		vf parts[SIFT_PARTS], squares = {0}, clipped = {0};
+		vf parts[SIFT_PARTS];
+		WideSum squares = {0}, clipped = {0};
 
 		for (size_t v = 0; v < SIFT_PARTS; v++)
 		{
 			parts[v] = load_part(first, &plain, weights, v);
-			squares += parts[v] * parts[v];
+			wide_add(&squares, v * LANES, parts[v] * parts[v]);
 		}
 
-		vf ceiling = vf_set(SIFT_CLIP * sqrtf(vf_sum(squares)));
+		vf ceiling = vf_set(SIFT_CLIP * sqrtf(wide_total(squares)));
 
 		for (size_t v = 0; v < SIFT_PARTS; v++)
 		{
 			parts[v] = vf_min(parts[v], ceiling);
-			clipped += parts[v] * parts[v];
+			wide_add(&clipped, v * LANES, parts[v] * parts[v]);
 		}
 
-		float factor = 1 / sqrtf(vf_sum(clipped));
+		float factor = 1 / sqrtf(wide_total(clipped));
 
 		for (size_t v = 0; v < SIFT_PARTS; v++, out += LANES)
 			vf_store(out, parts[v] * factor);
