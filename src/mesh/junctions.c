@@ -17,6 +17,7 @@ typedef struct Fin
 	uint32_t patch;
 	bool upwards; /* as its patch is wound */
 	double angle, slack;
+	uint32_t bundle; /* the same for fins that coincide */
 } Fin;
 
 typedef struct Junction
@@ -227,6 +228,26 @@ order_coincident(const Pairing *pairing, Fin *fins, uint32_t count)
 	sort_fins(pairing, fins, count);
 }
 
+/* From fin `start` on. One that coincides with the fin before it waits for a later one. */
+static void
+pair_like_brackets(Pairing *pairing, const Fin *fins, uint32_t count, uint32_t start)
+{
+	Fin *waiting = pairing->spare;
+	uint32_t depth = 0;
+
+	for (uint32_t i = 0; i < count; i++)
+	{
+		const Fin *fin = &fins[(start + i) % count];
+
+		if (depth > 0 && waiting[depth - 1].bundle != fin->bundle)
+			pair(pairing, &waiting[--depth], fin);
+		else
+			waiting[depth++] = *fin;
+	}
+	for (; depth > 0; depth -= 2)
+		pair(pairing, &waiting[depth - 1], &waiting[depth - 2]);
+}
+
 /* Pairs all the fins, unless that is less sure than `wanted`. */
 static void
 pair_neighbours(Pairing *pairing, Junction *junction, Certainty wanted)
@@ -242,6 +263,7 @@ pair_neighbours(Pairing *pairing, Junction *junction, Certainty wanted)
 		const Fin *next = &fins[(i + 1) % count];
 		double angle = wedge(&fins[i], next);
 
+		fins[i].bundle = first;
 		narrowest[i % 2] = fmin(narrowest[i % 2], angle);
 		if (angle > 0)
 		{
@@ -258,8 +280,7 @@ pair_neighbours(Pairing *pairing, Junction *junction, Certainty wanted)
 
 	/* Every other wedge is solid, and the narrowest is taken for a gap. */
 	junction->count = 0;
-	for (uint32_t i = narrowest[0] < narrowest[1]; i < count; i += 2)
-		pair(pairing, &fins[i], &fins[(i + 1) % count]);
+	pair_like_brackets(pairing, fins, count, narrowest[0] < narrowest[1]);
 }
 
 static void

@@ -39,10 +39,9 @@ add_triangles(const TriangleBlock *block, int lane, const float axes[3][3], vf s
 	}
 	for (int axis = 0; axis < 3; axis++)
 	{
-		vf forward = p[1][axis] * p[2][(axis + 1) % 3], back = p[2][axis] * p[1][(axis + 1) % 3];
+		vf normal = p[1][axis] * p[2][(axis + 1) % 3] - p[2][axis] * p[1][(axis + 1) % 3];
 
-		/* A fused multiply-add would leave a rounding error where two corners coincide. */
-		square += vf_keep(forward != back, (forward - back) * (forward - back));
+		square += normal * normal;
 		for (int c = 0; c < 3; c++)
 			turned[c][axis] =
 				p[c][0] * axes[axis][0] + p[c][1] * axes[axis][1] + p[c][2] * axes[axis][2];

@@ -9,8 +9,8 @@
 #include "geometry/box_tree.h"
 
 /*
- * A triangle is moved into its solid by the rounding error, and its edges are drawn in by so many
- * times that. It then stays clear of faces that it only touches, down to wedges of 4 degrees.
+ * A triangle is moved off its plane by the rounding error, and its edges are drawn in by so many
+ * times that. It then stays clear of faces that only its edges touch, down to wedges of 4 degrees.
  */
 #define INSET 16
 
@@ -229,12 +229,19 @@ sink_triangle(Mat3 *corners, double depth)
 	return share < 1;
 }
 
+/* Whether a shell's faces are moved a little out or in. That decides for those that lie flush. */
+typedef enum Fit
+{
+	SWOLLEN = -1,
+	SHRUNK = 1,
+} Fit;
+
 /*
  * If one point is inside, the inner shell can get out only where it comes near the outer. An open
  * shell must surround that point along every axis, or it may be a mere cup.
  */
 static bool
-lies_within(const Nest *nest, uint32_t inner_number, uint32_t outer_number)
+lies_within(const Nest *nest, uint32_t inner_number, uint32_t outer_number, Fit fit)
 {
 	const Shell *inner = &nest->items[inner_number];
 	Shell *outer = &nest->items[outer_number];
@@ -251,7 +258,7 @@ lies_within(const Nest *nest, uint32_t inner_number, uint32_t outer_number)
 
 		Bounds bounds = bounds_around(trial.triangle.row, 3, depth);
 
-		if (!sink_triangle(&trial.triangle, copysign(depth, inner->volume)) && i > 0)
+		if (!sink_triangle(&trial.triangle, fit * copysign(depth, inner->volume)) && i > 0)
 			continue;
 		if (i == 0 && (!is_inside(&trial, 2) || (nest->shells->open[outer_number] &&
 												 !(is_inside(&trial, 0) && is_inside(&trial, 1)))))
@@ -301,18 +308,23 @@ shell_tree(const Nest *nest, const uint32_t *ranked)
 	return box_tree_create(boxes, nest->shells->count);
 }
 
-static void
+/* Returns false if the one shell is not within the other. */
+static bool
 place_within(const Nest *nest, Role *roles, uint32_t inner, uint32_t outer)
 {
 	Shell *shell = &nest->items[inner];
 	const Shell *around = &nest->items[outer];
 	double between = fabs(around->volume) - fabs(shell->volume);
 	bool copy = fabs(between) < nest->shells->surface.rounding * shell->area;
+	bool clear = lies_within(nest, inner, outer, SWOLLEN);
 
-	shell->cavity = copy ? around->cavity : !around->cavity;
+	if (!clear && !lies_within(nest, inner, outer, SHRUNK))
+		return false;
+	shell->cavity = copy ? around->cavity : clear && !around->cavity;
 	roles[inner].sign *= copy ? 0 : shell->cavity ? -1 : 1;
 	if (copy || shell->cavity)
 		roles[inner].solid = roles[outer].solid;
+	return true;
 }
 
 Role *
@@ -345,9 +357,7 @@ nest_shells(const Shells *shells)
 							  2 * fabs(shell->volume) <= shells->surface.rounding * shell->area};
 		do
 			around = box_tree_first_around(tree, &shell->bounds, around + 1);
-		while (around != NO_BOX && !lies_within(&nest, s, ranked[around]));
-		if (around != NO_BOX)
-			place_within(&nest, roles, s, ranked[around]);
+		while (around != NO_BOX && !place_within(&nest, roles, s, ranked[around]));
 	}
 	scratch_release(mark);
 	return roles;

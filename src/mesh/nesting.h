@@ -1,7 +1,7 @@
 /*
- * Which shells are solids and which are cavities. A shell lies within another if none of it is
- * outside, though it may touch. It is a cavity if the smallest shell that it lies within is a
- * solid.
+ * Which shells are solids and which are cavities. A shell is a cavity if the smallest shell that it
+ * lies within is a solid's. But a cavity has a wall all round: a shell with a face flush against
+ * that one is a solid embedded in it, such as the chip in a diode's lens.
  */
 #pragma once
 

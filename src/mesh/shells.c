@@ -34,9 +34,17 @@ list_sides(const Surface *surface, uint32_t *ends, Side *sides)
 	}
 }
 
+/* Pairing the sides of junctions is slow, and in vain if the file has every triangle twice. */
+typedef enum Joining
+{
+	PLAIN_EDGES,
+	ALL_EDGES,
+} Joining;
+
 /* Joins triangles across edges, and marks some of each open set. */
 static void
-join_edges(const Surface *surface, const DisjointSets *sets, bool *open, Faults *faults)
+join_edges(const Surface *surface, Joining joining, const DisjointSets *sets, bool *open,
+		   Faults *faults)
 {
 	ScratchMark mark = scratch_mark();
 	uint32_t *ends = scratch_zero(surface->place_count + 1, sizeof(uint32_t));
@@ -71,7 +79,7 @@ join_edges(const Surface *surface, const DisjointSets *sets, bool *open, Faults 
 				open[side_triangle(sides[first])] = true;
 		}
 	}
-	if (junctions > 0)
+	if (junctions > 0 && joining == ALL_EDGES)
 		join_junctions(surface, sides, starts, junctions, sets, open);
 	scratch_release(mark);
 }
@@ -89,14 +97,14 @@ gather_flags(bool *flags, const uint32_t *set, size_t count)
 }
 
 static Shells
-shells_of(const Surface *surface, Faults *faults)
+shells_of(const Surface *surface, Joining joining, Faults *faults)
 {
 	size_t count = surface->triangle_count;
 	DisjointSets sets = sets_create(count);
 	Shells shells = {*surface, 0, sets.parent, sets.flipped, scratch_zero(count, sizeof(bool))};
 
 	*faults = (Faults){false, scratch_zero(surface->place_count, sizeof(bool))};
-	join_edges(surface, &sets, shells.open, faults);
+	join_edges(surface, joining, &sets, shells.open, faults);
 	shells.count = sets_number(&sets, count);
 	shells.closed = count > 0 && !memchr(shells.open, true, count);
 	gather_flags(shells.open, shells.shell, count);
@@ -112,21 +120,24 @@ find_shells(const Mesh *mesh)
 {
 	Faults faults;
 	Surface whole = surface_of(mesh);
-	Shells shells = shells_of(&whole, &faults);
+	Shells shells = shells_of(&whole, PLAIN_EDGES, &faults);
 
 	if (!shells.closed && surface_close_seams(&whole, faults.on_rim))
-		shells = shells_of(&whole, &faults);
+		shells = shells_of(&whole, PLAIN_EDGES, &faults);
 	if (faults.forks || whole.triangle_count == 2)
 	{
 		uint32_t *kept_as;
 		Surface single = surface_without_repeats(&whole, &kept_as);
+		bool two_sided = 2 * single.triangle_count <= whole.triangle_count;
 
-		if (single.triangle_count < whole.triangle_count)
+		if (!two_sided)
+			shells = shells_of(&whole, ALL_EDGES, &faults);
+		if (two_sided || (!shells.closed && single.triangle_count < whole.triangle_count))
 		{
-			Shells fewer = shells_of(&single, &faults);
+			Shells fewer = shells_of(&single, ALL_EDGES, &faults);
 
 			fewer.kept_as = kept_as;
-			if (fewer.closed || 2 * single.triangle_count <= whole.triangle_count)
+			if (two_sided || fewer.closed)
 				shells = fewer;
 		}
 	}

@@ -1,6 +1,6 @@
 /*
  * The bulk is the smallest ball, around the middle of the surface, outside which the area is
- * negligible. Strays are the triangles that reach past twice its radius. The farther a piece is,
+ * negligible. Strays are the triangles that reach well past that ball. The farther a piece is,
  * the more it would shrink the rest, and so the larger it may be and still be negligible.
  */
 #include "mesh/strays.h"
@@ -8,8 +8,8 @@
 #include "base/sort_keys.h"
 #include "mesh/measure.h"
 
-/* In radii of the bulk. What lies nearer costs a view at most half its resolution. */
-#define STRAY_DISTANCE 2
+/* In radii of the bulk. What lies nearer costs a view at most a third of its resolution. */
+#define STRAY_DISTANCE 1.5
 
 /*
  * The negligible share of the bulk's area at STRAY_DISTANCE, less than a small screw has beside a
@@ -23,7 +23,10 @@
 #define LEAST_GAIN 1.2
 
 /* A lone vertex far from all others is seldom meant, so a spike is negligible so much sooner. */
-#define SPIKE_ALLOWANCE 50
+#define SPIKE_ALLOWANCE 30
+
+/* The tip of a spike is so many times as far out as its other corners. */
+#define SPIKE_RATIO 2
 
 /* A survey of a few triangles clears most meshes. It may hit a stray or two, but hardly so many. */
 #define SURVEY_TRIANGLES 256
@@ -163,7 +166,7 @@ find_bulk(const Mesh *mesh, size_t stride)
 		int exponent = ilogb(reach[0]), i = CLAMP(UNIT_RING + exponent, 0, RINGS - 1);
 
 		rings[i].area += weight;
-		if (reach[0] > STRAY_DISTANCE * STRAY_DISTANCE * reach[1])
+		if (reach[0] > SPIKE_RATIO * SPIKE_RATIO * reach[1])
 			rings[i].spike_area += weight;
 		rings[i].farthest = MAX(rings[i].farthest, reach[0]);
 		rings[i].count++;

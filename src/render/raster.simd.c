@@ -222,7 +222,7 @@ set_up(Queue *queue, int slot, const Projected *p, const vf z[3], float margin)
 		lengths[e] = vf_abs(dx[e]) + vf_abs(dy[e]);
 	}
 
-	vf forward = dx[2] * dy[0], back = dx[0] * dy[2], area = forward - back;
+	vf area = dx[2] * dy[0] - dx[0] * dy[2];
 	vf sign = vf_with_sign(vf_set(1), area), inverse = 1 / area;
 	vf dz0 = z[1] - z[0], dz2 = z[0] - z[2];
 
@@ -236,7 +236,7 @@ set_up(Queue *queue, int slot, const Projected *p, const vf z[3], float margin)
 				 (dz0 * dx[2] - dz2 * dx[0]) * inverse);
 	vf_store(queue->lowest + slot, min3(z));
 	vf_store(queue->highest + slot, max3(z));
-	return vi_bits((forward != back) & (vf_abs(area) > max3(lengths) * (margin / 32)));
+	return vi_bits(vf_abs(area) > max3(lengths) * (margin / 32));
 }
 
 SIMD_INLINE void
