@@ -88,8 +88,9 @@ blank_samples(const Imath::Box2i &window, size_t channels, Imf::PixelType type)
 
 	image_check_size("EXR image", width, height);
 
-	Samples samples = dense_samples(nullptr, (int) width, (int) height, (int) channels,
-									{type == Imf::UINT ? 'u' : 'f', type == Imf::HALF ? 2 : 4});
+	Samples samples =
+		dense_samples(nullptr, (int) width, (int) height, (int) channels,
+					  {type == Imf::UINT ? 'u' : 'f', type == Imf::HALF ? 2 : 4, false});
 
 	allocate_samples(&samples);
 	return samples;
@@ -186,7 +187,7 @@ import_exr(Bytes file)
 		stream.str(std::string(file.data, file.data + file.size));
 
 		Imf::MultiPartInputFile parts(stream, 0);
-		ImportedImage image = {read_depth(parts)};
+		ImportedImage image = {read_depth(parts), 1, false};
 
 		return image_reply(&image);
 	}

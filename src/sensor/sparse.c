@@ -158,6 +158,7 @@ spread_sample(Filling *filling, int x, int y, bool summing)
 				 pixel_width(&filling->lens, z) / 2;
 	int left = MAX(x - reach[ACROSS] + 1, 0), right = MIN(x + reach[ACROSS], filling->sum.width);
 
+	check_interrupts();
 	for (int v = MAX(y - reach[DOWN] + 1, 0); v < MIN(y + reach[DOWN], filling->sum.height); v++)
 	{
 		float *nearest = image_row(&filling->nearest, v), *weights = image_row(&filling->weight, v);
@@ -210,7 +211,7 @@ fill_between(Filling *filling)
 	for (int summing = 0; summing < 2; summing++)
 	{
 		memset(filling->weight.pixels, 0, bytes);
-		for (int y = filling->box.top; y < filling->box.bottom; y++, check_interrupts())
+		for (int y = filling->box.top; y < filling->box.bottom; y++)
 			for (int x = filling->box.left; x < filling->box.right; x++)
 				if (image_row(samples, y)[x] > 0)
 					spread_sample(filling, x, y, summing);

@@ -76,6 +76,7 @@ write_zip(Output *out, const ZipMember *members, size_t count)
 {
 	Output directory = {0};
 
+	output_grow(&directory, count * sizeof(Entry));
 	for (const ZipMember *member = members; member < members + count; member++)
 	{
 		Entry entry = {ZIP_VERSION,
