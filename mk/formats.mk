@@ -1,15 +1,10 @@
-# The libraries behind the writers of meshes, and behind the importer's jobs for images.
-APT_BUILD += g++ libwebp-dev zlib1g-dev
+# What the writers of meshes and the readers of EXR and WebP files need to be built.
+APT_BUILD += libwebp-dev zlib1g-dev
 CORE_LIBS += -lz
-$(BUILD)/pgshape_importer: IMPORTER_LIBS += -lwebpdemux -lwebp $(shell pkg-config --libs OpenEXR) -lstdc++
 
 EXR_CPPFLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I OpenEXR))
 $(BUILD)/tidy/src/importer/exr.cpp.ok: TIDY_FLAGS += $(EXR_CPPFLAGS)
-
-$(BUILD)/src/importer/exr.o: src/importer/exr.cpp
-	@mkdir -p $(@D)
-	$(CXX) -std=gnu++17 $(OUR_CPPFLAGS) $(EXR_CPPFLAGS) \
-		$(filter-out -std=% -Wmissing-prototypes,$(OUR_CFLAGS)) -MMD -MP -c -o $@ $<
+$(BUILD)/src/importer/exr.o: OUR_CPPFLAGS += $(EXR_CPPFLAGS)
 
 # The tests write images with other programs' libraries, and read our meshes with them.
 $(BUILD)/test/unit/image_files: $(BUILD)/test/peers/exr_files.o

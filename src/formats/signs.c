@@ -154,12 +154,12 @@ is_dxf(Bytes file)
 	return (word_is(code, "0") || word_is(code, "999")) && has_mark(file, "SECTION");
 }
 
-/* Lines of 80 columns, of which the last eight name the section and count its lines. */
+/* Records of 80 columns, with or without line ends. The last eight name the section and count its
+ * records. */
 bool
 is_iges(Bytes file)
 {
-	return file.size > 80 && file.data[72] == 'S' && file.data[79] == '1' &&
-		   (file.data[80] == '\n' || file.data[80] == '\r');
+	return file.size >= 160 && (has_at(file, 72, "S      1", 8) || has_at(file, 72, "S0000001", 8));
 }
 
 bool

@@ -22,7 +22,6 @@ const Format file_formats[] = {
 	{"ply", "PLY", "ply", MESH | CLOUD, "ply-ascii", .matches = is_ply, .writes = MESH | CLOUD,
 	 .written_as = "ply ply-ascii"},
 	{"off", "OFF", "off coff noff", MESH, .matches = is_off, .writes = MESH, .written_as = "off"},
-	{"obj", "OBJ", "obj", MESH, .matches = is_obj, .writes = MESH},
 
 	/* Meshes that the importer reads. */
 	{"gltf", "glTF", "gltf glb vrm", MESH, .magic = "glTF", .matches = is_json, .job = "gltf",
@@ -30,7 +29,8 @@ const Format file_formats[] = {
 	{"3mf", "3MF or ZIP", "3mf zae zip", MESH, .magic = ZIP_MAGIC, .container = true, .job = "zip",
 	 .writes = MESH, .written_as = "3mf"},
 	{"gz", "gzip", "gz", MESH, .magic = GZIP_MAGIC, .container = true, .job = "gzip"},
-	{"step", "STEP", "step stp stpz", MESH, .magic = "ISO-10303-21", .job = "step"},
+	{"step", "STEP", "step stp stpz p21", MESH, .magic = "ISO-10303-21", .mark = "ISO-10303-21;",
+	 .job = "step"},
 	{"iges", "IGES", "iges igs", MESH, .matches = is_iges, .job = "iges"},
 	{"drc", "Draco", "drc", MESH, .magic = "DRACO", .job = "drc"},
 	{"dae", "COLLADA", "dae", MESH, .mark = "<COLLADA", .job = "dae"},
@@ -67,8 +67,9 @@ const Format file_formats[] = {
 	{"xyz", "XYZ", "xyz xyzn xyzrgb pts", CLOUD, "txt csv tsv asc", .resembles = resembles_xyz,
 	 .writes = CLOUD, .written_as = "xyz"},
 
-	/* The rest are known only so that an error can name them. */
-	{"ifc", "IFC", "ifc", MESH, .magic = "ISO-10303-21", .refusal = FROM_SCENE},
+	/* These are known only so that an error can name them. */
+	{"ifc", "IFC", "ifc", MESH, .magic = "ISO-10303-21", .mark = "ISO-10303-21;",
+	 .refusal = FROM_SCENE},
 	{"x_t", "Parasolid", "x_t x_b", MESH, .magic = "**ABCDEFGHIJKLMNOPQRSTUVWXYZ",
 	 .refusal = FROM_CAD},
 	{"3dm", "Rhino", "3dm", MESH, .magic = "3D Geometry File Format", .refusal = FROM_CAD},
@@ -94,5 +95,8 @@ const Format file_formats[] = {
 	{"html", "HTML", .mark = "<html", .refusal = "A download may have failed."},
 	{"lfs", "Git LFS pointer", .magic = "version https://git-lfs",
 	 .refusal = "Run \"git lfs pull\"."},
+
+	/* OBJ comes last, since a line of another text format can pass for one of its statements. */
+	{"obj", "OBJ", "obj", MESH, .matches = is_obj, .writes = MESH},
 	{0},
 };

@@ -52,6 +52,8 @@ a_file_name_is_a_hint(void **state)
 		{HOLDS_MESH, TEXT_BYTES("3 1 0\n"), "a.off", "off"},
 		{HOLDS_MESH, with_start(torus_as("stl"), "%PDF"), "a.stl", "stl"},
 		{HOLDS_MESH, with_start(torus_as("stl"), ""), NULL, "stl"},
+		{HOLDS_MESH, TEXT_BYTES(formatted("%72sS      1\n%80s", "", "G      1")), NULL, "iges"},
+		{HOLDS_MESH, TEXT_BYTES("\n/* a part */\nISO-10303-21;"), NULL, "step"},
 		{HOLDS_MESH, zip, "amf", "3mf"},
 		{HOLDS_DEPTH, png, "a.tiff", "png"},
 		{HOLDS_DEPTH, png, "a.raw", "png"},
