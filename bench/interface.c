@@ -138,7 +138,8 @@ note_functions(const char *query)
 	bench_sql("DROP VIEW probe");
 }
 
-/* Forms that differ only after the first argument count as one. */
+/* Forms that differ only after the first argument count as one, and DISTINCT stands for all
+ * comparisons. */
 static const char *
 untimed_functions(void)
 {
@@ -151,6 +152,9 @@ untimed_functions(void)
 			   "WHERE p.oid IN (typinput, typoutput, typsend, typmodin, typmodout)) "
 			   "AND NOT EXISTS (SELECT FROM pg_aggregate "
 			   "WHERE p.oid IN (aggtransfn, aggfinalfn, aggcombinefn)) "
+			   "AND NOT EXISTS (SELECT FROM pg_amproc WHERE amproc = p.oid) "
+			   "AND NOT EXISTS (SELECT FROM pg_operator "
+			   "WHERE oprcode = p.oid AND oprresult = 'boolean'::regtype) "
 			   "AND NOT EXISTS (SELECT FROM timed JOIN pg_proc q USING (oid) WHERE "
 			   "q.proname = p.proname AND q.proargtypes[0] IS NOT DISTINCT FROM p.proargtypes[0])")
 		.data;

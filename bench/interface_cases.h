@@ -44,7 +44,7 @@ static const Subject subjects[] = {
 	 20, 200,
 	 CALLS("pgshape export -q -f -t input files", "pgshape export -q -f -t input --thumbnails png",
 		   "pgshape load -q -f -j 1 files", "pgshape load -q -j 1 files",
-		   "pgshape load -q -f -j 1 --vectors files")},
+		   "pgshape load -q -f -j 1 -t embedded --vectors files")},
 
 	{"triangles", "SELECT $1::mesh x", 200000, 2000000,
 	 CALLS("mesh_write(x, 'stl')", "mesh_write(x, 'ply')", "mesh_write(x, 'obj')",
@@ -54,12 +54,37 @@ static const Subject subjects[] = {
 		   ROWS_OF("render_views(x)"), "embed(x)", RECOGNITION("default"),
 		   ROWS_OF("training_vectors(x, 'default', 10)"), INSPECTION("default"), "x::text::mesh"),
 	 400},
+	{"triangles to measure", "SELECT mesh_with_unit($1::mesh, 'mm') x", 200000, 2000000,
+	 CALLS("mesh_size(x)", "mesh_centroid(x)", "mesh_inertia(x)", ROWS_OF("mesh_bodies(x)"),
+		   "mesh_with_unit(x, 'inch')", "mesh_to_unit(x, 'inch')",
+		   "thumbnail(x, 256, 'z', '{1,1,1}')", "mesh_sample(x, 1000)", "mesh_to_cloud(x)",
+		   "mesh_align(x, x)", "mesh_diff(x, x)", "diff_thumbnail(x, x)",
+		   "SELECT count(DISTINCT x) FROM input, generate_series(1, 2)"),
+	 400},
+	{"stacked plates",
+	 "SELECT mesh_transform(mesh_from_arrays((SELECT array_agg(ARRAY[i % 2 * $n, i / 2 % 2 * $n, "
+	 "i / 8 + i / 4 % 2]::float8[]) FROM generate_series(0, 8 * $n - 1) i), "
+	 "(SELECT array_agg(ARRAY[i + a, i + b, i + c, i + d]) FROM generate_series(0, 8 * $n - 1, 8) "
+	 "i, "
+	 "(VALUES (1, 2, 4, 3), (5, 7, 8, 6), (1, 5, 6, 2), (3, 4, 8, 7), (1, 3, 7, 5), (2, 6, 8, 4)) "
+	 "f (a, b, c, d))), '{{0.36,0.48,-0.8},{-0.8,0.6,0},{0.48,0.64,0.6}}') x",
+	 3000, 30000, CALLS("mesh_volume(x)", ROWS_OF("mesh_bodies(x)"), "mesh_size(x)")},
+	{"points",
+	 "SELECT m, x, cloud_write(x, 'ply') ply, cloud_points(x) points "
+	 "FROM generate_mesh(1, 'mug') m, mesh_sample(m, $n) x",
+	 50000, 500000,
+	 CALLS("cloud_read(ply)", "cloud_write(x, 'ply')", "cloud_from_arrays(points)",
+		   "cloud_points(x)", "cloud_normals(x)", "cloud_count(x)", "cloud_bounds(x)",
+		   "cloud_grid(x)", "cloud_unit(x)", "cloud_is_view(x)", "cloud_with_unit(x, 'mm')",
+		   "cloud_with_normals(x)", "cloud_transform(x, '{{0,1,0},{1,0,0},{0,0,1}}')",
+		   "cloud_sample(x, 1000)", "thumbnail(x)", "mesh_align(x, m)", "embed(x)",
+		   RECOGNITION("default"))},
 	{"triangles in files",
 	 "SELECT mesh_write(x, 'stl') stl, mesh_write(x, 'ply') ply, mesh_write(x, 'obj') obj, "
 	 "mesh_vertices(x) vertices, mesh_faces(x) faces FROM (SELECT $1::mesh x) m",
 	 100000, 1000000,
 	 CALLS("mesh_read(stl)", "mesh_read(obj)", "mesh_try_read(ply)",
-		   "mesh_from_arrays(vertices, faces)"),
+		   "mesh_from_arrays(vertices, faces)", ROWS_OF("mesh_parts(stl)")),
 	 400},
 	{"long thin triangles", "SELECT $1::mesh x", 10000, 100000,
 	 CALLS("mesh_volume(x)", "mesh_compare(x, mesh_transform(x, '{{0,1,0},{1,0,0},{0,0,1}}'))",
@@ -72,10 +97,11 @@ static const Subject subjects[] = {
 	 "ARRAY[[i, 0, 0], [0, 9, 0], [0, 0, 9]]) x "
 	 "FROM generate_series(1, $n) i",
 	 10, 100,
-	 CALLS("mesh_read(mesh_write(x, 'off'))", "mesh_volume(x)", "mesh_compare(x, x)",
-		   "thumbnail(x)", "embed(x)", "generate_mesh(i)", ROWS_OF("mesh_families()"),
-		   "encoder_options(words => i)", "classifier_options(k => i)", "model_info('default')",
-		   "builtin_encoder()", ROWS_OF("classifier_weights('point')"),
+	 CALLS("mesh_read(mesh_write(x, 'off'))", "mesh_volume(x)", "mesh_size(x)",
+		   "mesh_compare(x, x)", "thumbnail(x)", "embed(x)", "generate_mesh(i)",
+		   ROWS_OF("mesh_families()"), "encoder_options(words => i)", "classifier_options(k => i)",
+		   "model_info('default')", "builtin_encoder()", ROWS_OF("model_options()"),
+		   ROWS_OF("classifier_weights('point')"),
 		   "SELECT classifier_encoder(classifier) IS NULL FROM shape_classifiers",
 		   "SELECT count(*) FROM shape_progress()")},
 	{"labelled meshes",
@@ -95,7 +121,8 @@ static const Subject subjects[] = {
 	 "SELECT depth_from_array(array_agg(ARRAY(SELECT 1 + v / (3.0::float8 * $n) - 0.1::float8 * "
 	 "(u * 7 / $n % 2) * (v * 5 / $n % 2) FROM generate_series(0, $n - 1) u)), fx => $n, fy => $n, "
 	 "cx => $n / 2, cy => $n / 2) x FROM generate_series(0, $n - 1) v",
-	 405, 1280, CALLS(ROWS_OF("depth_objects(x)"))},
+	 405, 1280,
+	 CALLS(ROWS_OF("depth_objects(x)"), "depth_to_cloud(x)", "cloud_to_depth(depth_to_cloud(x))")},
 	{"views of 64 pixels",
 	 "SELECT depth x, i::text label FROM generate_series(1, 2) i, "
 	 "render_views(generate_mesh(i), $n / 2, 64)",
