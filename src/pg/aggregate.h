@@ -14,6 +14,13 @@ enter_group_context(FunctionCallInfo fcinfo)
 	return MemoryContextSwitchTo(context);
 }
 
+/* A state of variable length that may be changed in place: an aggregate's own, or else a copy. */
+static inline void *
+argument_state(FunctionCallInfo fcinfo, int n)
+{
+	return AggCheckCallContext(fcinfo, NULL) ? PG_GETARG_BYTEA_P(n) : PG_GETARG_BYTEA_P_COPY(n);
+}
+
 /* The result of a transition function that skips its row. */
 static inline Datum
 unchanged_state(FunctionCallInfo fcinfo)

@@ -11,6 +11,6 @@ query="SELECT (r).first_tier, (r).second_tier FROM (SELECT retrieval(q.id, q.lab
 open_session
 cap_memory 20
 is "$(ask "$query")" '0|1' 'a million pairs are ranked in 20 MB'
-like "$(ask "SET temp_file_limit = '1MB'; $query")" 'exceeds temp_file_limit' 'the rest is in temporary files'
+like "$(ask "SET temp_file_limit = '1MB'; $query")" 'exceeds .?temp_file_limit' 'the rest is in temporary files'
 is "$(compgen -G "$PGHOST/data/base/pgsql_tmp/pgsql_tmp$backend.*")" '' 'which are removed'
 finish

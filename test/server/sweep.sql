@@ -76,7 +76,7 @@ CREATE VIEW scene AS
 	FROM (SELECT y, array_agg(CASE WHEN x / 20 = 1 AND y / 20 = 1 THEN 0.9 ELSE 1 END ORDER BY x)
 		FROM generate_series(0, 59) y, generate_series(0, 59) x GROUP BY y) AS rows (y, distances);
 INSERT INTO sound_arguments (functions, name, type, value) VALUES
-	('^train_(encoder|classifier)', 'options', 'jsonb', '{"words": 2, "views": 1, "samples": 200}'),
+	('^train_(encoder|classifier)', 'options', 'jsonb', '{"words": 2, "samples": 200}'),
 	('^(embed|training_vectors)$', 'model', 'text', 'small'),
 	('', 'model', 'text', 'default'),
 	('', 'pooling', 'text', 'vote'),

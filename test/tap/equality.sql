@@ -1,6 +1,6 @@
 -- Values are equal when their content is, however PostgreSQL stores them.
 BEGIN;
-SELECT no_plan();
+SELECT plan(48);
 
 -- Three unequal values of each type.
 CREATE TEMP TABLE inputs AS

@@ -1,7 +1,7 @@
 -- Other programs rely on these names, and on the order of the arguments. Each call is made by
 -- position and by name.
 BEGIN;
-SELECT no_plan();
+SELECT plan(51);
 
 CREATE TEMP TABLE inputs AS
 SELECT row_number() OVER ()::int AS id, label, mesh, depth, embed(depth) AS vec,
@@ -12,7 +12,7 @@ FROM unnest('{box,torus}'::text[]) label, generate_mesh(1, label) mesh, render_v
 \set small '{"words": 2, "pca": 4, "views": 2, "samples": 300}'
 INSERT INTO shape_encoders (name, encoder)
 SELECT 'depth', train_encoder(depth, :'small') FROM inputs UNION ALL
-SELECT 'photo', train_encoder(photo, :'small') FROM inputs;
+SELECT 'photo', train_encoder(photo, :'small'::jsonb - 'views') FROM inputs;
 INSERT INTO shape_classifiers (name, classifier)
 SELECT 'default', train_classifier(vec, label) FROM inputs UNION ALL
 SELECT 'photo', train_classifier(photo, label, classifier_options(encoder => 'photo')) FROM inputs;
@@ -52,7 +52,8 @@ FROM regexp_split_to_table($$mesh_read(data => stl, format => 'part.stl')
 	keypoints(input => photo, options => '{"size": 32}')
 	descriptors(input => mesh, options => '{"views": 1, "size": 33}')
 	encoder_options(preset => 'kayim2014', keypoints => 'sift', descriptor => 'freak', encoding => 'vlad', words => 2, pca => 3, dims => 4, views => 5, upright => true, seed => 6::bigint)
-	classifier_options(method => 'svm', multiclass => 'ovo', encoder => 'depth', c => 2, k => 3, views => 4, upright => true, up => 'z', seed => 5::bigint)
+	classifier_options(method => 'svm', multiclass => 'ovo', encoder => 'depth', c => 2)
+	classifier_options(method => 'svm-knn', multiclass => NULL, encoder => 'depth', c => 2, k => 3, views => 4, upright => true, up => 'z', seed => 5::bigint)
 	builtin_encoder(name => 'v1')
 	embed(input => depth, model => 'depth')
 	embed(input => photo, model => 'photo')

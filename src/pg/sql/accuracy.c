@@ -230,8 +230,7 @@ SQL_FUNCTION(accuracy_add)
 	if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
 		return unchanged_state(fcinfo);
 
-	ArrayType *state = AggCheckCallContext(fcinfo, NULL) ? PG_GETARG_ARRAYTYPE_P(0)
-														 : PG_GETARG_ARRAYTYPE_P_COPY(0);
+	ArrayType *state = argument_state(fcinfo, 0);
 
 	if (ARR_HASNULL(state) || ARR_NDIM(state) != 1 || ARR_DIMS(state)[0] != 2)
 		fail(BAD_ARGUMENT, "invalid state of accuracy()");

@@ -54,8 +54,7 @@ reject_state(void)
 static Log *
 log_argument(FunctionCallInfo fcinfo, int n)
 {
-	Log *log = (Log *) (AggCheckCallContext(fcinfo, NULL) ? PG_GETARG_BYTEA_P(n)
-														  : PG_GETARG_BYTEA_P_COPY(n));
+	Log *log = argument_state(fcinfo, n);
 
 	if (VARSIZE(log) < sizeof(Log) || log->used > VARSIZE(log) - sizeof(Log))
 		reject_state();

@@ -28,8 +28,7 @@ pool_size(int dim)
 static Pool *
 pool_argument(FunctionCallInfo fcinfo, int n)
 {
-	Pool *pool = (Pool *) (AggCheckCallContext(fcinfo, NULL) ? PG_GETARG_BYTEA_P(n)
-															 : PG_GETARG_BYTEA_P_COPY(n));
+	Pool *pool = argument_state(fcinfo, n);
 
 	if (VARSIZE(pool) < sizeof(Pool) || pool->dim < 1 || pool->dim > MAX_DIMENSIONS ||
 		VARSIZE(pool) != pool_size(pool->dim) || pool->kind > BYTE_NUMBERS)
