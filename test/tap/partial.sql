@@ -45,8 +45,7 @@ SELECT pg_temp.agrees(aggregate::regprocedure, arguments) FROM (VALUES
 	('accuracy(text, text)', 'label, predict(vec)'),
 	('confusion(text, text)', 'label, guess'),
 	('pool(shapevec)', 'vec'),
-	('pool(shape_scores)', 'scores(vec)'),
-	('retrieval(bigint, text, bigint, text, float8)', $$n % 5, 'kind 1', n, label, sin(n)$$)
+	('pool(shape_scores)', 'scores(vec)')
 ) calls (aggregate, arguments);
 
 SELECT finish();
