@@ -41,3 +41,21 @@ install-cad: $(CAD)
 uninstall: uninstall-cad
 uninstall-cad:
 	rm -f '$(DESTDIR)$(pkglibdir)/pgshape_cad'
+
+# Tests and benchmarks have OpenCASCADE write their files.
+setup-bench: APT_BENCH += libocct-draw-dev occt-draw
+OCCT_PEERS = $(BUILD)/test/unit/cad $(BUILD)/bench/step
+
+$(BUILD)/test/peers/occt.o: PEER_CXXFLAGS += -isystem $(OCCT_INCLUDE)
+$(OCCT_PEERS): $(BUILD)/test/peers/occt.o
+$(OCCT_PEERS): PEER_LIBS = -lTKOffset -lTKBO $(OCCT_LIBS)
+$(BUILD)/test/unit/step: $(BUILD)/test/importer/zip_of.o
+$(BUILD)/test/unit/step: PEER_LIBS = -lzip
+
+FUZZ_SEEDS_import_step = test/cad
+ifdef FUZZING
+$(BUILD)/import_step: PEER_LIBS = -lzip
+$(BUILD)/import_step: $(BUILD)/test/importer/fuzz_job.o $(patsubst %.c,$(BUILD)/%.o, \
+	$(wildcard $(patsubst %,src/importer/cad/%.c,step* part21 entity pieces)) \
+	$(patsubst %,src/importer/common/%.c,archive directory request scene))
+endif

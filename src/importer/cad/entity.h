@@ -6,11 +6,13 @@
 /* The bits of an entity's `marks`. */
 enum
 {
-	MUST_TRANSFER = 1,  /* a face or a loop: without it, a body would have a hole */
-	IN_THIS_SHAPE = 2,  /* an item or a representation of the shape that is being read */
-	IN_SOME_SHAPE = 4,  /* an item of any shape so far */
-	IS_PLACED = 8,      /* a product or a representation within another */
-	PLACED_IN_THIS = 16 /* a product that mapped items place in the one that is being read */
+	MUST_TRANSFER = 1 << 0,  /* without it, a body would have a hole */
+	IS_FREE_EDGE = 1 << 1,   /* so far, it bounds an odd number of faces */
+	IN_THIS_SHAPE = 1 << 2,  /* an item or a representation of the shape that is being read */
+	IN_SOME_SHAPE = 1 << 3,  /* of any shape so far */
+	IS_BEING_READ = 1 << 4,  /* a product or a representation, with its components */
+	IS_PLACED = 1 << 5,      /* one that is within another */
+	PLACED_IN_THIS = 1 << 6, /* a product that mapped items place in the one at hand */
 };
 
 /* The type of a simple entity, or the first of a complex one. */

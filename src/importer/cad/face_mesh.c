@@ -17,6 +17,9 @@
 /* An inner edge may be a cell's diagonal, so it may turn further than a segment of the outline. */
 #define INNER_ANGLE_FACTOR 2
 
+/* On an evenly curved surface, the gap at a triangle's centre is at least 8/9 of its largest. */
+#define CENTRE_SHARE (8. / 9)
+
 #define MAX_ROUNDS 40 /* each about halves the edges that need it */
 
 typedef struct Patch
@@ -213,17 +216,18 @@ probe_triangle(Patch *patch, uint32_t triangle)
 	probe.normal =
 		vec3_unit(vec3_cross(vec3_sub(spots[1], spots[0]), vec3_sub(spots[2], spots[0])));
 	try_point(patch, &probe, centre);
-	for (size_t i = line_from(&probes[0], low.x); i < probes[0].count && probes[0].at[i] <= high.x;
-		 i++)
-		for (size_t j = line_from(&probes[1], low.y);
-			 j < probes[1].count && probes[1].at[j] <= high.y; j++)
-			try_point(patch, &probe, (Point2){probes[0].at[i], probes[1].at[j]});
-	if (probe.gap > patch->face->fineness.tolerance &&
+	if (patch->grid.has_knots)
+		for (size_t i = line_from(&probes[0], low.x);
+			 i < probes[0].count && probes[0].at[i] <= high.x; i++)
+			for (size_t j = line_from(&probes[1], low.y);
+				 j < probes[1].count && probes[1].at[j] <= high.y; j++)
+				try_point(patch, &probe, (Point2){probes[0].at[i], probes[1].at[j]});
+	if (probe.gap > CENTRE_SHARE * patch->face->fineness.tolerance &&
 		delaunay_insert(&patch->plane, triangle, probe.point, LEAST_CLEARANCE))
 		add_site(patch, probe.site);
 }
 
-/* A spline may have a dimple that no edge crosses. */
+/* A triangle may stray further than its edges, and a spline may have a dimple between them. */
 static void
 refine_triangles(Patch *patch)
 {
@@ -248,9 +252,8 @@ mesh_face(const BodyFace *face)
 	{
 		refine_edges(&patch, split_at_grid);
 		refine_edges(&patch, split_if_straying);
-	}
-	if (patch.grid.has_knots)
 		refine_triangles(&patch);
+	}
 
 	FaceMesh mesh = {scratch_alloc(patch.site_count, sizeof(FacePoint)),
 					 scratch_alloc(patch.plane.edge_count, sizeof(uint32_t)), patch.site_count,

@@ -35,8 +35,7 @@ node_of(const Meshing *meshing, Figure *figure, bool *has_surface)
 	Node *node = figure->made = new_node();
 
 	node->name = figure->name;
-	for (size_t i = 0; i < figure->bodies.count; i++)
-		add_body(meshing, figure->bodies.items[i], &node->geometry);
+	(void) add_bodies(meshing, figure->bodies, &node->geometry, &node->geometry);
 	*has_surface |= node->geometry.triangle_count > 0;
 	for (size_t i = 0; i < figure->use_count; i++)
 	{

@@ -49,8 +49,14 @@ Figure *kernel_read_iges(Bytes file, double *metres);
 /* The diagonal of a box around it. */
 double body_size(const Body *body);
 
-/* Whether each edge joins two faces. */
-bool body_is_closed(const Body *body);
+typedef enum BodyKind
+{
+	SOLID_BODY, /* with its cavities */
+	CLOSED_SHEET,
+	OPEN_SHEET,
+} BodyKind;
+
+BodyKind body_kind(const Body *body);
 
 typedef struct Fineness
 {

@@ -58,14 +58,12 @@ start_child(int socket)
 int
 main(int argc, char **argv)
 {
-	if (argc != 2)
+	if (argc != 2 || strcmp(argv[1], FORK_SERVER_ARGUMENT) != 0)
 	{
 		(void) fputs("pgshape_cad is a part of the pgshape extension, which starts it.\n", stderr);
 		return 2;
 	}
 	kernel_start();
-	if (strcmp(argv[1], FORK_SERVER_ARGUMENT) != 0)
-		serve(run_job, BASE_MEMORY);
 	for (int socket; (socket = next_socket()) >= 0;)
 	{
 		pid_t child = start_child(socket);

@@ -19,13 +19,9 @@ metres_or_millimetre(double metres)
 	return metres > 0 ? metres : 1e-3;
 }
 
-/* Adds the body's mesh to a part, and frees the body. Fails if a face cannot be meshed. */
-void add_body(const Meshing *meshing, Body *body, MeshBuilder *part);
-
 /*
- * Adds a piece to a part, scaled and with its equal points joined, and frees it. If it is closed,
- * it is turned outwards.
+ * Adds the bodies' meshes to a part, but those of open sheets to `open`, which may be the same.
+ * Frees the bodies, and returns whether the open sheets, if any, close each other. Fails if a face
+ * cannot be meshed.
  */
-void add_welded(MeshBuilder *part, MeshBuilder *piece, double scale);
-
-double builder_area(const MeshBuilder *builder);
+bool add_bodies(const Meshing *meshing, BodyList bodies, MeshBuilder *part, MeshBuilder *open);

@@ -10,6 +10,7 @@
 #include <IGESControl_Controller.hxx>
 #include <Message.hxx>
 #include <Message_Messenger.hxx>
+#include <OSD.hxx>
 #include <STEPControl_Controller.hxx>
 #include <Standard_Version.hxx>
 #include <TopExp_Explorer.hxx>
@@ -47,6 +48,8 @@ kernel_start(void)
 	std::cout.setstate(std::ios::badbit);
 	stdout = stderr;
 
+	/* It expects to recover from its own crashes on bad geometry, as exceptions. */
+	OSD::SetSignal(false);
 	STEPControl_Controller::Init();
 	IGESControl_Controller::Init();
 }
@@ -127,10 +130,12 @@ body_size(const Body *body)
 	return guarded("measuring a body", [&] { return size_of(body->shape); });
 }
 
-bool
-body_is_closed(const Body *body)
+BodyKind
+body_kind(const Body *body)
 {
-	return is_closed(body->shape);
+	if (body->shape.ShapeType() == TopAbs_SOLID)
+		return SOLID_BODY;
+	return is_closed(body->shape) ? CLOSED_SHEET : OPEN_SHEET;
 }
 
 void

@@ -1,7 +1,10 @@
 /* C++: what the files behind kernel.h share. */
 #pragma once
 
+#define OCC_CONVERT_SIGNALS /* as the libraries are built */
+
 #include <IMeshData_Model.hxx>
+#include <Standard_ErrorHandler.hxx>
 #include <Standard_OutOfMemory.hxx>
 #include <TopTools_IndexedMapOfShape.hxx>
 #include <TopoDS_Compound.hxx>
@@ -45,10 +48,11 @@ template <typename Work>
 auto
 guarded(const char *doing, Work work)
 {
-	const char *reason;
+	const char *volatile reason;
 
 	try
 	{
+		OCC_CATCH_SIGNALS
 		return work();
 	}
 	catch (const Standard_OutOfMemory &)

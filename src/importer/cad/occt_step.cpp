@@ -127,10 +127,10 @@ find_fault(const Handle(Transfer_TransientProcess) & process, const Value *value
 			int number = (int) entity->number;
 			Handle(Interface_Check) check = process->Model()->Check(number, true);
 
-			if (!check->HasFailed())
+			if (!check || !check->HasFailed())
 				check = process->Check(process->Model()->Value(number));
 			fault = find_fault(process, entity->records, entity->record_count, depth - 1);
-			if (!fault && check->HasFailed())
+			if (!fault && check && check->HasFailed())
 				fault =
 					text_printf("OpenCASCADE says of #%llu (%.60s): %.200s.",
 								(unsigned long long) entity->id, type_of(entity), check->CFail(1));

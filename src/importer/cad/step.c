@@ -179,10 +179,26 @@ add_components(Assembly *assembly, Node *node, const Entity *product, const Enti
 			  map_of_usage(assembly, usages.items[i]));
 }
 
+typedef struct Inclusion
+{
+	Assembly *assembly;
+	Bytes text;
+	Node *root;
+} Inclusion;
+
+static void
+read_included(void *arg)
+{
+	const Inclusion *inclusion = arg;
+
+	read_file(inclusion->assembly, inclusion->text, inclusion->root);
+}
+
 static void
 add_external(Assembly *assembly, Node *node, const char *name)
 {
 	const char *from = assembly->path;
+	Failure failure;
 	Companion file = read_companion(assembly->reading.meshing.request, from, name);
 	Node **known = (Node **) directory_item(&assembly->files, file.path, ""), *root = *known;
 
@@ -193,7 +209,9 @@ add_external(Assembly *assembly, Node *node, const char *name)
 					  "STEP file refers to \"%.200s\", which is not a STEP file", name);
 		*known = root = new_node();
 		assembly->path = file.path;
-		read_file(assembly, file.bytes, root);
+		if (!attempt(read_included, &(Inclusion){assembly, file.bytes, root}, &failure))
+			fail_detail(failure.kind, failure.detail, failure.hint, "in \"%.100s\": %s", name,
+						failure.message);
 		assembly->path = from;
 	}
 	add_instance(node, root, IDENTITY_AFFINE);
@@ -232,11 +250,15 @@ fill_node(Assembly *assembly, Node *node, Entity *entity)
 static Node *
 node_of(Assembly *assembly, Entity *entity)
 {
+	if (entity->marks & IS_BEING_READ)
+		invalid_entity(entity, "contains itself");
 	if (!entity->made)
 	{
 		check_nesting(++assembly->depth, "STEP");
+		entity->marks |= IS_BEING_READ;
 		entity->made = new_node();
 		fill_node(assembly, entity->made, entity);
+		entity->marks &= ~IS_BEING_READ;
 		assembly->depth--;
 	}
 	return entity->made;
@@ -257,7 +279,7 @@ is_top_product(const Entity *entity)
 	return is_product(entity) && !is_component(entity) && !is_document(entity);
 }
 
-/* One that the top products do not reach contains itself, which the scene then reports. */
+/* One that the top products do not reach is in a circle, which reading it will report. */
 static bool
 is_unread_product(const Entity *entity)
 {
@@ -282,8 +304,6 @@ add_tops(Assembly *assembly, const StepFile *file, bool (*is_top)(const Entity *
 		{
 			add_entity(&tops, entity);
 			(void) node_of(assembly, entity);
-			if (is_top == is_unread_product)
-				entity->marks &= ~IS_PLACED;
 		}
 	for (size_t i = 0; i < tops.count; i++)
 		if (!(tops.items[i]->marks & IS_PLACED))

@@ -74,8 +74,9 @@ new_representation(Units units)
 	return parse_step((Bytes){(const uint8_t *) text, strlen(text)}).entities;
 }
 
+/* Where an edge is lost, the kernel loses its loop too, unless the edge is a loop by itself. */
 static bool
-is_face_or_loop(const Entity *entity)
+must_transfer(const Entity *entity)
 {
 	static const char *const types[] = {"ADVANCED_FACE", "FACE_SURFACE", "FACE",
 										"ORIENTED_FACE", "SUBFACE",      "EDGE_LOOP",
@@ -84,11 +85,11 @@ is_face_or_loop(const Entity *entity)
 	for (size_t i = 0; i < COUNT_OF(types); i++)
 		if (type_of(entity)[0] == types[i][0] && is_a(entity, types[i]))
 			return true;
-	return false;
+	return is_a(entity, "EDGE_CURVE") && refers_to(entity, "EDGE", 1, referent(entity, "EDGE", 2));
 }
 
 BodyList
-exact_bodies(Entity *const *items, size_t count, Units units)
+exact_bodies(Entity *const *items, size_t count, Units units, bool *closed)
 {
 	Entity *representation = new_representation(units);
 	Value *list = &representation->records[0].items[1];
@@ -104,15 +105,24 @@ exact_bodies(Entity *const *items, size_t count, Units units)
 		Entity *entity = selection.entities[i];
 
 		select_referents(&selection, entity, entity->records, entity->record_count);
-		entity->marks |= is_face_or_loop(entity) ? MUST_TRANSFER : 0;
+		entity->marks |= must_transfer(entity) ? MUST_TRANSFER : 0;
+		if (is_a(entity, "ORIENTED_EDGE"))
+			referent(entity, "ORIENTED_EDGE", -2)->marks ^= IS_FREE_EDGE;
 	}
 
 	BodyList bodies = kernel_read_step(selection.entities, selection.count);
 
 	if (bodies.count == 0)
 		invalid_entity(items[0], "could not be made into faces");
+	*closed = true;
 	for (size_t i = 0; i < selection.count; i++)
-		selection.entities[i]->number = 0;
+	{
+		Entity *entity = selection.entities[i];
+
+		*closed &= !(entity->marks & IS_FREE_EDGE) && !is_a(entity, "POLY_LOOP");
+		entity->marks &= ~IS_FREE_EDGE;
+		entity->number = 0;
+	}
 	mem_free(selection.entities);
 	return bodies;
 }

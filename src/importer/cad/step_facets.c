@@ -67,10 +67,12 @@ add_face(MeshBuilder *builder, const Entity *entity)
 {
 	const char *type = type_of(entity);
 	bool has_runs = type_contains(entity, "COMPLEX_");
-	Entity *list = referent(entity, type, 1);
 
 	if (!type_contains(entity, "TRIANGULATED_") || type_contains(entity, "BEZIER"))
 		unsupported_entity(entity);
+
+	Entity *list = referent(entity, type, 1);
+
 	if (!is_a(list, "COORDINATES_LIST"))
 		invalid_entity(entity, "lacks its list of points");
 

@@ -83,12 +83,6 @@ feature_representations_of(const Entity *product)
 	return list;
 }
 
-bool
-is_usage(const Entity *entity)
-{
-	return is_a(entity, "NEXT_ASSEMBLY_USAGE_OCCURRENCE");
-}
-
 Entity *
 placing_of(const Entity *usage)
 {

@@ -28,10 +28,7 @@ Entities representations_of(const Entity *product);
 /* Those of its features, which mostly repeat or annotate the shape. */
 Entities feature_representations_of(const Entity *product);
 
-/* Whether an entity says that one product is a component of another, once. */
-bool is_usage(const Entity *entity);
-
-/* The relationship between two representations that places such a component, or NULL. */
+/* The relationship between two representations that places the component of a usage, or NULL. */
 Entity *placing_of(const Entity *usage);
 
 /* The name of the file that holds a product's shape, or NULL. */

@@ -1,5 +1,6 @@
 #include "importer/cad/step_shape.h"
 
+#include "importer/cad/pieces.h"
 #include "importer/cad/step_bodies.h"
 #include "importer/cad/step_facets.h"
 
@@ -98,12 +99,15 @@ has_surfaces(const Entity *set)
 static void
 add_exact(Shape *shape, Entity *const *items, size_t count, Units units, ItemKind kind)
 {
-	BodyList bodies = exact_bodies(items, count, units);
+	bool closed;
+	BodyList bodies = exact_bodies(items, count, units, &closed);
+	MeshBuilder *open = kind == SHEET ? &shape->sheets : shape->solids;
 
-	for (size_t i = 0; i < bodies.count; i++)
-		add_body(&shape->reading->meshing, bodies.items[i],
-				 kind == SHEET && !body_is_closed(bodies.items[i]) ? &shape->sheets
-																   : shape->solids);
+	if (!add_bodies(&shape->reading->meshing, bodies, shape->solids, open) && closed &&
+		kind == SOLID)
+		fail_hint(BAD_DATA, REPAIR_HINT,
+				  "STEP solid #%llu is closed in the file, but has a hole once it is read",
+				  (unsigned long long) items[0]->id);
 }
 
 /* The items of one kind that are shown, and that are not yet marked as taken. Marks them. */
@@ -148,7 +152,7 @@ add_items(Shape *shape, const Entities *representations, ItemKind kind, uint32_t
 			else if (kind == FACETS)
 				add_facets(&facets, items.items[i]);
 		if (kind == FACETS)
-			add_welded(shape->solids, &facets, scale_in(shape->reading, representation));
+			(void) add_welded(shape->solids, &facets, scale_in(shape->reading, representation));
 		else if (kind != SOLID)
 			add_exact(shape, items.items, items.count, units, kind);
 	}
