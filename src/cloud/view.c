@@ -1,6 +1,6 @@
 #include "cloud/view.h"
 
-#include "cloud/normals.h"
+#include "cloud/planes.h"
 #include "cloud/sample.h"
 #include "geometry/quantile.h"
 #include "image/depth_kernels.h"

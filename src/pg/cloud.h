@@ -4,7 +4,7 @@
 #include "pg/pg.h"
 
 #include "cloud/cloud.h"
-#include "cloud/splats.h"
+#include "cloud/skin.h"
 #include "cloud/view.h"
 
 #define ARG_CLOUD(n) cloud_decode(ARG_BYTES(n))
@@ -31,9 +31,9 @@ cloud_input(Bytes value)
 	}
 	else
 	{
-		Mesh splats = cloud_splats(&cloud);
+		Mesh skin = cloud_skin(&cloud);
 
-		input = (Input){INPUT_MESH, mesh_encode(&splats)};
+		input = (Input){INPUT_MESH, mesh_encode(&skin)};
 	}
 	scratch_release(mark);
 	return input;

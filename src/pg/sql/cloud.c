@@ -226,7 +226,7 @@ SQL_FUNCTION(cloud_thumbnail)
 		return bytes_datum(depth_thumbnail(&depth, PG_GETARG_INT32(1)));
 	}
 
-	Mesh splats = mesh_decode(input.bytes);
+	Mesh skin = mesh_decode(input.bytes);
 
-	return bytes_datum(mesh_thumbnail(&splats, PG_GETARG_INT32(1), ARG_STRING(2), NULL));
+	return bytes_datum(mesh_thumbnail(&skin, PG_GETARG_INT32(1), ARG_STRING(2), NULL));
 }
