@@ -20,6 +20,12 @@ BEGIN
 END
 $$;
 
+CREATE FUNCTION cloud_distances(cloud point_cloud, mesh mesh) RETURNS float8[]
+	AS 'MODULE_PATHNAME', 'pgshape_cloud_distances'
+	LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 400000;
+COMMENT ON FUNCTION cloud_distances(point_cloud, mesh) IS
+	'the distance from each point to the surface of a mesh, where both lie now';
+
 CREATE FUNCTION mesh_diff(
 	a mesh, b mesh, options jsonb DEFAULT NULL,
 	OUT relation text, OUT transform float8[], OUT scale float8, OUT largest float8,

@@ -57,6 +57,7 @@ typedef struct Cutter
 	float own_slack; /* of the triangle at hand */
 	double finest;   /* an area */
 	double coarsest; /* a length */
+	Nearest latest;
 	Changes changes;
 	Summit
 		summits[SUMMITS]; /* the changed probes with the largest gaps, each far from the others */
@@ -92,7 +93,10 @@ note_summit(Summit summits[SUMMITS], Summit summit)
 static Probe
 probe_at(Cutter *cutter, Vec3 point)
 {
-	Probe probe = {point, surface_nearest(cutter->gauge->other->tree, point, INFINITY)};
+	cutter->latest =
+		surface_nearest_after(cutter->gauge->other->tree, point, INFINITY, &cutter->latest);
+
+	Probe probe = {point, cutter->latest};
 
 	probe.allowed = gauge_allowance(cutter->gauge, point, &probe.nearest, cutter->own_slack);
 	if (has_changed(&probe))

@@ -42,6 +42,7 @@ typedef struct Candidate
 {
 	Diff diff; /* only its motion, unless it was measured */
 	bool measured;
+	Gauge gauges[2];
 	double samples_off; /* the share of both meshes' samples that are off the other */
 	double off;         /* the same, with what the later checks found */
 	Witnesses witnesses;
@@ -50,7 +51,8 @@ typedef struct Candidate
 static Pair
 open_pair(const Whole *first, const Whole *second, DiffPlan plan)
 {
-	Pair pair = {{first, second}, plan, fitting_with(whole_fitting(first, second), SETTLE_SAMPLES)};
+	Pair pair = {
+		{first, second}, plan, fitting_with(whole_fitting(first, second), CHECKED_SAMPLES)};
 
 	for (int side = 0; side < 2; side++)
 	{
@@ -79,17 +81,21 @@ move_changes(Changes *changes, const Motion *motion)
 
 /* The relation is `copy` if nothing has changed. */
 static Diff
-measure(Target *first, Target *second, Motion motion, DiffPlan plan, Relation copy)
+measure(const Gauge both_ways[2], DiffPlan plan, MeshRelation copy)
 {
 	ScratchMark mark = scratch_mark();
-	Gauge gauges[2];
+	Gauge gauges[2] = {both_ways[0], both_ways[1]};
+	Motion motion = gauges[0].there;
 
-	gauges_create(gauges, first, second, motion, plan.tolerance);
 	withdraw_false_slack(gauges);
 
-	Diff diff = {copy, motion, motion.scale / plan.scale, .added = find_changes(&gauges[1]),
+	Diff diff = {copy,
+				 motion,
+				 motion.scale / plan.scale,
+				 .deflection = gauges[0].deflection,
+				 .added = find_changes(&gauges[1]),
 				 .removed = find_changes(&gauges[0])};
-	double areas[2] = {first->area * motion.scale * motion.scale, second->area};
+	double areas[2] = {gauges[0].own->area * motion.scale * motion.scale, gauges[1].own->area};
 
 	scratch_release(mark);
 	move_changes(&diff.added, &motion);
@@ -150,6 +156,7 @@ vertices_off(const Gauge *gauge, Worst *worst)
 {
 	const Mesh *mesh = &gauge->own->mesh;
 	size_t count = MIN(mesh->vertex_count, CHECKED_VERTICES);
+	Nearest latest = {0};
 	double off = 0;
 
 	for (size_t i = 0; i < count; i++)
@@ -157,7 +164,7 @@ vertices_off(const Gauge *gauge, Worst *worst)
 		size_t v = i * mesh->vertex_count / count;
 
 		off += note_excess(worst, i, vec3_add(mesh_origin(mesh), vec3_load(mesh->vertices + 3 * v)),
-						   vertex_excess(gauge, v));
+						   vertex_excess(gauge, v, &latest));
 	}
 	return off / (double) count;
 }
@@ -165,14 +172,15 @@ vertices_off(const Gauge *gauge, Worst *worst)
 /* Checks the samples; then the vertices, which small features have too; and then all the surface.
  */
 static Candidate
-check_motion(const Pair *pair, Motion motion, Relation copy)
+check_motion(const Pair *pair, Motion motion, MeshRelation copy)
 {
 	Candidate result = {.diff = {RELATION_DIFFERENT, motion}};
 	Diff *diff = &result.diff;
-	Gauge gauges[2];
+	const Gauge *gauges = result.gauges;
 	Worst worst[2] = {0};
 
-	pair_gauges(pair, motion, gauges);
+	pair_gauges(pair, motion, result.gauges);
+	allow_deflection(result.gauges, measure_deflection(gauges, pair->fitting.sides));
 	for (int side = 0; side < 2; side++)
 		result.samples_off +=
 			samples_off(&gauges[side], &pair->fitting.sides[side], &worst[side]) / 2;
@@ -182,7 +190,7 @@ check_motion(const Pair *pair, Motion motion, Relation copy)
 					  (result.samples_off > DETAIL ? 1 : vertices_off(&gauges[side], &worst[side]));
 	if (result.off == 0)
 	{
-		*diff = measure(gauges[0].own, gauges[0].other, motion, pair->plan, copy);
+		*diff = measure(gauges, pair->plan, copy);
 		result.measured = true;
 		result.off = 1 - diff->unchanged;
 		(void) note_excess(&worst[0], 0, motion_apply(&gauges[0].back, diff->removed.farthest),
@@ -205,9 +213,9 @@ is_copy(const Candidate *candidate)
 
 /* Refines the motion on what agrees, with flat faces counting most, and checks it. */
 static Candidate
-settle(const Pair *pair, Motion motion, Relation copy)
+settle(const Pair *pair, Motion motion, MeshRelation copy)
 {
-	Fitting fitting = pair->fitting;
+	Fitting fitting = fitting_with(pair->fitting, SETTLE_SAMPLES);
 	Vec3 centre = fitting.ball.centre;
 	Gauge gauges[2];
 
@@ -224,7 +232,7 @@ settle(const Pair *pair, Motion motion, Relation copy)
 
 /* Settles the motion, or a near symmetry of it that leaves less off the surface. */
 static Candidate
-try_relation(const Pair *pair, Motion motion, Relation copy)
+try_relation(const Pair *pair, Motion motion, MeshRelation copy)
 {
 	Candidate best = settle(pair, motion, copy);
 
@@ -303,9 +311,7 @@ diff_pair(const Pair *pair)
 
 		rigid = rival.off < rigid.off ? rival : rigid;
 	}
-	return rigid.measured ? rigid.diff
-						  : measure(pair->wholes[0]->target, pair->wholes[1]->target,
-									rigid.diff.motion, pair->plan, RELATION_SAME);
+	return rigid.measured ? rigid.diff : measure(rigid.gauges, pair->plan, RELATION_SAME);
 }
 
 Diff
@@ -339,8 +345,11 @@ mesh_diff(const Mesh *first, const Mesh *second, const Settings *given)
 		shapes[1].triangle_count < second->triangle_count)
 	{
 		Target *all[2] = {target_create(first), target_create(second)};
+		Gauge gauges[2];
 
-		diff = measure(all[0], all[1], diff.motion, plan, diff.relation);
+		gauges_create(gauges, all[0], all[1], diff.motion, plan.tolerance);
+		allow_deflection(gauges, diff.deflection);
+		diff = measure(gauges, plan, diff.relation);
 		target_free(all[0]);
 		target_free(all[1]);
 	}

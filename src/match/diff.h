@@ -8,14 +8,14 @@
 #include "match/changes.h"
 #include "match/whole.h"
 
-typedef enum Relation
+typedef enum MeshRelation
 {
 	RELATION_SAME,
 	RELATION_MIRRORED,
 	RELATION_RESCALED, /* and perhaps mirrored too */
 	RELATION_EDITED,   /* at least half of the smaller surface is unchanged */
 	RELATION_DIFFERENT,
-} Relation;
+} MeshRelation;
 
 extern const char *const relation_names[];
 
@@ -31,11 +31,12 @@ typedef struct DiffPlan
 /* Lengths and surfaces are in the second mesh's frame and unit. */
 typedef struct Diff
 {
-	Relation relation;
+	MeshRelation relation;
 	Motion motion; /* from the first mesh to the second */
 	double scale;  /* the motion's, less the change of unit */
 	double largest;
-	double unchanged; /* the share of the smaller surface that lies on the other */
+	double unchanged;  /* the share of the smaller surface that lies on the other */
+	double deflection; /* the gap that was put down to faceting, wherever either mesh is curved */
 	Changes added, removed;
 } Diff;
 

@@ -3,6 +3,7 @@
 #include <float.h>
 
 #include "geometry/disjoint_sets.h"
+#include "geometry/quantile.h"
 #include "mesh/surface.h"
 
 /* In radians. Meshers bend by up to 30 degrees on their coarse settings, and a chamfer by 45. */
@@ -14,6 +15,8 @@
 
 /* Facets are seldom as regular as the formula has them. */
 #define SAFETY 2
+
+#define USUAL 0.9
 
 #define NO_SIDE UINT32_MAX
 #define DECIMAL_SAMPLES 300
@@ -156,16 +159,21 @@ typedef struct Facet
 static double
 facet_width(const Bends *bends, const Facet *facet, size_t side)
 {
-	return fmax(bends->heights[side], facet->area / facet->rim);
+	double mean = facet->area / facet->rim;
+
+	return MAX(mean, bends->heights[side]);
 }
 
-/* Of the first of two chords of a circle, which meet at the angle. */
+/*
+ * The slack of the first of two chords of a circle, which meet at the angle. One that is much wider
+ * than the next is taken for a flat face, unless its slack would be no more than `plausible`.
+ */
 static double
-sag(double width, double next_width, double angle)
+chord_slack(double width, double next_width, double angle, double plausible)
 {
-	return width <= UNEVEN * next_width && width > 0
-			   ? angle * width * width / (4 * (width + next_width))
-			   : 0;
+	double slack = width > 0 ? SAFETY * angle * width * width / (4 * (width + next_width)) : 0;
+
+	return width <= UNEVEN * next_width || slack <= plausible ? slack : 0;
 }
 
 /* The rim of an open surface is a curve too. */
@@ -195,13 +203,51 @@ add_rim_slack(const Bends *bends, float *slack)
 			{
 				float *own = &slack[surface->source[(i ? other : side) / 3]];
 
-				*own = fmaxf(*own, (float) (SAFETY * sag(vec3_length(edges[i]),
-														 vec3_length(edges[!i]), angle)));
+				*own = fmaxf(*own, (float) chord_slack(vec3_length(edges[i]),
+													   vec3_length(edges[!i]), angle, 0));
 			}
 		}
 }
 
-static void
+/*
+ * Returns the usual slack. On a doubly curved surface the sags across a triangle's three sides add
+ * up.
+ */
+static float
+set_slack(const Bends *bends, const uint32_t *numbers, Facet *facets, double plausible)
+{
+	ScratchMark mark = scratch_mark();
+	float *sums = scratch_zero(bends->surface->triangle_count + 1, sizeof(float));
+	size_t curved = 0;
+
+	for (size_t t = 0; t < bends->surface->triangle_count; t++)
+	{
+		Facet *facet = &facets[numbers[t]];
+		double sum = 0;
+
+		allow_cancel(t);
+		for (size_t side = 3 * t; side < 3 * t + 3; side++)
+		{
+			size_t mate = bends->mates[side];
+
+			if (is_gentle(bends->angles[side]))
+				sum += chord_slack(facet_width(bends, facet, side),
+								   facet_width(bends, &facets[numbers[mate / 3]], mate),
+								   bends->angles[side], plausible);
+		}
+		facet->slack = MAX(facet->slack, (float) sum);
+		if (sum > 0)
+			sums[curved++] = (float) sum;
+	}
+
+	float usual = quantile(sums, MAX(curved, 1), USUAL);
+
+	scratch_release(mark);
+	return usual;
+}
+
+/* Returns the usual slack. */
+static float
 find_slack(const Surface *surface, float *slack)
 {
 	size_t count = surface->triangle_count;
@@ -225,24 +271,14 @@ find_slack(const Surface *surface, float *slack)
 			facet->rim += 2 * areas[side / 3] / bends.heights[side];
 	}
 
-	/* On a doubly curved surface the sags across a triangle's three sides add up. */
-	for (size_t t = 0; t < count; t++)
-	{
-		Facet *facet = &facets[sets.parent[t]];
-		double sum = 0;
+	/* The even facets show how much slack the mesher left. */
+	float usual = set_slack(&bends, sets.parent, facets, 0);
 
-		allow_cancel(t);
-		for (size_t side = 3 * t; side < 3 * t + 3; side++)
-			if (is_gentle(bends.angles[side]))
-				sum += sag(facet_width(&bends, facet, side),
-						   facet_width(&bends, &facets[sets.parent[bends.mates[side] / 3]],
-									   bends.mates[side]),
-						   bends.angles[side]);
-		facet->slack = fmaxf(facet->slack, (float) (SAFETY * sum));
-	}
+	(void) set_slack(&bends, sets.parent, facets, usual);
 	for (size_t t = 0; t < count; t++)
 		slack[surface->source[t]] = facets[sets.parent[t]].slack;
 	add_rim_slack(&bends, slack);
+	return usual;
 }
 
 /*
@@ -296,9 +332,7 @@ mesh_faceting(const Mesh *mesh)
 		mem_zero(mesh->triangle_count, sizeof(float)),
 		.rounding = fmax(surface.rounding, fmax(last_decimal(mesh), float_rounding(mesh)))};
 
-	find_slack(&surface, faceting.slack);
-	for (size_t t = 0; t < mesh->triangle_count; t++)
-		faceting.largest = MAX(faceting.largest, faceting.slack[t]);
+	faceting.usual = find_slack(&surface, faceting.slack);
 	scratch_release(mark);
 	return faceting;
 }

@@ -11,7 +11,7 @@
 typedef struct Faceting
 {
 	float *slack;    /* of each triangle, from mem_alloc() */
-	float largest;   /* of those */
+	float usual;     /* what nine in ten of those that have any stay within */
 	double rounding; /* how far a file's digits may have moved any vertex */
 } Faceting;
 

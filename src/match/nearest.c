@@ -1,8 +1,10 @@
-#include "match/nearest_nodes.h"
+#include "match/nearest.h"
 
 #include <float.h>
 
+#include "geometry/facet.h"
 #include "geometry/quantile.h"
+#include "match/nodes.h"
 #include "mesh/arrays.h"
 #include "mesh/measure.h"
 
@@ -243,7 +245,7 @@ make_leaf(SurfaceTree *tree, const Entry *entries, int count)
 	return leaf;
 }
 
-void *
+static void *
 open_child(SurfaceTree *tree, Node *node, int child)
 {
 	uint32_t first = node->first[child], count = node->count[child];
@@ -317,7 +319,7 @@ start_search(SurfaceTree *tree, Vec3 query, double reach)
 {
 	Vec3 place = vec3_scale(vec3_sub(query, mesh_origin(&tree->mesh)), tree->factor);
 	double bound = reach * tree->factor * reach * tree->factor;
-	TreeSearch search = {tree, .leeway = LEEWAY};
+	TreeSearch search = {tree, open_child, .leeway = LEEWAY};
 
 	if (vec3_dot(place, place) < FARTHEST)
 	{
@@ -328,11 +330,11 @@ start_search(SurfaceTree *tree, Vec3 query, double reach)
 }
 
 Nearest
-surface_nearest(SurfaceTree *tree, Vec3 query, double reach)
+surface_nearest_after(SurfaceTree *tree, Vec3 query, double reach, const Nearest *last)
 {
 	TreeSearch search = start_search(tree, query, reach);
 
-	Kernel(search_nearest)(&search, tree->root);
+	Kernel(search_nearest)(&search, tree->root, last->leaf);
 	if (!search.leaf)
 		return (Nearest){INFINITY};
 
@@ -342,7 +344,13 @@ surface_nearest(SurfaceTree *tree, Vec3 query, double reach)
 
 	frame.row[2] = vec3_cross(frame.row[0], frame.row[1]);
 	return (Nearest){vec3_length(gap), vec3_sub(query, mat3_apply_transposed(&frame, gap)),
-					 frame.row[2], search.leaf->triangles[search.lane]};
+					 frame.row[2], search.leaf->triangles[search.lane], search.leaf};
+}
+
+Nearest
+surface_nearest(SurfaceTree *tree, Vec3 query, double reach)
+{
+	return surface_nearest_after(tree, query, reach, &(Nearest){0});
 }
 
 double
@@ -351,7 +359,7 @@ surface_distance(SurfaceTree *tree, Vec3 query)
 	TreeSearch search = start_search(tree, query, INFINITY);
 
 	search.leeway = LEAST_LEEWAY;
-	Kernel(search_nearest)(&search, tree->root);
+	Kernel(search_nearest)(&search, tree->root, NULL);
 	return search.leaf ? vec3_length(vec3_load(search.gap)) / tree->factor : INFINITY;
 }
 

@@ -11,6 +11,7 @@
 #include "mesh/mesh.h"
 
 typedef struct SurfaceTree SurfaceTree;
+struct Leaf;
 
 typedef struct Nearest
 {
@@ -18,6 +19,7 @@ typedef struct Nearest
 	Vec3 point;
 	Vec3 normal; /* of the triangle that holds it, of unit length and either sign */
 	uint32_t triangle;
+	const struct Leaf *leaf; /* of the tree, for the next search to start from */
 } Nearest;
 
 /*
@@ -30,7 +32,11 @@ void surface_tree_free(SurfaceTree *tree);
 /* The distance is at most 1% more than the least. A short reach is faster; it may be INFINITY. */
 Nearest surface_nearest(SurfaceTree *tree, Vec3 query, double reach);
 
-/* The same to a ten-thousandth, for a figure to report. It may be much slower. */
+/* The same, and faster if the query is near the one that gave `last`, on this tree. It may be {0}.
+ */
+Nearest surface_nearest_after(SurfaceTree *tree, Vec3 query, double reach, const Nearest *last);
+
+/* The distance to a ten-thousandth, for a figure to report. It may be much slower. */
 double surface_distance(SurfaceTree *tree, Vec3 query);
 
 /* The largest of the values, one for each triangle, among those within reach; or 0. */

@@ -1,6 +1,6 @@
 #include "match/piece.h"
 
-#include "cloud/normals.h"
+#include "cloud/planes.h"
 #include "cloud/sample.h"
 #include "geometry/quantile.h"
 

@@ -11,6 +11,12 @@
 /* At the last width, a step that leaves more than this share of the cost is the last. */
 #define STALLED 0.98
 
+/*
+ * Gaps within the slack are not random: they pull two meshes' facets into step. So a point counts
+ * less once the width is under this many times its slack, and flat faces decide where they can.
+ */
+#define DISTRUST 30
+
 #define FIRST_DAMPING 1e-4
 #define LEAST_DAMPING 1e-6
 #define MOST_DAMPING 10
@@ -22,22 +28,25 @@ typedef struct Match
 	double distance;       /* INFINITY if it has none */
 	double height;         /* along the direction */
 	double slack;
+	const struct Leaf *leaf; /* that holds the partner */
 } Match;
 
 static inline __attribute__((always_inline)) Match
-match_point(const Fitting *fitting, const Motion *motion, int side, int i, double width)
+match_point(const Fitting *fitting, const Motion *motion, int side, int i, double width,
+			const Match *last)
 {
 	const Probes *probes = &fitting->sides[side];
 	double own_slack = probes->slack ? probes->slack[i] : 0, scale = motion->scale;
 	Vec3 point = probes->points[i], gap;
-	Nearest nearest;
+	Nearest nearest = {.leaf = last ? last->leaf : NULL};
 	Match match;
 
 	if (side == 0)
 	{
 		match.slack = own_slack * scale;
 		match.moved = motion_apply(motion, point);
-		nearest = surface_nearest(probes->other, match.moved, REACH * (width + match.slack));
+		nearest = surface_nearest_after(probes->other, match.moved, REACH * (width + match.slack),
+										&nearest);
 		match.slack += probes->other_slack ? probes->other_slack[nearest.triangle] : 0;
 		gap = vec3_sub(match.moved, nearest.point);
 	}
@@ -45,8 +54,8 @@ match_point(const Fitting *fitting, const Motion *motion, int side, int i, doubl
 	{
 		Vec3 back = mat3_apply_transposed(&motion->turn, vec3_sub(point, motion->shift));
 
-		nearest = surface_nearest(probes->other, vec3_scale(back, 1 / scale),
-								  REACH * (width + own_slack) / scale);
+		nearest = surface_nearest_after(probes->other, vec3_scale(back, 1 / scale),
+										REACH * (width + own_slack) / scale, &nearest);
 		match.slack =
 			own_slack + (probes->other_slack ? probes->other_slack[nearest.triangle] * scale : 0);
 		match.moved = motion_apply(motion, nearest.point);
@@ -54,6 +63,7 @@ match_point(const Fitting *fitting, const Motion *motion, int side, int i, doubl
 		nearest.normal = mat3_apply(&motion->turn, nearest.normal);
 		gap = vec3_sub(match.moved, point);
 	}
+	match.leaf = nearest.leaf;
 	match.distance = nearest.distance;
 	match.direction = match.distance > CONTACT * fitting->ball.radius * scale
 						  ? vec3_scale(gap, 1 / match.distance)
@@ -75,14 +85,16 @@ match_cost(const Match *match, double width, double *weight)
 	double share = 1 / (1 + match->slack / width), gap = match->distance * share;
 	double say = 1 / (1 + (gap / width) * (gap / width));
 
-	*weight = share * share * say * say;
-	return gap * gap * say;
+	double trust = 1 / (1 + DISTRUST * match->slack / width);
+
+	*weight = trust * share * share * say * say;
+	return trust * gap * gap * say;
 }
 
 double
 probe_cost(const Fitting *fitting, const Motion *motion, int side, int point, double width)
 {
-	Match match = match_point(fitting, motion, side, point, width);
+	Match match = match_point(fitting, motion, side, point, width, NULL);
 	double weight;
 
 	check_interrupts();
@@ -103,13 +115,13 @@ motion_cost(const Fitting *fitting, const Motion *motion, double width, double b
 }
 
 static void
-match_all(const Fitting *fitting, const Motion *motion, double width, Match *out)
+match_all(const Fitting *fitting, const Motion *motion, double width, const Match *last, Match *out)
 {
 	for (int side = 0; side < 2; side++)
 		for (int i = 0; i < fitting->sides[side].count; i++)
 		{
 			check_interrupts();
-			*out++ = match_point(fitting, motion, side, i, width);
+			*out++ = match_point(fitting, motion, side, i, width, last ? last++ : NULL);
 		}
 }
 
@@ -154,7 +166,7 @@ refine_motion(const Fitting *fitting, Motion *motion, Schedule schedule)
 	double width = fmax(schedule.first_width, schedule.last_width), damping = FIRST_DAMPING;
 	double exact = CONTACT * fitting->ball.radius * motion->scale / 3;
 
-	match_all(fitting, motion, width, matches);
+	match_all(fitting, motion, width, NULL, matches);
 	for (int step = 0; step < schedule.steps && damping < MOST_DAMPING; step++)
 	{
 		width = step > 0 ? fmax(width / 2, schedule.last_width) : width;
@@ -169,7 +181,7 @@ refine_motion(const Fitting *fitting, Motion *motion, Schedule schedule)
 
 		Motion next = step_from(fitting, motion, matches, count, width, damping);
 
-		match_all(fitting, &next, width, trial);
+		match_all(fitting, &next, width, matches, trial);
 
 		double after = mean_cost(trial, count, width);
 		bool last = width <= schedule.last_width;

@@ -1,4 +1,4 @@
-#include "match/votes_kernels.h"
+#include "match/votes.h"
 
 #define MAX_PAIRS 4000000
 #define LEAST_REACH 4

@@ -11,19 +11,11 @@
 #pragma once
 
 #include "geometry/motion.h"
+#include "match/pairs.h"
 
 #define MAX_MODEL_SURFELS 32768
 
 typedef struct PairTable PairTable;
-
-/* Surfels laid out for the kernel. */
-typedef struct Voters
-{
-	size_t count;
-	Vec3 origin;
-	double unit;
-	float *columns; /* x, y, z from the origin, in that unit, and then the normals' */
-} Voters;
 
 typedef struct Proposal
 {

@@ -1,9 +1,12 @@
 /* Comparing and aligning surfaces. */
 #include "pg/mesh.h"
 
+#include "catalog/pg_type.h"
+
 #include "match/align.h"
 #include "match/compare.h"
 #include "match/diff.h"
+#include "match/distances.h"
 #include "pg/affine.h"
 #include "pg/cloud.h"
 #include "pg/depth.h"
@@ -99,6 +102,16 @@ SQL_FUNCTION(depth_align)
 	Mesh target = ARG_MESH(1);
 
 	return alignment_datum(fcinfo, align_cloud(&query, &target, &given));
+}
+
+SQL_FUNCTION(cloud_distances)
+{
+	Cloud cloud = ARG_CLOUD(0);
+	Mesh mesh = ARG_MESH(1);
+	ArrayType *array = blank_array(FLOAT8OID, sizeof(double), (int) cloud.count, 0);
+
+	cloud_distances(&cloud, &mesh, (double *) ARR_DATA_PTR(array));
+	PG_RETURN_ARRAYTYPE_P(array);
 }
 
 static Datum

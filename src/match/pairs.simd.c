@@ -1,4 +1,4 @@
-#include "match/votes_kernels.h"
+#include "match/pairs.h"
 
 #include "base/simd.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/cpu.h"
-#include "match/votes.h"
+#include "geometry/space.h"
 
 #define MAX_REACH 24 /* in spacings */
 
@@ -14,6 +14,15 @@
 #define TURN_BITS 8 /* of a pair's direction about the normal */
 #define TURN_BINS 32
 #define VOTERS_PADDING 16
+
+/* Surfels laid out for the kernel. */
+typedef struct Voters
+{
+	size_t count;
+	Vec3 origin;
+	double unit;
+	float *columns; /* x, y, z from the origin, in that unit, and then the normals' */
+} Voters;
 
 /* In the voters' coordinates. The last axis is the normal. */
 typedef struct Reference

@@ -1,9 +1,8 @@
 /* The nodes of a SurfaceTree, laid out so that a kernel tests all of a node's children at once. */
 #pragma once
 
+#include "base/base.h"
 #include "base/cpu.h"
-#include "geometry/facet.h"
-#include "match/nearest.h"
 
 #define BRANCHES 16
 
@@ -31,12 +30,11 @@ typedef struct Node
 	int depth;
 } Node;
 
-void *open_child(SurfaceTree *tree, Node *node, int child);
-
 /* In the tree's own coordinates. */
 typedef struct TreeSearch
 {
-	SurfaceTree *tree;
+	struct SurfaceTree *tree;
+	void *(*open_child)(struct SurfaceTree *tree, Node *node, int child);
 	float query[3];
 	float bound;  /* a squared distance */
 	float leeway; /* a box is entered only if this many times its own is less */
@@ -47,5 +45,5 @@ typedef struct TreeSearch
 	float gap[3]; /* in its frame */
 } TreeSearch;
 
-DECLARE_KERNEL(void, search_nearest, (TreeSearch * search, Node *node));
+DECLARE_KERNEL(void, search_nearest, (TreeSearch * search, Node *root, const Leaf *first));
 DECLARE_KERNEL(float, search_largest, (const TreeSearch *search, Node *node, const float *values));

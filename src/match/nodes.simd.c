@@ -1,41 +1,11 @@
-#include "match/nearest_nodes.h"
+#include "match/nodes.h"
 
 #include "base/simd.h"
-
-#define VECTORS (BRANCHES / LANES)
 
 /* No squared distance below this is worth looking for: coordinates are floats of about 1. */
 #define CONTACT 1e-14F
 
 #define FAR 1e37F
-
-/* Squared distances with each one's lane in its last bits, so that the least names its lane. */
-typedef struct Ranks
-{
-	vf negated[VECTORS];
-} Ranks;
-
-SIMD_INLINE vf
-ranked(vf squares, int first)
-{
-	return -(vf) (((vi) vf_min(squares, vf_set(FAR)) & ~(BRANCHES - 1)) | (vi_iota() + first));
-}
-
-SIMD_INLINE float
-least(const Ranks *ranks, int *lane)
-{
-	vf most = ranks->negated[0];
-	int32_t bits;
-
-	for (int v = 1; v < VECTORS; v++)
-		most = vf_max(most, ranks->negated[v]);
-
-	float square = -vf_largest(most);
-
-	memcpy(&bits, &square, sizeof(bits));
-	*lane = bits & (BRANCHES - 1);
-	return square;
-}
 
 SIMD_INLINE vf
 dot(const Lanes axis[3], int first, vf x, vf y, vf z)
@@ -44,7 +14,7 @@ dot(const Lanes axis[3], int first, vf x, vf y, vf z)
 		   vf_load(axis[2] + first) * z;
 }
 
-/* The squares start above zero, since a lane's number in a zero would make a slow denormal. */
+/* Never below CONTACT, so that a search ends once it has touched the surface. */
 SIMD_INLINE vf
 box_squares(const Node *node, int first, const float query[3])
 {
@@ -104,56 +74,91 @@ triangle_squares(const Leaf *leaf, int first, const float query[3], vf gap[3])
 	gap[1] = vf_keep(outside, gap[1]);
 	gap[2] = (u[1] * v[2] - u[2] * v[1]) * offset[0] + (u[2] * v[0] - u[0] * v[2]) * offset[1] +
 			 (u[0] * v[1] - u[1] * v[0]) * offset[2];
-	return gap[0] * gap[0] + gap[1] * gap[1] + gap[2] * gap[2] + CONTACT / 2;
+	return gap[0] * gap[0] + gap[1] * gap[1] + gap[2] * gap[2];
 }
 
 SIMD_INLINE void
 search_leaf(TreeSearch *search, const Leaf *leaf)
 {
-	Ranks ranks;
-	vf gaps[VECTORS][3];
-	int lane;
-
-	for (int v = 0; v < VECTORS; v++)
-		ranks.negated[v] =
-			ranked(triangle_squares(leaf, v * LANES, search->query, gaps[v]), v * LANES);
-
-	float square = least(&ranks, &lane);
-
-	if (square < search->bound)
+	for (int first = 0; first < BRANCHES; first += LANES)
 	{
+		vf gaps[3], squares = triangle_squares(leaf, first, search->query, gaps);
+
+		if (!vi_bits(squares < search->bound))
+			continue;
+
+		float square = -vf_largest(-vf_min(squares, vf_set(FAR)));
+		int lane = __builtin_ctz(vi_bits(squares == square));
+
 		search->bound = square;
 		search->leaf = leaf;
-		search->lane = lane;
+		search->lane = first + lane;
 		for (int k = 0; k < 3; k++)
-			search->gap[k] = gaps[lane / LANES][k][lane % LANES];
+			search->gap[k] = gaps[k][lane];
 	}
 }
 
 SIMD_INLINE void *
 child_of(const TreeSearch *search, Node *node, int lane)
 {
-	return node->children[lane] ? node->children[lane] : open_child(search->tree, node, lane);
+	return node->children[lane] ? node->children[lane]
+								: search->open_child(search->tree, node, lane);
 }
 
-void
-Kernel(search_nearest)(TreeSearch *search, Node *node)
+/* A bit for each of a node's boxes that may hold something nearer than the bound. */
+SIMD_INLINE uint32_t
+boxes_within(const float squares[BRANCHES], float bound)
 {
-	Ranks ranks;
-	int lane;
+	uint32_t within = 0;
 
-	for (int v = 0; v < VECTORS; v++)
-		ranks.negated[v] = ranked(box_squares(node, v * LANES, search->query), v * LANES);
-	while (least(&ranks, &lane) * search->leeway < search->bound)
+	for (int first = 0; first < BRANCHES; first += LANES)
+		within |= vi_bits(vf_load(squares + first) < bound) << first;
+	return within;
+}
+
+SIMD_INLINE int
+nearest_box(const float squares[BRANCHES], uint32_t among)
+{
+	vf most = vf_set(-FAR);
+	uint32_t nearest = 0;
+
+	for (int first = 0; first < BRANCHES; first += LANES)
+		most = vf_max(most, vf_select((vi_set((int) among) >> (vi_iota() + first) & 1) != 0,
+									  -vf_load(squares + first), most));
+
+	float least = -vf_largest(most);
+
+	for (int first = 0; first < BRANCHES; first += LANES)
+		nearest |= vi_bits(vf_load(squares + first) == least) << first;
+	return __builtin_ctz(nearest & among);
+}
+
+static void
+search_node(TreeSearch *search, Node *node)
+{
+	float squares[BRANCHES];
+
+	for (int first = 0; first < BRANCHES; first += LANES)
+		vf_store(squares + first, box_squares(node, first, search->query) * search->leeway);
+	for (uint32_t left = boxes_within(squares, search->bound); left;)
 	{
-		for (int v = 0; v < VECTORS; v++)
-			ranks.negated[v] =
-				vf_select(vi_iota() + v * LANES == lane, vf_set(-FAR), ranks.negated[v]);
+		/* Once a triangle is found, ranking the boxes costs more than it saves. */
+		int lane = search->leaf ? __builtin_ctz(left) : nearest_box(squares, left);
+
 		if (node->count[lane] <= BRANCHES)
 			search_leaf(search, child_of(search, node, lane));
 		else
-			Kernel(search_nearest)(search, child_of(search, node, lane));
+			search_node(search, child_of(search, node, lane));
+		left &= ~(1U << lane) & boxes_within(squares, search->bound);
 	}
+}
+
+void
+Kernel(search_nearest)(TreeSearch *search, Node *root, const Leaf *first)
+{
+	if (first)
+		search_leaf(search, first);
+	search_node(search, root);
 }
 
 SIMD_INLINE float
