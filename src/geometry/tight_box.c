@@ -245,7 +245,7 @@ same_axes(const Mat3 *a, const Mat3 *b)
 static int
 choose_finalists(const Search *search, const Mat3 *starts, int count, Box *finalists)
 {
-	Box boxes[STARTS];
+	Box boxes[STARTS] = {0};
 	int chosen = 0;
 
 	for (int i = 0; i < count; i++)

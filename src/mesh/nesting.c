@@ -14,11 +14,17 @@
  */
 #define INSET 16
 
+/* But a sliver is shrunk by no more than this share, so that it still spans what it spanned. */
+#define MOST_SHRINKING 0.25
+
 /*
- * Tests of triangles that one pair of shells may take, for each triangle of the two. Only thousands
- * of long slivers that lie against each other use them up; the tests made by then decide.
+ * Tests of triangles that one pair of shells may take: some for each triangle of the two, and some
+ * more. Only thousands of slivers that lie against each other use them up. Of the triangles that
+ * are then left, a sample is tried.
  */
-#define TESTS_PER_TRIANGLE 200
+#define TESTS_PER_TRIANGLE 32
+#define SPARE_TESTS 200000
+#define LAST_SAMPLES 64
 
 typedef struct Shell
 {
@@ -213,8 +219,8 @@ is_inside(Trial *trial, int axis)
 	return trial->odd[0] && trial->odd[1];
 }
 
-/* Moves a triangle against its normal, and draws in its edges. False if it is too thin for that. */
-static bool
+/* Moves a triangle against its normal, and draws in its edges. */
+static void
 sink_triangle(Mat3 *corners, double depth)
 {
 	Vec3 normal = triangle_normal(corners), *c = corners->row;
@@ -222,11 +228,10 @@ sink_triangle(Mat3 *corners, double depth)
 				  vec3_length(vec3_sub(c[0], c[1]))};
 	double perimeter = sides.x + sides.y + sides.z, inradius = vec3_length(normal) / perimeter;
 	Vec3 incentre = mat3_apply_transposed(corners, vec3_scale(sides, 1 / perimeter));
-	double share = fmin(INSET * fabs(depth) / inradius, 1);
+	double share = fmin(INSET * fabs(depth) / inradius, MOST_SHRINKING);
 
 	for (int k = 0; k < 3; k++)
 		c[k] = vec3_step(vec3_mix(c[k], 1 - share, incentre, share), vec3_unit(normal), -depth);
-	return share < 1;
 }
 
 /* Whether a shell's faces are moved a little out or in. That decides for those that lie flush. */
@@ -245,21 +250,24 @@ lies_within(const Nest *nest, uint32_t inner_number, uint32_t outer_number, Fit 
 {
 	const Shell *inner = &nest->items[inner_number];
 	Shell *outer = &nest->items[outer_number];
-	Trial trial = {nest, outer, TESTS_PER_TRIANGLE * ((int64_t) inner->count + outer->count)};
+	Trial trial = {nest, outer,
+				   TESTS_PER_TRIANGLE * ((int64_t) inner->count + outer->count) + SPARE_TESTS};
 	double thickness = nest->shells->open[inner_number] ? 0 : fabs(inner->volume) / inner->area;
 	double depth = fmin(nest->shells->surface.rounding, thickness / (2 * INSET));
 
 	if (!outer->tree)
 		outer->tree = triangle_tree(nest, outer);
-	for (uint32_t i = 0; i < inner->count && trial.tests_left > 0; i++)
+	for (uint32_t i = 0;
+		 i<inner->count; i += trial.tests_left> 0 ? 1 : inner->count / LAST_SAMPLES + 1)
 	{
 		trial.triangle = framed_corners(nest, inner->triangles[i]);
 		allow_cancel(i);
 
 		Bounds bounds = bounds_around(trial.triangle.row, 3, depth);
 
-		if (!sink_triangle(&trial.triangle, fit * copysign(depth, inner->volume)) && i > 0)
+		if (!triangle_has_area(&trial.triangle))
 			continue;
+		sink_triangle(&trial.triangle, fit * copysign(depth, inner->volume));
 		if (i == 0 && (!is_inside(&trial, 2) || (nest->shells->open[outer_number] &&
 												 !(is_inside(&trial, 0) && is_inside(&trial, 1)))))
 			return false;

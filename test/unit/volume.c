@@ -2,6 +2,7 @@
 #include "support/mesh_checks.h"
 
 #include "mesh/bodies.h"
+#include "mesh/builder.h"
 #include "mesh/measure.h"
 #include "mesh/volume.h"
 #include "support/blocks.h"
@@ -264,6 +265,60 @@ a_spoke_is_no_cavity(void **state)
 	}
 }
 
+/* The ring's triangles are tiny beside the block, whose box holds the ring either way. */
+static void
+a_fine_small_part_may_stick_out(void **state)
+{
+	Mesh ring = torus_mesh(150);
+
+	for (int within = 0; within < 2; within++)
+	{
+		double c = within ? 5 : 2; /* the slanted face is x + y + z = c */
+		Mesh block = mesh_from_arrays((double[]){-900, -900, -900, 1800 + c, -900, -900, -900,
+												 1800 + c, -900, -900, -900, 1800 + c},
+									  4, (uint32_t[]){0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3}, 4);
+		Mesh far = blocks_mesh(&(Block) CUBE(3000, 0, 0, 9000), 1, &MAT3_IDENTITY, &(Rng){14});
+		Mesh both = joined_mesh(&block, &far), all = joined_mesh(&both, &ring);
+
+		assert_near(mesh_volume(&all) - mesh_volume(&both), (1 - 2 * within) * mesh_volume(&ring),
+					0.1);
+	}
+}
+
+/* Of long slivers, with a fan at each end. */
+static Mesh
+cylinder_mesh(uint32_t sides, double radius, double bottom, double top)
+{
+	MeshBuilder builder = {0};
+
+	for (uint32_t i = 0; i < 2 * sides; i++)
+	{
+		double angle = 2 * M_PI * (i >> 1) / sides;
+
+		memcpy(builder_vertex(&builder),
+			   &(Vec3){radius * cos(angle), radius * sin(angle), i & 1 ? top : bottom},
+			   sizeof(Vec3));
+		builder_triangle(&builder, i, (i + 1) % (2 * sides), (i + 2) % (2 * sides));
+		if (i >= 4)
+			builder_triangle(&builder, i & 1, i - 2, i);
+	}
+	return builder_finish(&builder, "cylinder");
+}
+
+static void
+cylinders_of_many_slivers(void **state)
+{
+	Mesh outer = cylinder_mesh(20000, 2, 0, 10);
+
+	for (int bottom = -1; bottom <= 1; bottom++)
+	{
+		Mesh inner = cylinder_mesh(20000, 1.9, bottom, 9), both = joined_mesh(&outer, &inner);
+
+		assert_near(mesh_volume(&both) / M_PI,
+					40 + (bottom > 0 ? -1 : 1) * 1.9 * 1.9 * (9 - bottom), 1e-3);
+	}
+}
+
 static void
 volume_of_a_torus(void **state)
 {
@@ -413,6 +468,8 @@ main(void)
 		cmocka_unit_test(random_voxels),
 		cmocka_unit_test(many_stacked_and_nested_pieces),
 		cmocka_unit_test(a_spoke_is_no_cavity),
+		cmocka_unit_test(a_fine_small_part_may_stick_out),
+		cmocka_unit_test(cylinders_of_many_slivers),
 		cmocka_unit_test(volume_of_a_torus),
 		cmocka_unit_test(seams_close_but_sheets_do_not),
 		cmocka_unit_test(a_soup_with_rounded_corners_closes),
