@@ -32,7 +32,9 @@
 #define SURVEY_TRIANGLES 256
 #define SURVEY_WITNESSES 8
 
-#define MEDIAN_POINTS 63
+/* The middle is found from so many points, less an eighth at each end: more than FAR_SHARE. */
+#define MIDDLE_POINTS 64
+#define TRIMMED_POINTS 8
 
 /* Distances are binned into rings by the exponent of their square, so two rings to an octave. */
 #define RINGS_PER_OCTAVE 2
@@ -80,12 +82,26 @@ blunt_end(const Mat3 *corners, Vec3 *end)
 	return fmin(weight, vec3_length(triangle_normal(corners)));
 }
 
-/* The median along each axis, which strays cannot move as they would the mean. */
+/* Halfway between the least and the greatest of the values that are left after trimming. */
+static double
+trimmed_middle(const float *values)
+{
+	uint64_t keys[MIDDLE_POINTS];
+
+	for (uint32_t i = 0; i < MIDDLE_POINTS; i++)
+		keys[i] = falling_key(values[i]) << 32 | i;
+	sort_keys(keys, MIDDLE_POINTS);
+	return ((double) values[(uint32_t) keys[TRIMMED_POINTS]] +
+			values[(uint32_t) keys[MIDDLE_POINTS - 1 - TRIMMED_POINTS]]) /
+		   2;
+}
+
+/* Of points spread evenly over the surface. Strays cannot move it, as they would the mean. */
 static Vec3
 surface_middle(const Mesh *mesh, size_t stride)
 {
-	uint64_t keys[3][MEDIAN_POINTS];
-	Vec3 points[MEDIAN_POINTS] = {0}, end = {0};
+	float x[MIDDLE_POINTS] = {0}, y[MIDDLE_POINTS] = {0}, z[MIDDLE_POINTS] = {0};
+	Vec3 end = {0};
 	double total = 0, passed = 0;
 	int count = 0;
 
@@ -96,20 +112,14 @@ surface_middle(const Mesh *mesh, size_t stride)
 
 			allow_cancel(t);
 			*(picking ? &passed : &total) += blunt_end(&corners, &end);
-			while (count < MEDIAN_POINTS && passed * MEDIAN_POINTS > (count + 0.5) * total)
-				points[count++] = end;
+			for (; count < MIDDLE_POINTS && passed * MIDDLE_POINTS > (count + 0.5) * total; count++)
+			{
+				x[count] = (float) end.x;
+				y[count] = (float) end.y;
+				z[count] = (float) end.z;
+			}
 		}
-	for (uint32_t i = 0; i < MEDIAN_POINTS; i++)
-	{
-		keys[0][i] = falling_key((float) points[i].x) << 32 | i;
-		keys[1][i] = falling_key((float) points[i].y) << 32 | i;
-		keys[2][i] = falling_key((float) points[i].z) << 32 | i;
-	}
-	for (int axis = 0; axis < 3; axis++)
-		sort_keys(keys[axis], MEDIAN_POINTS);
-	return vec3(points[(uint32_t) keys[0][MEDIAN_POINTS / 2]].x,
-				points[(uint32_t) keys[1][MEDIAN_POINTS / 2]].y,
-				points[(uint32_t) keys[2][MEDIAN_POINTS / 2]].z);
+	return vec3(trimmed_middle(x), trimmed_middle(y), trimmed_middle(z));
 }
 
 /* The squared distances of a triangle's farthest corner and of the next. */
