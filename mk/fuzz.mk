@@ -13,8 +13,9 @@ fuzz-programs:
 fuzz-seeds-%:
 	@echo $(wildcard test/fuzz/seeds/$* $(FUZZ_SEEDS_$*))
 
-IMPORT_FUZZERS = import_3mf import_collada import_gltf import_zip
-$(foreach target,$(IMPORT_FUZZERS) mesh_formats mesh_obj mesh_off mesh_ply mesh_stl, \
+IMPORT_FUZZERS = $(filter import_%,$(FUZZ_TARGETS))
+$(foreach target,import_3mf import_collada import_gltf import_zip mesh_formats mesh_obj mesh_off \
+	mesh_ply mesh_stl, \
 	$(eval FUZZ_SEEDS_$(target) = test/meshes))
 FUZZ_SEEDS_depth_file = test/depth
 

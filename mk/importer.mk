@@ -48,7 +48,6 @@ $(ZIPPING_TESTS): $(BUILD)/test/importer/zip_of.o
 $(ZIPPING_TESTS): PEER_LIBS = -lzip
 $(BUILD)/test/unit/gltf: $(BUILD)/test/peers/draco_file.o
 $(BUILD)/test/unit/gltf: PEER_LIBS = -ldraco -lstdc++
-$(BUILD)/test/unit/fbx: PEER_LIBS = -lassimp
 
 ifdef FUZZING
 $(IMPORT_FUZZERS:%=$(BUILD)/%): PEER_LIBS = $(MESH_IMPORTER_LIBS) -lzip

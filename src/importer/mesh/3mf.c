@@ -304,6 +304,13 @@ apply_settings(Package *package, ObjectSettings *list)
 	}
 }
 
+/* A part's name is a URI. Some programs spell it so in the archive, and others decode it. */
+static const char *
+member_for(Archive *archive, const Part *part)
+{
+	return archive_find(archive, part->name) ? part->name : uri_path(part->name);
+}
+
 static Part *
 root_part(Package *package, Archive *archive)
 {
@@ -329,7 +336,7 @@ import_3mf(const Request *request)
 	root = root ? root : part_named(&package, USUAL_ROOT);
 	package.part = root;
 	do
-		xml_stream_member(archive, package.part->name,
+		xml_stream_member(archive, member_for(archive, package.part),
 						  &(XmlHandlers){FORMAT, NULL, on_start, on_end, on_text, &package,
 										 &package.in_cura_role});
 	while ((package.part = package.part->next));
