@@ -23,8 +23,8 @@ $(IMPORTERS): $(IMPORTER_COMMON_OBJS) $(CORE_ARCHIVE)
 
 $(BUILD)/src/importer/%.o: src/importer/%.cpp
 	@mkdir -p $(@D)
-	$(if $(FUZZING),clang++,$(CXX)) -std=gnu++17 $(OUR_CPPFLAGS) \
-		$(filter-out -std=% -Wmissing-prototypes,$(OUR_CFLAGS)) -MMD -MP -c -o $@ $<
+	$(if $(FUZZING),clang++,$(CXX)) -std=gnu++17 $(OUR_CPPFLAGS) -MMD -MP -c -o $@ $< \
+		$(filter-out -std=% -Wmissing-prototypes,$(OUR_CFLAGS)) -fno-sanitize=vptr
 
 .PHONY: install-importer uninstall-importer
 install: install-importer

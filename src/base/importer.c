@@ -127,7 +127,10 @@ report_death(Child *child)
 	int status = reap(child);
 
 	if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_NOT_LOADED)
-		fail_hint(SERVER_FAULT, "A library that it needs is probably missing.",
+		fail_hint(SERVER_FAULT,
+				  needs_cad(child->request->job) ? "STEP and IGES files need OpenCASCADE. Install "
+												   "the packages that pgshape recommends."
+												 : "A library that it needs is probably missing.",
 				  "could not start the importer \"%s\"", child->path);
 	if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
 		fail_hint(SERVER_FAULT, "The machine may be out of memory.", "the importer was killed");
