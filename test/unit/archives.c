@@ -85,6 +85,7 @@ the_main_member(void **state)
 						   (Bytes[]){obj, junk, junk, junk}),
 					NULL);
 	assert_triangle(two, "B/b.obj");
+	assert_triangle(zipped("model", obj), "model");
 	assert_refused(two, NULL, "archive of 2 models");
 	assert_fails(read_absent_member, &two, "no member \"c.obj\"");
 }

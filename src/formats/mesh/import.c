@@ -56,7 +56,9 @@ read_content(Bytes file, const char *name, const MeshOptions *options, bool part
 		if (reply.kind != REPLY_UNPACKED)
 			reject_reply();
 		take_unpacked(&request, reply.body);
-		name = request.archive.data ? request.path : NULL;
+
+		/* With a slash, a member that has no extension does not pass for the name of a format. */
+		name = request.archive.data ? text_printf("/%s", request.path) : NULL;
 	}
 	fail_hint(UNSUPPORTED, "Unpack it first.", "file is packed more than %d times over",
 			  MAX_WRAPPINGS);
