@@ -38,7 +38,7 @@ choose_encoder(Training *training, Bytes trained)
 		fail_hint(MISMATCH,
 				  "Leave the option out: the vectors' own encoder is found by its digest.",
 				  "the vectors are not from the encoder that option \"encoder\" names");
-	require_encoder_options_met(training->given, rows->corpus->kind, classifier->encoder);
+	require_encoder_options_met(rows, training->given, classifier->encoder);
 	return NULL;
 }
 

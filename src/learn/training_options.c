@@ -44,17 +44,24 @@ options_for_encoder(const Settings *given, Settings *out)
 			out->items[out->count++] = given->items[i];
 }
 
-/* "views" is the encoder's option. Given alone, it also stands for "training_views" and
- * "scan_parts". */
 static bool
-views_count_examples(const Settings *given, InputKind kind)
+cuts_scans(const LabelledRows *rows, const Encoder *encoder)
 {
-	return (kind == INPUT_MESH || kind == INPUT_DEPTH) && settings_find(given, "views") &&
-		   !settings_find(given, "training_views") && !settings_find(given, "scan_parts");
+	return rows->corpus->scans > 0 && !encoder->recipe.photo &&
+		   setting_int(&encoder->recipe.settings, "variants") > 0;
+}
+
+/* "views" is the encoder's option. Alone, it also stands for "training_views" or "scan_parts". */
+static bool
+views_count_examples(const LabelledRows *rows, const Settings *given, const Encoder *encoder)
+{
+	return (rows->corpus->kind == INPUT_MESH || cuts_scans(rows, encoder)) &&
+		   settings_find(given, "views") && !settings_find(given, "training_views") &&
+		   !settings_find(given, "scan_parts");
 }
 
 void
-require_encoder_options_met(const Settings *given, InputKind kind, const Encoder *encoder)
+require_encoder_options_met(const LabelledRows *rows, const Settings *given, const Encoder *encoder)
 {
 	Settings options;
 
@@ -65,7 +72,7 @@ require_encoder_options_met(const Settings *given, InputKind kind, const Encoder
 			encoder ? settings_find(&encoder->recipe.settings, asked->name) : NULL;
 
 		if ((found && strcmp(found->text, asked->text) == 0) || strcmp(asked->name, "seed") == 0 ||
-			(strcmp(asked->name, "views") == 0 && views_count_examples(given, kind)))
+			(strcmp(asked->name, "views") == 0 && views_count_examples(rows, given, encoder)))
 			continue;
 		fail_detail(BAD_ARGUMENT, found ? text_printf("The encoder has %s.", found->text) : "",
 					"Give it to train_encoder() instead.",
@@ -106,8 +113,7 @@ plan_examples(const LabelledRows *rows, const Settings *given, Classifier *class
 	Settings *settings = &classifier->settings;
 	ExamplePlan plan = {rows->corpus->kind, .seed = setting_int(settings, "seed")};
 	bool meshes = plan.kind == INPUT_MESH;
-	bool parts = rows->corpus->scans > 0 && !classifier->encoder->recipe.photo &&
-				 setting_int(&classifier->encoder->recipe.settings, "variants") > 0;
+	bool parts = cuts_scans(rows, classifier->encoder);
 
 	refuse_unless(meshes, settings, "training_views", "It is for training on meshes.");
 	refuse_unless(meshes, settings, "mesh_head", "It is for training on meshes.");
@@ -128,7 +134,7 @@ plan_examples(const LabelledRows *rows, const Settings *given, Classifier *class
 
 	if (settings_find(settings, name))
 		plan.counts = (ViewCounts){setting_int(settings, name), setting_int(settings, name)};
-	else if (views_count_examples(given, plan.kind))
+	else if (views_count_examples(rows, given, classifier->encoder))
 		plan.counts = view_counts(setting_int(given, "views"));
 	else
 		plan.counts = view_counts(usual_views(rows, classifier, plan));

@@ -13,7 +13,8 @@ void check_training_options(Settings *given);
 void options_for_encoder(const Settings *given, Settings *out);
 
 /* With an encoder that is already trained, or with none, these may only say what is true of it. */
-void require_encoder_options_met(const Settings *given, InputKind kind, const Encoder *encoder);
+void require_encoder_options_met(const LabelledRows *rows, const Settings *given,
+								 const Encoder *encoder);
 
 /*
  * Adds to the classifier's settings the options whose defaults depend on the rows, and refuses any
