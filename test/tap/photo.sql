@@ -56,15 +56,18 @@ FROM (VALUES (1, 1), (1, 900)) sizes (width, height);
 
 CREATE TEMP TABLE vectors AS SELECT n, shape, embed(photo, 'both') AS vec FROM photos;
 CREATE TEMP TABLE models AS
-SELECT options, (SELECT train_classifier(vec, shape, options) FROM vectors WHERE n <= 9) AS model,
-	(SELECT train_classifier(vec, shape, options ORDER BY n DESC) FROM vectors WHERE n <= 9) AS again
+SELECT options, (SELECT train_classifier(vec, shape, options || seed) FROM vectors WHERE n <= 9) AS model,
+	(SELECT train_classifier(vec, shape, options || seed ORDER BY n DESC) FROM vectors WHERE n <= 9) AS again
 FROM unnest(ARRAY[classifier_options('knn'), classifier_options('mlp'),
 	classifier_options('kernel-svm', 'ova'), classifier_options('kernel-svm', 'ovo'),
 	classifier_options('svm-knn', 'ova'), classifier_options('svm-knn', 'ovo'),
-	classifier_options('svm-knn', extra => '{"metric": "learned"}')]) options;
+	classifier_options('svm-knn', extra => '{"metric": "learned"}')]) options,
+	-- With so few photos, one seed's accuracy is largely luck.
+	generate_series(0, 19) number, classifier_options(seed => number) seed;
 SELECT ok(accuracy(shape, predict(photo, model::text::shape_classifier)) > 0.8, options::text)
 FROM models, photos WHERE n > 9 GROUP BY options;
-SELECT is(again::text, model::text, 'row order does not matter to ' || options::text) FROM models;
+SELECT ok(bool_and(again::text = model::text), 'row order does not matter to ' || options::text)
+FROM models GROUP BY options;
 
 SELECT is(predict(q.vec, model),
 	(SELECT n::text FROM vectors v WHERE shape = 'bar' AND n <= 9 ORDER BY v.vec <-> q.vec LIMIT 1),
