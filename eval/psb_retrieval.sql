@@ -32,6 +32,7 @@ INSERT INTO eval.vectors
 SELECT :'dir', split, 'null', id, label, embed(mesh) FROM rotated
 WHERE split = :'split' AND NOT EXISTS (SELECT FROM vectors WHERE encoder = 'built-in');
 
+SET maintenance_work_mem = '1GB';
 \warn training an encoder with :options
 INSERT INTO eval.vectors
 SELECT :'dir', split, :'options', id, label,

@@ -28,13 +28,16 @@
 #define DECILES_APART 2.563 /* the first and the ninth, in deviations of a normal distribution */
 
 /* An outlier is brought in to this many units, which keeps its square far from overflow. */
-#define FARTHEST_NUMBER 1e6
+#define FARTHEST_NUMBER 1e6F
 
 /* The sample that deciles and the trial come from. Few classes, so that each has several rows. */
 #define SAMPLE_NUMBERS (1 << 17)
 #define FEWEST_SAMPLE_ROWS 16
 #define MOST_SAMPLE_ROWS 256
 #define TRIAL_CLASSES 32
+
+/* The first rows are enough to choose on, which spares a pass where no scaling is needed. */
+#define ROWS_TO_CHOOSE_ON 2048
 
 /* ReliefF's usual number. With one alone, near copies of a row would decide. */
 #define TRIAL_NEIGHBOURS 10
@@ -234,24 +237,24 @@ column_scaling_helps(const TrainingSet *set, const Columns *columns)
 /* It prefers to leave vectors alone, so that weights and distances are the ones that users expect.
  */
 static const char *
-choose(const TrainingSet *set, const Columns *columns, LengthRange lengths, const Method *method,
-	   const Settings *given)
+choose(const TrainingSet *set, LengthRange lengths, const Method *method, const Settings *given)
 {
+	Columns columns = measure_columns(set);
 	const Setting *sigma = settings_find(given, "sigma"), *metric = settings_find(given, "metric");
 	bool unit_length = lengths.least > 1 - UNIT_TOLERANCE && lengths.most < 1 + UNIT_TOLERANCE;
 
 	/* That is a length in the vectors' own unit. */
 	if (sigma && sigma->number > 0)
 		return "none";
-	if (method->needs_unit_length && (!unit_length || columns->spread < BUNCHED_SPREAD))
+	if (method->needs_unit_length && (!unit_length || columns.spread < BUNCHED_SPREAD))
 		return "columns";
-	if (!(metric && strcmp(metric->text, "euclidean") == 0) && column_scaling_helps(set, columns))
+	if (!(metric && strcmp(metric->text, "euclidean") == 0) && column_scaling_helps(set, &columns))
 	{
 		notice("option \"scaling\" is \"columns\", since the classes lie further apart that way");
 		return "columns";
 	}
-	if (lengths.most > MAX_LENGTH || columns->spread < LEAST_SPREAD ||
-		lengths.least > FAR_OFFSET * columns->spread)
+	if (lengths.most > MAX_LENGTH || columns.spread < LEAST_SPREAD ||
+		lengths.least > FAR_OFFSET * columns.spread)
 		return "uniform";
 	return "none";
 }
@@ -261,15 +264,22 @@ scaling_learn(const TrainingSet *set, LengthRange lengths, const Method *method,
 			  const Settings *given, Settings *settings)
 {
 	ScratchMark mark = scratch_mark();
-	Columns columns = measure_columns(set);
 	Scaling scaling = {set->dim};
 
 	if (!settings_find(settings, "scaling"))
-		settings_put(settings, "scaling", choose(set, &columns, lengths, method, given));
-	if (setting_is(settings, "scaling", "columns"))
-		scaling = column_scaling(set, &columns);
-	else if (setting_is(settings, "scaling", "uniform"))
-		scaling = uniform_scaling(&columns);
+	{
+		TrainingSet first = *set;
+
+		first.rows = MIN(set->rows, ROWS_TO_CHOOSE_ON);
+		settings_put(settings, "scaling", choose(&first, lengths, method, given));
+	}
+	if (!setting_is(settings, "scaling", "none"))
+	{
+		Columns columns = measure_columns(set);
+
+		scaling = setting_is(settings, "scaling", "columns") ? column_scaling(set, &columns)
+															 : uniform_scaling(&columns);
+	}
 	else if (lengths.most > MAX_LENGTH)
 		fail_hint(BAD_DATA, "Set option \"scaling\" to \"uniform\" or \"columns\".",
 				  "cannot train on an unscaled vector whose length is over %g", MAX_LENGTH);
@@ -278,13 +288,15 @@ scaling_learn(const TrainingSet *set, LengthRange lengths, const Method *method,
 }
 
 void
-scaling_apply(const Scaling *scaling, float *x)
+scaling_apply(const Scaling *scaling, float *restrict x)
 {
-	for (int i = 0; i < scaling->dim && scaling->centres; i++)
+	if (!scaling->centres)
+		return;
+	for (int i = 0; i < scaling->dim; i++)
 	{
-		double scaled = ((double) x[i] - scaling->centres[i]) / scaling->units[i];
+		float scaled = (x[i] - scaling->centres[i]) / scaling->units[i];
 
-		x[i] = (float) CLAMP(scaled, -FARTHEST_NUMBER, FARTHEST_NUMBER);
+		x[i] = CLAMP(scaled, -FARTHEST_NUMBER, FARTHEST_NUMBER);
 	}
 }
 

@@ -47,7 +47,7 @@ options_for_encoder(const Settings *given, Settings *out)
 static bool
 cuts_scans(const LabelledRows *rows, const Encoder *encoder)
 {
-	return rows->corpus->scans > 0 && !encoder->recipe.photo &&
+	return rows->corpus->scans > 0 && encoder && !encoder->recipe.photo &&
 		   setting_int(&encoder->recipe.settings, "variants") > 0;
 }
 
