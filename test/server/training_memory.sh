@@ -2,9 +2,11 @@
 # Training keeps within maintenance_work_mem, fits the default, and otherwise names a setting that will do.
 . "$(dirname "$0")/lib.sh"
 
+# The encoder has the default's 17,014 numbers, from smaller and quicker views.
 sql "CREATE TABLE parts AS SELECT label, generate_mesh(seed, label) AS mesh
 		FROM unnest('{mug,chair,airplane}'::text[]) label, generate_series(1, 3) seed;
-	INSERT INTO shape_encoders SELECT 'full', train_encoder(mesh, '{\"samples\": 3000}') FROM parts"
+	INSERT INTO shape_encoders SELECT 'full',
+		train_encoder(mesh, '{\"samples\": 3000, \"size\": 49, \"resolution\": 64, \"noise\": 0}') FROM parts"
 
 for method in $(sql "SELECT replace(allowed, '|', ' ') FROM model_options() WHERE option = 'method'"); do
 	is "$(sql "SET maintenance_work_mem = '64MB';
