@@ -29,10 +29,17 @@ SELECT unnest(ARRAY[
 	isnt(views_digest(chair, 3, 'upright'), views_digest(chair, 3, 'upright', 'z'), 'up matters')])
 FROM shapes;
 
-SELECT lives_ok(format($$SELECT depth::text::depth_image, thumbnail(m, 8), mesh_compare(m, m)
-	FROM shapes, mesh_transform(chair, '{{%s,0,0},{0,%1$s,0},{0,0,%1$s}}') m, render_views(m, 2, 16)$$, scale),
-	format('a mesh scaled by %s', scale))
-FROM unnest('{1e-25,1e-7,1e9,1e17}'::text[]) scale;
+-- Scaling by a power of two is exact.
+SELECT unnest(ARRAY[
+	is(ARRAY(SELECT depth_pixels(depth::text::depth_image) FROM render_views(m, 2, 16)),
+		ARRAY(SELECT depth_pixels(depth) FROM render_views(chair, 2, 16)),
+		format('scaled by 2^%s, a mesh covers as many pixels', exponent)),
+	cmp_ok((SELECT max(abs(get_byte(a, i) - get_byte(b, i)))
+		FROM photo_pixels(photo_read(thumbnail(m, 8))) a, photo_pixels(photo_read(thumbnail(chair, 8))) b,
+			generate_series(0, length(a) - 1) i), '<=', 1, 'has the same thumbnail'),
+	cmp_ok((mesh_compare(m, chair)).deviation::float8, '<', 1e-4::float8, 'and is the same shape')])
+FROM shapes, unnest('{-83,-23,30,56}'::int[]) exponent, power(2::float8, exponent) s,
+	mesh_transform(chair, ARRAY[[s,0,0],[0,s,0],[0,0,s]]) m;
 
 SELECT throws_like(format('SELECT %s FROM shapes', call), message, call) FROM (VALUES
 	('render_views(chair, 0)', 'views must be between 1 and 100000, not 0'),
