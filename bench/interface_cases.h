@@ -81,10 +81,12 @@ static const Subject subjects[] = {
 		   RECOGNITION("default"))},
 	{"triangles in files",
 	 "SELECT mesh_write(x, 'stl') stl, mesh_write(x, 'ply') ply, mesh_write(x, 'obj') obj, "
+	 "mesh_write(mesh_with_unit(x, 'mm'), '3mf') plate, "
 	 "mesh_vertices(x) vertices, mesh_faces(x) faces FROM (SELECT $1::mesh x) m",
 	 100000, 1000000,
 	 CALLS("mesh_read(stl)", "mesh_read(obj)", "mesh_try_read(ply)",
-		   "mesh_from_arrays(vertices, faces)", ROWS_OF("mesh_parts(stl)")),
+		   "mesh_from_arrays(vertices, faces)", "mesh_read(stl, options => '{\"unit\": \"mm\"}')",
+		   ROWS_OF("mesh_parts(stl)"), "mesh_read(plate)", ROWS_OF("mesh_parts(plate)")),
 	 400},
 	{"long thin triangles", "SELECT $1::mesh x", 10000, 100000,
 	 CALLS("mesh_volume(x)", "mesh_compare(x, mesh_transform(x, '{{0,1,0},{1,0,0},{0,0,1}}'))",
