@@ -1,7 +1,11 @@
-# The built-in encoder is linked into the library. "make builtin" trains it again.
+# The built-in encoders are linked into the library.
 $(BUILD)/src/encoder/builtin.o: $(wildcard extension/builtin/*.encoder)
+
+# "make builtin ENCODER=v1" trains one again. It goes to the build folder, since a released one must
+# never be replaced.
+ENCODER ?= v1
 
 .PHONY: builtin
 builtin:
-	scripts/server run psql -XqAt -f extension/builtin/v1.sql -o $(BUILD)/v1.base64
-	base64 -d $(BUILD)/v1.base64 > extension/builtin/v1.encoder
+	scripts/server run psql -XqAt -f extension/builtin/$(ENCODER).sql -o $(BUILD)/$(ENCODER).base64
+	base64 -d $(BUILD)/$(ENCODER).base64 > $(BUILD)/$(ENCODER).encoder

@@ -1,4 +1,4 @@
--- Prints the built-in encoder v1 in base 64; `make builtin` stores it as v1.encoder.
+-- Prints the built-in encoder v1 in base 64; `make builtin` decodes it into the build folder.
 --
 -- It learns only from generated shapes. Another processor or build rounds differently and so gives
 -- an encoder with another digest, whose vectors cannot be compared with stored ones: a released

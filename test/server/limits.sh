@@ -17,7 +17,8 @@ refuses triangles "SELECT mesh_read(convert_to(E'ply\\nformat binary_little_endi
 property uchar x\\nproperty uchar y\\nproperty uchar z\\nelement tristrips 1
 property list uint uchar vertex_indices\\nend_header\\n', 'UTF8') || '\\x000000010000000100000001'::bytea ||
 	'\\x00005001'::bytea || convert_to(repeat(E'\\1\\2\\3', 7340032), 'UTF8'))" 'triangles'
-refuses 'a count that the file cannot hold' "SELECT mesh_read(E'OFF\\n2000000000 2000000000 0\\n0 0 0\\n')" .
+refuses 'a count that the file cannot hold' "SELECT mesh_read(E'OFF\\n2000000000 2000000000 0\\n0 0 0\\n')" \
+	'OFF file (has no faces|is truncated)'
 refuses 'pixels of a depth image' "SELECT depth_read(E'P5 16000 16000 65535\\n')" 'pixels|limit'
 refuses 'pixels of a photo' "SELECT photo_read(E'P6 100000 2 255\\n')" 'pixels|limit'
 refuses 'pixels of a view' 'SELECT render_views(generate_mesh(1), 1, 100000)' 4096

@@ -14,6 +14,9 @@ for method in $(sql "SELECT replace(allowed, '|', ' ') FROM model_options() WHER
 			encoder => 'full', epochs => CASE '$method' WHEN 'mlp' THEN 1 END))) FROM parts")" mug \
 		"$method trains on nine meshes in the default memory"
 done
+like "$(sql "SET client_min_messages = notice;
+	SELECT train_classifier(mesh, label, '{\"method\": \"knn\", \"encoder\": \"full\"}') IS NULL FROM parts" 2>&1)" \
+	'NOTICE:  option "training_views" is [0-9]+' 'a notice says that it took fewer views'
 
 # follow_hint NAME STATEMENT runs it in too little memory, and then in what the error asks for.
 follow_hint() {

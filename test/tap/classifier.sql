@@ -101,8 +101,8 @@ $$, $$VALUES ('a blank', 0::real)$$, 'a label with only blank vectors is never c
 SELECT ok(train_classifier(vec, label) IS NULL AND classify(vec, 'points') IS NULL, 'empty groups')
 FROM points WHERE n < 0;
 
-SELECT lives_ok(format('SELECT scores(pg_temp.point(1, 1), train_classifier(vec, label, %L)) FROM points',
-	options), 'at the end of a range: ' || options::text)
+SELECT is((SELECT predict(pg_temp.point(1, 1), train_classifier(vec, label, options::jsonb)) FROM points),
+	'class 1', 'at the end of a range: ' || options::text)
 FROM unnest(ARRAY['{"c": 1e-6}', '{"c": 1e6}', '{"bias_multiplier": 0}', '{"max_passes": 1}',
 	'{"bias_multiplier": 1000, "c": 1e6}', '{"epsilon": 1}', '{"epsilon": 1e-6}',
 	'{"seed": -2147483648}']) options;

@@ -50,8 +50,8 @@ FROM (VALUES ('both', 43), ('local', 36), ('global', 7)) sets (name, length),
 	(SELECT photo FROM photos LIMIT 1) one;
 SELECT is((SELECT count(*) FROM keypoints(photo, encoder_options('muralidharan2012', descriptor => 'pca-sift'))),
 	1::bigint, 'one point') FROM photos LIMIT 1;
-SELECT lives_ok(format($$ SELECT embed(pg_temp.ppm(%s, %s, decode(repeat('00', 3 * %1$s * %2$s), 'hex')), 'both') $$,
-	width, height), 'a black photo')
+SELECT is(shapevec_norm(embed(pg_temp.ppm(width, height, decode(repeat('00', 3 * width * height), 'hex')), 'both')),
+	0::float8, 'a black photo has nothing to describe')
 FROM (VALUES (1, 1), (1, 900)) sizes (width, height);
 
 CREATE TEMP TABLE vectors AS SELECT n, shape, embed(photo, 'both') AS vec FROM photos;

@@ -5,6 +5,7 @@
 
 #include "learn/pooling.h"
 #include "learn/predict.h"
+#include "pg/aggregate.h"
 #include "pg/label.h"
 #include "pg/memo.h"
 
@@ -56,14 +57,6 @@ SQL_FUNCTION(shape_pool_recv)
 	return value_recv(fcinfo, validate_pool);
 }
 
-/* Only an aggregate's own state may be changed in place. */
-static Datum
-writable_state(FunctionCallInfo fcinfo)
-{
-	return PointerGetDatum(AggCheckCallContext(fcinfo, NULL) ? PG_GETARG_BYTEA_P(0)
-															 : PG_GETARG_BYTEA_P_COPY(0));
-}
-
 static PoolingRule
 argument_rule(FunctionCallInfo fcinfo, int n)
 {
@@ -73,7 +66,7 @@ argument_rule(FunctionCallInfo fcinfo, int n)
 static Datum
 add_to_state(FunctionCallInfo fcinfo, const Scores *scores, PoolingRule rule)
 {
-	Datum state = writable_state(fcinfo);
+	Datum state = PointerGetDatum(argument_state(fcinfo, 0));
 
 	if (datum_bytes(state).size == 0)
 		state = bytes_datum(pool_create(&scores->labels, rule));
@@ -102,7 +95,7 @@ SQL_FUNCTION(classify_add)
 
 SQL_FUNCTION(pool_scores_combine)
 {
-	Datum state = writable_state(fcinfo);
+	Datum state = PointerGetDatum(argument_state(fcinfo, 0));
 	Bytes other = ARG_BYTES(1);
 
 	if (other.size == 0)
