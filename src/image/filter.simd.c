@@ -5,6 +5,22 @@
 /* Independent sums, enough to hide the latency of a multiply-add. */
 #define CHAINS 4
 
+/*
+ * a * b + c, rounded once by every kernel. Descriptors normalise the faintest gradient, so on a
+ * plain background the filters' rounding shows in the vector, and stored vectors need it to stay.
+ */
+SIMD_INLINE vf
+fused(vf a, vf b, vf c)
+{
+#if LANES > 4
+	return INTRINSIC(fmadd_ps)(a, b, c);
+#else
+	EACH_LANE(i)
+		c[i] = fmaf(a[i], b[i], c[i]);
+	return c;
+#endif
+}
+
 /* Neighbouring output rows share most of their input rows, so each is loaded once for several. */
 SIMD_INLINE void
 blur_down(const Blur *blur, const float *const *rows, int x)
@@ -29,7 +45,7 @@ blur_down(const Blur *blur, const float *const *rows, int x)
 		above[0] = vf_load(rows[-k] + x);
 		below[BLUR_ROWS - 1] = vf_load(rows[BLUR_ROWS - 1 + k] + x);
 		for (int i = 0; i < BLUR_ROWS; i++)
-			sums[i] += blur->taps[k] * (above[i] + below[i]);
+			sums[i] = fused(vf_set(blur->taps[k]), above[i] + below[i], sums[i]);
 	}
 	for (int i = 0; i < BLUR_ROWS; i++)
 		vf_store(blur->lines[i] + x, sums[i]);
@@ -44,8 +60,8 @@ blur_across(const Blur *blur, const float *line, int vectors, float *out)
 		sums[v] = blur->taps[0] * vf_load(line + v * LANES);
 	for (int k = 1; k <= blur->radius; k++)
 		for (ptrdiff_t v = 0; v < vectors; v++)
-			sums[v] +=
-				blur->taps[k] * (vf_load(line + v * LANES - k) + vf_load(line + v * LANES + k));
+			sums[v] = fused(vf_set(blur->taps[k]),
+							vf_load(line + v * LANES - k) + vf_load(line + v * LANES + k), sums[v]);
 	for (ptrdiff_t v = 0; v < vectors; v++)
 		vf_store(out + v * LANES, sums[v]);
 }
@@ -59,7 +75,7 @@ blur_down_singly(const Blur *blur, const float *const *rows, int x)
 		float sum = blur->taps[0] * rows[i][x];
 
 		for (int k = 1; k <= blur->radius; k++)
-			sum += blur->taps[k] * (rows[i - k][x] + rows[i + k][x]);
+			sum = fmaf(blur->taps[k], rows[i - k][x] + rows[i + k][x], sum);
 		blur->lines[i][x] = sum;
 	}
 }
@@ -134,8 +150,8 @@ resample_down(Image image, Resampling down, int taps, int y, float *line)
 		vf sum = {0};
 
 		for (ptrdiff_t k = 0; k < taps; k++)
-			sum += down.weights[k * down.stride + y] *
-				   vf_load_some(first_row + k * image.width + x, image.width - x);
+			sum = fused(vf_set(down.weights[k * down.stride + y]),
+						vf_load_some(first_row + k * image.width + x, image.width - x), sum);
 		vf_store(line + x, sum);
 	}
 }
@@ -148,8 +164,8 @@ resample_across(const float *line, Resampling across, int taps, int width, float
 		vf sum = {0};
 
 		for (ptrdiff_t k = 0; k < taps; k++)
-			sum +=
-				vf_load(across.weights + k * across.stride + x) * pick(line + k, across.first + x);
+			sum = fused(vf_load(across.weights + k * across.stride + x),
+						pick(line + k, across.first + x), sum);
 		vf_store_some(out + x, sum, width - x);
 	}
 }

@@ -9,5 +9,12 @@ FROM (VALUES
 	('thesis', '{"preset": "kayim2014", "words": 2, "pca": 8, "samples": 8000}')
 ) AS recipes (name, options);
 
+INSERT INTO shape_encoders
+SELECT name, (SELECT train_encoder(photo, options::jsonb) FROM photos)
+FROM (VALUES
+	('photos', '{"words": 4, "pca": 8, "samples": 8000}'),
+	('photos as in the slides', '{"preset": "muralidharan2012"}')
+) AS recipes (name, options);
+
 COPY (SELECT name, NULL, encoder::text FROM shape_encoders
 	UNION ALL SELECT encoder, input, vec::text FROM vectors ORDER BY 1, 2) TO STDOUT;

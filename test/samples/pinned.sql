@@ -15,10 +15,23 @@ INSERT INTO views
 SELECT name || ' from a sensor', view, depth_from_array(depth_to_array(depth), fx => 400)
 FROM views WHERE view = 1;
 
+-- Plain backgrounds and exact symmetry, where the filters' rounding shows most.
+CREATE TABLE photos AS
+SELECT shape || n AS name, photo_read(E'P6 56 56 255\n'::bytea || string_agg(
+	CASE WHEN CASE shape WHEN 'disc' THEN x * x + y * y < r * r WHEN 'bar' THEN abs(x) < r AND 3 * abs(y) < r
+		ELSE 2 * abs(x) < y + r AND y < r END
+	THEN '\xc04020'::bytea ELSE '\xffffff' END, '' ORDER BY y, x)) AS photo
+FROM unnest('{disc,bar,wedge}'::text[]) AS shape, generate_series(1, 4) AS n, int4pl(8, 3 * n) AS r,
+	generate_series(-28, 27) AS y, generate_series(-25, 30) AS x
+GROUP BY shape, n;
+
 CREATE VIEW vectors AS
 SELECT e.name AS encoder, family AS input, embed(mesh, encoder) AS vec FROM shape_encoders e, meshes
+WHERE e.name NOT LIKE 'photo%'
 UNION ALL
-SELECT e.name, v.name, embed(depth, encoder) FROM shape_encoders e, views v
+SELECT e.name, v.name, embed(depth, encoder) FROM shape_encoders e, views v WHERE e.name NOT LIKE 'photo%'
+UNION ALL
+SELECT e.name, p.name, embed(photo, encoder) FROM shape_encoders e, photos p WHERE e.name LIKE 'photo%'
 UNION ALL
 SELECT 'v1', family, embed(mesh) FROM meshes
 UNION ALL

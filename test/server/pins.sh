@@ -10,14 +10,14 @@ sql 'CREATE TABLE pins (encoder text, input text, value text)'
 for file in test/samples/*.pins; do
 	psql -Xq -v ON_ERROR_STOP=1 -c 'TRUNCATE pins, shape_encoders' -c 'COPY pins FROM STDIN' <"$file"
 	sql "INSERT INTO shape_encoders SELECT encoder, value::shape_encoder FROM pins WHERE input IS NULL"
-	# For each encoder: how many of its 128 vectors hold, and those that do not.
+	# For each encoder: how many of its vectors hold, and those that do not.
 	results=$(sql "SELECT encoder, count(*) FILTER (WHERE distance < 0.001),
 			string_agg(input || ' by ' || distance::real, ', ') FILTER (WHERE distance >= 0.001)
 		FROM (SELECT encoder, input, vec <=> value::shapevec AS distance
 			FROM vectors JOIN pins USING (encoder, input)) AS pairs
 		GROUP BY encoder")
-	for encoder in v1 default upright thesis; do
-		is "$(grep "^$encoder|" <<<"$results")" "$encoder|128|" "$file: $encoder"
+	for all in {v1,default,upright,thesis}'|128|' photos{,' as in the slides'}'|12|'; do
+		is "$(grep "^${all%%|*}|" <<<"$results")" "$all" "$file: ${all%%|*}"
 	done
 done
 finish
