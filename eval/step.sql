@@ -63,6 +63,13 @@ FROM (SELECT pg_temp.stem(path) AS stem, * FROM eval.step_files WHERE mesh IS NO
               ORDER BY pg_temp.shared_folders(path, step.path) DESC, path LIMIT 1) own,
      LATERAL (SELECT * FROM stls ORDER BY vector <=> step.vector, path LIMIT 1) first;
 
-SELECT count(*) AS with_an_stl, count(*) FILTER (WHERE first = own) AS found_first,
-       round(100.0 * count(*) FILTER (WHERE first = own) / nullif(count(*), 0), 2) AS percent
-FROM eval.step_matches;
+-- embed() ignores size, so it cannot tell a part from a copy at another scale. Two STL files are
+-- called twins if they are nearer than 0.0001, and alike if nearer than 0.02. An STL is stale if its
+-- area is more than 2% from the STEP file's, so that it shows another revision or has another unit.
+SELECT CASE WHEN first = own THEN 'its own STL'
+            WHEN between_stls < 0.0001 THEN 'a twin of its own'
+            WHEN abs(area_ratio - 1) > 0.02 THEN 'another, and its own is stale'
+            WHEN between_stls < 0.02 THEN 'one that is like its own'
+            ELSE 'another' END AS found_first,
+       count(*) AS files, round(100.0 * count(*) / sum(count(*)) OVER (), 2) AS percent
+FROM eval.step_matches GROUP BY 1 ORDER BY 2 DESC;

@@ -273,6 +273,9 @@ iges_subfigures_are_parts(void **state)
 	assert_refused(iges_of(entities, 8), NULL, "D15 (type 158) is a kind of solid");
 	entities[7] = (IgesEntity){122, 0, "00000000", "99,0.,3.,0."};
 	assert_refused(iges_of(entities, 8), NULL, "D15 (type 122) could not be read");
+	entities[6] = (IgesEntity){142, 0, "00010000", "0,3,0,9,2"}; /* its curve is a matrix */
+	entities[7] = (IgesEntity){144, 0, "00000000", "3,1,0,13"};
+	assert_refused(iges_of(entities, 8), NULL, "D13 (type 142) could not be read");
 	entities[2].parameters = "0,4Htile,2,3,7";
 	assert_refused(iges_of(entities, 7), NULL, "nested deeper");
 }

@@ -77,6 +77,7 @@ files_are_read_as_programs_write_them(void **state)
 		{"'wedge'", "'Bob's; wedge'"},
 		{"'2;1'", "'ENDSEC', it's garbled"},
 		{"DATA;", "DATA(('one'),('AP242'));#900=NOTE(-1.#IND,,#901);ENDSEC;DATA;"},
+		{"DATA;", "ANCHOR;<tip>=#23;ENDSEC;DATA;"},
 		{"END-ISO-10303-21;\n", "END-ISO-10303-21;\n\x1a"},
 		{"#14=SHAPE_DEFINITION_REPRESENTATION(#13,#15);", ""},
 	};
@@ -139,6 +140,10 @@ each_representation_has_its_own_unit(void **state)
 	"#904=POLY_LOOP('',(" points "));#905=CARTESIAN_POINT('',(0.9,0.2,0.));"                       \
 	"#906=CARTESIAN_POINT('',(0.9,0.,0.3));#907=SHAPE_REPRESENTATION('',(#900),#6);"
 #define LARGE_SHEET SHEET("#21,#22,#23")
+#define FACETS(corner)                                                                             \
+	"#900=TRIANGULATED_SURFACE_SET('',#901,3,(),(),((1,2,3)));"                                    \
+	"#901=COORDINATES_LIST('',3,((0.,0.,0.),(" corner "),(0.,2.,0.)));"                            \
+	"#907=TESSELLATED_SHAPE_REPRESENTATION('',(#900),#6);"
 #define TIED "#908=SHAPE_REPRESENTATION_RELATIONSHIP('','',#15,#907);"
 
 static void
@@ -151,14 +156,14 @@ helpers_are_not_the_shape(void **state)
 		LARGE_SHEET TIED
 		"#909=PRESENTATION_LAYER_ASSIGNMENT('','',(#901));#910=INVISIBILITY((#909));",
 		"#900=GEOMETRIC_SET('',(#33));#907=SHAPE_REPRESENTATION('',(#900),#6);" TIED,
-		"#900=TRIANGULATED_SURFACE_SET('',#901,3,(),(),((1,2,3)));"
-		"#901=COORDINATES_LIST('',3,((0.,0.,0.),(9.,0.,0.),(0.,9.,0.)));"
-		"#907=TESSELLATED_SHAPE_REPRESENTATION('',(#900),#6);" TIED,
+		FACETS("1.,0.,0.") TIED,
 		"#907=SHAPE_REPRESENTATION('',(#16),#6);" TIED,
 		"#900=STYLED_ITEM('',(),#16);#901=INVISIBILITY((#900));", /* nothing else is there */
 	};
 	Mesh shown = mesh_read(with_entities(sample("wedge"), LARGE_SHEET TIED), NULL);
+	Mesh mixed = mesh_read(with_entities(sample("wedge"), FACETS("-5.,0.,0.") TIED), NULL);
 
+	assert_near(mesh_area(&mixed), WEDGE_AREA + 5, 1e-5);
 	assert_near(mesh_area(&shown), WEDGE_AREA + 3.5, 1e-5);
 	for (size_t i = 0; i < COUNT_OF(helpers); i++)
 		assert_wedge(with_entities(sample("wedge"), helpers[i]));

@@ -56,6 +56,14 @@ next_user(const Entity *entity, Entity ***next, const char *type)
 	return NULL;
 }
 
+Entity *
+first_user(const Entity *entity, const char *type)
+{
+	Entity **next = entity->users;
+
+	return next_user(entity, &next, type);
+}
+
 const Value *
 attribute(const Entity *entity, const char *type, int index)
 {

@@ -13,6 +13,7 @@ enum
 	IS_BEING_READ = 1 << 4,  /* a product or a representation, with its components */
 	IS_PLACED = 1 << 5,      /* one that is within another */
 	PLACED_IN_THIS = 1 << 6, /* a product that mapped items place in the one at hand */
+	OWNER_IS_KNOWN = 1 << 7, /* a representation's */
 };
 
 /* The type of a simple entity, or the first of a complex one. */
@@ -59,3 +60,6 @@ __attribute__((noreturn)) void unsupported_entity(const Entity *entity);
 		 (user = next_user(entity, &user##_next, type));)
 
 Entity *next_user(const Entity *entity, Entity ***next, const char *type);
+
+/* The first of them, or NULL. */
+Entity *first_user(const Entity *entity, const char *type);

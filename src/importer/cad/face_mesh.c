@@ -3,7 +3,6 @@
 #include "geometry/delaunay.h"
 #include "geometry/holes.h"
 #include "geometry/point_tree.h"
-#include "importer/cad/border.h"
 #include "importer/cad/face_grid.h"
 
 /* How near a new point may come to the outline, in cells. Nearer ones would make slivers. */
@@ -93,7 +92,8 @@ cut_outline(Patch *patch, const Outline *outline)
 				&outline->points[i + 1 < outline->loop_ends[loop] ? i + 1 : first];
 
 			add_outline_site(patch, *here);
-			if (point_print(here->xyz) == point_print(next->xyz))
+			if (here->xyz[0] == next->xyz[0] && here->xyz[1] == next->xyz[1] &&
+				here->xyz[2] == next->xyz[2])
 				add_pole_sites(patch, *here, next);
 		}
 		ends[loop] = (uint32_t) patch->site_count;

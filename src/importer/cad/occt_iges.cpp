@@ -25,19 +25,13 @@
 
 using Item = Handle(IGESData_IGESEntity);
 
-enum EntityType
+/* What an entity is for. */
+enum Use
 {
-	PLANE = 108,
-	FIRST_PRIMITIVE = 150, /* blocks, cylinders and so on, and Boolean trees of them */
-	LAST_PRIMITIVE = 184,
-	SOLID = 186,
-	FACE = 510,
-	SOLID_INSTANCE = 430,
+	ANNOTATION = 1,
+	PARAMETER_SPACE = 5,
+	CONSTRUCTION = 6,
 };
-
-/* The "use" of an entity that is model geometry, and of one within a subfigure. */
-#define USE_GEOMETRY 0
-#define USE_DEFINITION 2
 
 struct Gathering
 {
@@ -62,30 +56,71 @@ struct IgesReader
 	TopoDS_Shape transfer(const Item &item);
 };
 
-/* Planes that are not trimmed are datums, and curves and notes are no surface. */
+static bool
+is_among(int number, std::initializer_list<int> numbers)
+{
+	return std::find(numbers.begin(), numbers.end(), number) != numbers.end();
+}
+
+/*
+ * Surfaces of six kinds, trimmed ones, solids, faces and shells. A plane, type 108, counts if it is
+ * bounded; else it is a datum.
+ */
 static bool
 has_surface(const Item &item)
 {
-	static const int types[] = {114, 118, 120, 122, 128, 140, 143, 144, SOLID, FACE, 514};
+	return is_among(item->TypeNumber(), {114, 118, 120, 122, 128, 140, 143, 144, 186, 510, 514}) ||
+		   (item->TypeNumber() == 108 && item->FormNumber() == 1);
+}
 
-	return std::find(std::begin(types), std::end(types), item->TypeNumber()) != std::end(types) ||
-		   (item->TypeNumber() == PLANE && item->FormNumber() == 1);
+/* Blocks, cylinders and so on, Boolean trees of them, and their instances. */
+static bool
+is_constructed_solid(const Item &item)
+{
+	return (item->TypeNumber() >= 150 && item->TypeNumber() <= 184) || item->TypeNumber() == 430;
+}
+
+/* The boundaries of trimmed surfaces, and the loops, faces and shells of solids. */
+static bool
+bounds_a_surface(const Item &item)
+{
+	return is_among(item->TypeNumber(), {141, 142, 143, 144, 186, 508, 510, 514});
+}
+
+/* Views, drawings, notes and properties also refer to geometry, but do not stand in for it. */
+static bool
+holds_geometry(const Item &item)
+{
+	return item->TypeNumber() < 200 || item->TypeNumber() > 500 || is_constructed_solid(item) ||
+		   item->IsKind(STANDARD_TYPE(IGESBasic_Group)) ||
+		   item->IsKind(STANDARD_TYPE(IGESBasic_SubfigureDef));
 }
 
 TopoDS_Shape
 IgesReader::transfer(const Item &item)
 {
+	int first = process->NbMapped() + 1;
 	TopoDS_Shape shape = TransferBRep::ShapeResult(actor->Transfer(item, process));
+	Item lost = shape.IsNull() || !TopExp_Explorer(shape, TopAbs_FACE).More() ? item : nullptr;
 
-	if (shape.IsNull() || !TopExp_Explorer(shape, TopAbs_FACE).More())
+	/* The kernel goes on without a boundary that it cannot read, and gives the untrimmed surface.
+	 */
+	for (int i = first; i <= process->NbMapped() && !lost; i++)
+	{
+		Item part = Item::DownCast(process->Mapped(i));
+
+		if (part && bounds_a_surface(part) && process->Check(part)->HasFailed())
+			lost = part;
+	}
+	if (lost)
 		fail_hint(BAD_DATA, REPAIR_HINT,
 				  "IGES entity D%d (type %d) could not be read, and would leave a hole",
-				  model->DNum(item), item->TypeNumber());
+				  model->DNum(lost), lost->TypeNumber());
 	origins->note(shape, model->DNum(item));
 	return shape;
 }
 
-/* A subfigure is scaled, then moved, and then mapped by the instance's matrix. */
+/* A subfigure is mapped by its own matrix, scaled, moved, and mapped by the instance's matrix. */
 FigureUse
 IgesReader::use(const Handle(IGESBasic_SingularSubfigure) & instance, int depth)
 {
@@ -108,17 +143,16 @@ IgesReader::use(const Handle(IGESBasic_SingularSubfigure) & instance, int depth)
 	}
 
 	FigureUse use = {subfigures[definition.get()], {}};
-	gp_GTrsf matrix = instance->Location();
-	gp_XYZ origin = instance->Translation();
+	gp_GTrsf step;
 	double scale = instance->HasScaleFactor() ? instance->ScaleFactor() : 1;
 
-	matrix.Transforms(origin);
-	for (int i = 0; i < 3; i++)
-	{
-		for (int j = 0; j < 3; j++)
-			use.map[i][j] = scale * matrix.Value(i + 1, j + 1);
-		use.map[i][3] = origin.Coord(i + 1);
-	}
+	step.SetVectorialPart(gp_Mat(scale, 0, 0, 0, scale, 0, 0, 0, scale));
+	step.SetTranslationPart(instance->Translation());
+
+	gp_GTrsf map = instance->Location() * step * definition->Location();
+
+	for (int i = 0; i < 12; i++)
+		use.map[i / 4][i % 4] = map.Value(i / 4 + 1, i % 4 + 1);
 	return use;
 }
 
@@ -128,10 +162,8 @@ IgesReader::gather(Gathering *gathering, const Item &item, int depth)
 	if (depth > MAX_DEPTH)
 		fail(PAST_LIMIT, "IGES file is nested deeper than the limit of %d levels", MAX_DEPTH);
 	if (item.IsNull() || !gathering->seen.emplace(item.get(), true).second ||
-		(item->UseFlag() != USE_GEOMETRY && item->UseFlag() != USE_DEFINITION && has_surface(item)))
+		is_among(item->UseFlag(), {ANNOTATION, PARAMETER_SPACE, CONSTRUCTION}))
 		return;
-
-	int type = item->TypeNumber();
 
 	if (item->BlankStatus() != 0)
 		hidden += has_surface(item);
@@ -142,10 +174,10 @@ IgesReader::gather(Gathering *gathering, const Item &item, int depth)
 		gathering->uses.push_back(use(instance, depth));
 	else if (has_surface(item))
 		BRep_Builder().Add(gathering->faces, transfer(item));
-	else if ((type >= FIRST_PRIMITIVE && type <= LAST_PRIMITIVE) || type == SOLID_INSTANCE)
+	else if (is_constructed_solid(item))
 		fail_hint(UNSUPPORTED, "Export it with trimmed surfaces, or as STEP.",
 				  "IGES entity D%d (type %d) is a kind of solid that cannot be read",
-				  model->DNum(item), type);
+				  model->DNum(item), item->TypeNumber());
 }
 
 Figure *
@@ -163,6 +195,15 @@ IgesReader::figure(const char *name, const std::vector<Item> &items, int depth)
 					 nullptr};
 
 	return (Figure *) mem_copy(&figure, 1, sizeof(figure));
+}
+
+static bool
+is_held(const Interface_Graph &graph, const Item &item)
+{
+	for (Interface_EntityIterator user = graph.Sharings(item); user.More(); user.Next())
+		if (holds_geometry(Item::DownCast(user.Value())))
+			return true;
+	return false;
 }
 
 static Figure *
@@ -184,13 +225,13 @@ read_figures(Bytes file, double *metres)
 	const Interface_Graph &graph = parser.WS()->Graph();
 
 	for (int i = 1; i <= reader.model->NbEntities(); i++)
-		if (graph.Sharings(reader.model->Entity(i)).NbEntities() == 0)
+		if (!is_held(graph, reader.model->Entity(i)))
 			roots.push_back(reader.model->Entity(i));
 
 	Figure *top = reader.figure("", roots, 0);
 
 	if (reader.hidden > 0)
-		notice("left out %zu hidden surfaces or solids of the IGES file", reader.hidden);
+		notice("left out the IGES file's hidden surfaces and solids: %zu", reader.hidden);
 	return top;
 }
 

@@ -6,6 +6,7 @@
 
 #include <Interface_Check.hxx>
 #include <STEPControl_ActorRead.hxx>
+#include <Standard_Version.hxx>
 #include <StepAP214.hxx>
 #include <StepAP214_Protocol.hxx>
 #include <StepData_StepModel.hxx>
@@ -149,7 +150,11 @@ transfer(Entity *const *entities, size_t count)
 	};
 	Handle(StepData_StepModel) model = model_of(entities, count);
 	Handle(Transfer_TransientProcess) process = new Transfer_TransientProcess((int) count);
+#if OCC_VERSION_HEX >= 0x070800
+	Handle(STEPControl_ActorRead) actor = new STEPControl_ActorRead(model);
+#else
 	Handle(STEPControl_ActorRead) actor = new STEPControl_ActorRead;
+#endif
 	auto origins = std::make_shared<Origins>(Origins{"face #", {}});
 
 	process->SetModel(model);

@@ -277,36 +277,44 @@ take_entity(Parser *parser)
 	file->entities[file->count++] = (Entity){id, records.items, .record_count = records.count};
 }
 
-/* Nothing in the header bears on the shape, and writers take liberties there. */
+/* Nothing in the header or the anchors bears on the shape, and writers take liberties there. */
 static void
-skip_header(Parser *parser)
+skip_section(Parser *parser)
 {
-	for (;;)
+	do
 	{
 		const char *end = memmem(parser->at, parser->end - parser->at, "ENDSEC", 6);
 
 		parser->at = end ? end + 6 : parser->end;
 		if (!end)
-			expected(parser, "the end of the header");
-		if (take(parser, ';'))
-			return;
-	}
+			expected(parser, "ENDSEC");
+	} while (!take(parser, ';'));
 }
 
 static void
 take_sections(Parser *parser)
 {
-	skip_header(parser);
-	do
+	skip_section(parser);
+
+	/* After the entities comes the last line, or more of them. */
+	while (parser->file.count == 0 ? peek(parser) != 'E' : peek(parser) == 'D')
 	{
-		if (strcmp(take_value(parser, 0).text, "DATA") != 0 && peek(parser))
+		const char *name = take_value(parser, 0).text;
+
+		if (strcmp(name, "ANCHOR") == 0 || strcmp(name, "REFERENCE") == 0)
+		{
+			skip_section(parser);
+			continue;
+		}
+		if (strcmp(name, "DATA") != 0)
 			expected(parser, "DATA");
 		require(parser, ';');
 		while (peek(parser) == '#')
 			take_entity(parser);
 		if (strcmp(take_word(parser), "ENDSEC") != 0)
 			expected(parser, "an entity");
-	} while (take(parser, ';') && peek(parser) == 'D');
+		(void) take(parser, ';');
+	}
 }
 
 /* Entities by their ids, with open addressing. */

@@ -49,6 +49,7 @@ struct Entity
 
 	/* These are for the caller's walks, and start at zero. */
 	uint32_t number, marks;
+	Entity *owner;
 	void *made;
 };
 

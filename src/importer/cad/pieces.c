@@ -4,6 +4,8 @@
 #include "mesh/nesting.h"
 #include "mesh/weld.h"
 
+#define BOX_MARGIN 0.02 /* of the diagonal */
+
 static Vec3
 corner_of(const MeshBuilder *builder, size_t corner)
 {
@@ -23,6 +25,26 @@ builder_area(const MeshBuilder *builder)
 				{corner_of(builder, i), corner_of(builder, i + 1), corner_of(builder, i + 2)}})) /
 			2;
 	return area;
+}
+
+bool
+lies_in_box_of(const MeshBuilder *inner, const MeshBuilder *outer)
+{
+	double low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
+
+	for (size_t i = 0; i < 3 * outer->vertex_count; i++)
+	{
+		low[i % 3] = fmin(low[i % 3], outer->vertices[i]);
+		high[i % 3] = fmax(high[i % 3], outer->vertices[i]);
+	}
+
+	double margin =
+		BOX_MARGIN * vec3_length(vec3(high[0] - low[0], high[1] - low[1], high[2] - low[2]));
+
+	for (size_t i = 0; i < 3 * inner->vertex_count; i++)
+		if (inner->vertices[i] < low[i % 3] - margin || inner->vertices[i] > high[i % 3] + margin)
+			return false;
+	return outer->vertex_count > 0;
 }
 
 static void

@@ -9,4 +9,7 @@
  */
 bool add_welded(MeshBuilder *part, MeshBuilder *piece, double scale);
 
+/* Whether the box around one holds the other, but for what a tolerance may explain. */
+bool lies_in_box_of(const MeshBuilder *inner, const MeshBuilder *outer);
+
 double builder_area(const MeshBuilder *builder);

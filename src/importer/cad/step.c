@@ -35,9 +35,7 @@ include(Entities *representations, Entity *representation)
 static bool
 places_a_component(const Entity *relationship)
 {
-	EACH_USER(link, relationship, "CONTEXT_DEPENDENT_SHAPE_REPRESENTATION")
-		return true;
-	return false;
+	return first_user(relationship, "CONTEXT_DEPENDENT_SHAPE_REPRESENTATION") != NULL;
 }
 
 /*
@@ -322,6 +320,7 @@ read_file(Assembly *assembly, Bytes text, Node *root)
 	add_tops(assembly, &file, is_unread_product, root);
 	if (root->instance_count == 0 || !assembly->has_surface)
 		add_tops(assembly, &file, is_unread_representation, root);
+	tell_of_stray_solids(&file);
 }
 
 static Node *
@@ -346,9 +345,6 @@ import_step(const Request *request)
 		root = read_assembly(&assembly, request, true);
 	if (!assembly.has_surface)
 		fail_hint(BAD_DATA, NO_SURFACES_HINT, "STEP file has no solids or surfaces");
-	if (reading->hidden_count > 0)
-		notice("left out the STEP file's hidden bodies: %zu", reading->hidden_count);
-	if (reading->patch_count > 0)
-		notice("left out small open surfaces beside the STEP file's solids");
+	tell_what_is_left_out(reading);
 	return encode_scene(request, root, "STEP", reading->meshing.metres);
 }

@@ -18,17 +18,6 @@ is_product(const Entity *entity)
 	return is_a(entity, DEFINITION) || is_a(entity, WITH_DOCUMENTS);
 }
 
-/* A product has an identifier, such as a part number, and a name. Either may be blank. */
-const char *
-product_name(const Entity *product)
-{
-	const Entity *version = referent(product, DEFINITION, 2);
-	const Entity *identity = referent(version, "PRODUCT_DEFINITION_FORMATION", 2);
-	const char *name = string_in(attribute(identity, "PRODUCT", 1));
-
-	return name[0] ? name : string_in(attribute(identity, "PRODUCT", 0));
-}
-
 /* Links that bear on no shape may be broken, so this does not fail on one. */
 static Entity *
 referent_if_any(const Entity *entity, const char *type, int index)
@@ -38,8 +27,24 @@ referent_if_any(const Entity *entity, const char *type, int index)
 	return value->kind == VALUE_REFERENCE ? value->entity : NULL;
 }
 
-Entity *
-owner_of(const Entity *representation)
+/* A product has an identifier, such as a part number, and a name. Either may be blank. */
+const char *
+product_name(const Entity *product)
+{
+	const Entity *version = referent_if_any(product, DEFINITION, 2);
+	const Entity *identity =
+		version ? referent_if_any(version, "PRODUCT_DEFINITION_FORMATION", 2) : NULL;
+
+	if (!identity)
+		return "";
+
+	const char *name = string_in(attribute(identity, "PRODUCT", 1));
+
+	return name[0] ? name : string_in(attribute(identity, "PRODUCT", 0));
+}
+
+static Entity *
+find_owner(const Entity *representation)
 {
 	EACH_USER(link, representation, "SHAPE_DEFINITION_REPRESENTATION")
 	{
@@ -52,6 +57,16 @@ owner_of(const Entity *representation)
 			return owner;
 	}
 	return NULL;
+}
+
+/* An assembly's representation is asked for once for each component, and has as many users. */
+Entity *
+owner_of(Entity *representation)
+{
+	if (!(representation->marks & OWNER_IS_KNOWN))
+		representation->owner = find_owner(representation);
+	representation->marks |= OWNER_IS_KNOWN;
+	return representation->owner;
 }
 
 static void
@@ -161,9 +176,9 @@ external_file_of(const Entity *product)
 bool
 is_document(const Entity *product)
 {
-	EACH_USER(link, referent(product, DEFINITION, 2), "DOCUMENT_PRODUCT_EQUIVALENCE")
-		return true;
-	return false;
+	const Entity *version = referent_if_any(product, DEFINITION, 2);
+
+	return version && first_user(version, "DOCUMENT_PRODUCT_EQUIVALENCE");
 }
 
 static bool

@@ -20,7 +20,7 @@ bool is_product(const Entity *entity);
 const char *product_name(const Entity *product);
 
 /* The product whose own shape this representation is, or NULL. */
-Entity *owner_of(const Entity *representation);
+Entity *owner_of(Entity *representation);
 
 /* A product's own representations. */
 Entities representations_of(const Entity *product);

@@ -22,7 +22,7 @@ typedef enum ItemKind
 typedef struct Shape
 {
 	StepReading *reading;
-	MeshBuilder *solids, sheets;
+	MeshBuilder *solids, sheets, facets;
 } Shape;
 
 Units
@@ -41,11 +41,17 @@ scale_in(const StepReading *reading, const Entity *representation)
 	return units_in(reading, representation).metres / metres_or_millimetre(reading->meshing.metres);
 }
 
+static bool
+is_solid(const Entity *item)
+{
+	return is_a(item, "MANIFOLD_SOLID_BREP") || is_a(item, "BREP_WITH_VOIDS") ||
+		   is_a(item, "FACETED_BREP");
+}
+
 static ItemKind
 kind_of(const Entity *item)
 {
-	if (is_a(item, "MANIFOLD_SOLID_BREP") || is_a(item, "BREP_WITH_VOIDS") ||
-		is_a(item, "FACETED_BREP"))
+	if (is_solid(item))
 		return SOLID;
 	if (type_contains(item, "_BASED_SURFACE_MODEL") || is_a(item, "ADVANCED_FACE") ||
 		is_a(item, "FACE_SURFACE"))
@@ -131,6 +137,21 @@ take_items(Shape *shape, const Entity *representation, ItemKind kind, uint32_t t
 	return list;
 }
 
+/* A file may have a part both ways, for viewers that cannot mesh it. */
+static void
+add_faceted(Shape *shape, const Entities *items, double scale)
+{
+	MeshBuilder facets = {0}, welded = {0};
+
+	for (size_t i = 0; i < items->count; i++)
+		add_facets(&facets, items->items[i]);
+	(void) add_welded(&welded, &facets, scale);
+	if (lies_in_box_of(&welded, shape->solids) || lies_in_box_of(&welded, &shape->sheets))
+		shape->reading->copy_count++;
+	else
+		builder_place(&shape->facets, &welded, &IDENTITY_AFFINE);
+}
+
 /* Solids go to the kernel one by one, to bound its memory. Surfaces go together, to be sewn. */
 static void
 add_items(Shape *shape, const Entities *representations, ItemKind kind, uint32_t taken)
@@ -139,22 +160,14 @@ add_items(Shape *shape, const Entities *representations, ItemKind kind, uint32_t
 	{
 		const Entity *representation = representations->items[r];
 		Entities items = take_items(shape, representation, kind, taken);
-		MeshBuilder facets = {0};
+		size_t batch = kind == SOLID ? 1 : items.count;
 
-		if (items.count == 0)
-			continue;
-
-		Units units = units_in(shape->reading, representation);
-
-		for (size_t i = 0; i < items.count; i++)
-			if (kind == SOLID)
-				add_exact(shape, &items.items[i], 1, units, kind);
-			else if (kind == FACETS)
-				add_facets(&facets, items.items[i]);
-		if (kind == FACETS)
-			(void) add_welded(shape->solids, &facets, scale_in(shape->reading, representation));
-		else if (kind != SOLID)
-			add_exact(shape, items.items, items.count, units, kind);
+		for (size_t i = 0; i < items.count; i += batch)
+			if (kind == FACETS)
+				add_faceted(shape, &items, scale_in(shape->reading, representation));
+			else
+				add_exact(shape, items.items + i, batch, units_in(shape->reading, representation),
+						  kind);
 	}
 }
 
@@ -180,10 +193,10 @@ add_shape(StepReading *reading, const Entities *representations, const Entities 
 	add_items(&shape, representations, SOLID, IN_THIS_SHAPE);
 	add_items(&shape, features, SOLID, IN_SOME_SHAPE);
 	add_items(&shape, representations, SHEET, IN_THIS_SHAPE);
+	add_items(&shape, representations, FACETS, IN_THIS_SHAPE);
+	builder_place(part, &shape.facets, &IDENTITY_AFFINE);
 
-	/* Beside exact geometry, facets are a copy of it, and loose surfaces are datum planes. */
-	if (part->triangle_count == 0 && shape.sheets.triangle_count == 0)
-		add_items(&shape, representations, FACETS, IN_THIS_SHAPE);
+	/* Beside solids, loose surfaces are datum planes. */
 	if (part->triangle_count == 0)
 		add_items(&shape, representations, LOOSE_SURFACES, IN_THIS_SHAPE);
 	if (shape.sheets.triangle_count > 0)
@@ -195,4 +208,26 @@ add_shape(StepReading *reading, const Entities *representations, const Entities 
 	}
 	forget_items(representations);
 	forget_items(features);
+}
+
+void
+tell_what_is_left_out(const StepReading *reading)
+{
+	if (reading->hidden_count > 0)
+		notice("left out the STEP file's hidden bodies: %zu", reading->hidden_count);
+	if (reading->patch_count > 0)
+		notice("left out small open surfaces beside the STEP file's solids");
+	if (reading->copy_count > 0)
+		notice("left out facets that the STEP file has in the same place as exact surfaces");
+}
+
+void
+tell_of_stray_solids(const StepFile *file)
+{
+	size_t count = 0;
+
+	for (const Entity *entity = file->entities; entity < file->entities + file->count; entity++)
+		count += !(entity->marks & IN_SOME_SHAPE) && is_solid(entity);
+	if (count > 0)
+		notice("left out the STEP file's solids that are in no product's shape: %zu", count);
 }

@@ -11,7 +11,7 @@ typedef struct StepReading
 	bool with_hidden; /* hidden bodies are read too */
 
 	/* What was left out. */
-	size_t hidden_count, patch_count;
+	size_t hidden_count, patch_count, copy_count;
 } StepReading;
 
 /* As units_of(), but with the file's unit of length if the representation has none. */
@@ -26,3 +26,7 @@ double scale_in(const StepReading *reading, const Entity *representation);
  */
 void add_shape(StepReading *reading, const Entities *representations, const Entities *features,
 			   MeshBuilder *part);
+
+/* These give notices. The latter is for solids of a file that no shape has taken. */
+void tell_what_is_left_out(const StepReading *reading);
+void tell_of_stray_solids(const StepFile *file);
