@@ -29,6 +29,7 @@ after() {
 		$1;
 		SELECT mesh_read('$2', 'fbx');
 		\\! echo "children: \$(pgrep -c -P \$BACKEND)"
+		RESET statement_timeout;
 		SELECT 'alive';
 	SQL
 }
@@ -52,7 +53,11 @@ stop() {
 	PGAPPNAME=$1 sql "SELECT mesh_read('hang', 'fbx')" >/dev/null 2>&1 &
 	wait_for "SELECT count(*) = 1 FROM pg_stat_activity WHERE application_name = '$1' AND state = 'active'"
 	backend=$(sql "SELECT pid FROM pg_stat_activity WHERE application_name = '$1'")
-	until child=$(pgrep -P "$backend"); do sleep 0.05; done
+	local deadline=$((SECONDS + 120))
+	until child=$(pgrep -P "$backend"); do
+		((SECONDS < deadline)) || return
+		sleep 0.05
+	done
 	sql "SELECT $1($backend)" >/dev/null
 	wait || :
 	wait_for "SELECT count(*) = 0 FROM pg_stat_activity WHERE pid = $backend"

@@ -90,6 +90,19 @@ the_main_member(void **state)
 	assert_fails(read_absent_member, &two, "no member \"c.obj\"");
 }
 
+/* The rule goes by names and quotes alone, so OBJ text can stand in for the STEP that it looks for.
+ */
+static void
+an_assembly_is_the_file_that_no_other_names(void **state)
+{
+	Bytes top = TEXT_BYTES("# 'top.stp' ENDSEC 'top.stp' 'C:\\cad\\SUB.stp'\n" OBJ);
+	Bytes sub = TEXT_BYTES("'top.stp' ENDSEC ('','parts/nut.step')"), nut = TEXT_BYTES("");
+
+	assert_triangle(zip_of(3, (const char *[]){"parts/nut.step", "top.stp", "sub.stp"},
+						   (Bytes[]){nut, top, sub}),
+					NULL);
+}
+
 static void
 a_package_names_its_root(void **state)
 {
@@ -138,8 +151,11 @@ int
 main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(references_are_found),       cmocka_unit_test(the_main_member),
-		cmocka_unit_test(a_package_names_its_root),   cmocka_unit_test(gzip_files),
+		cmocka_unit_test(references_are_found),
+		cmocka_unit_test(the_main_member),
+		cmocka_unit_test(an_assembly_is_the_file_that_no_other_names),
+		cmocka_unit_test(a_package_names_its_root),
+		cmocka_unit_test(gzip_files),
 		cmocka_unit_test(layers_share_one_allowance),
 	};
 

@@ -43,6 +43,14 @@ typedef struct Scene
 	size_t part_count, copies;
 } Scene;
 
+void
+free_builder(const MeshBuilder *builder)
+{
+	mem_free(builder->vertices);
+	mem_free(builder->triangles);
+	mem_free(builder->fans);
+}
+
 Node *
 new_node(void)
 {

@@ -41,6 +41,9 @@ struct Node
 	struct Listed *listed;
 };
 
+/* For a builder that was started with {0}. */
+void free_builder(const MeshBuilder *builder);
+
 Node *new_node(void);
 void add_instance(Node *parent, Node *child, Affine map);
 

@@ -205,9 +205,7 @@ add_mesh(Block *block, MeshBuilder *mesh)
 	builder_triangulate(mesh, FORMAT);
 	if (mesh->triangle_count > 0)
 		builder_place(&block->node.geometry, mesh, &IDENTITY_AFFINE);
-	mem_free(mesh->vertices);
-	mem_free(mesh->triangles);
-	mem_free(mesh->fans);
+	free_builder(mesh);
 }
 
 static void

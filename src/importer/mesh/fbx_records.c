@@ -274,7 +274,12 @@ values_from(const Record *record, size_t first)
 static int64_t
 take_signed(Cursor *cursor, size_t size)
 {
-	return (int64_t) (take_unsigned(cursor, size) << (64 - 8 * size)) >> (64 - 8 * size);
+	uint64_t bits = take_unsigned(cursor, size);
+
+	return size == 8   ? (int64_t) bits
+		   : size == 4 ? (int32_t) bits
+		   : size == 2 ? (int16_t) bits
+					   : (uint8_t) bits;
 }
 
 char *

@@ -61,7 +61,8 @@ note_references(Archive *archive, const char *path, Directory *named)
 	for (const uint8_t *at = start; start && at < end; at++)
 		if (*at == '\'' || *at == '/' || *at == '\\')
 		{
-			if (*at == '\'' && memchr(start, '.', (size_t) (at - start)) && at[-1] != '(')
+			if (*at == '\'' && at > start && isalpha(at[-1]) &&
+				memchr(start, '.', (size_t) (at - start)))
 				*name_item(named, (Bytes){start, (size_t) (at - start)}) = named;
 			start = at + 1;
 		}

@@ -116,6 +116,8 @@ less_negatives(Slicing *slicing, const Instance *solid, const Volumes *volumes)
 			add_geometry(slicing, &cutters[count++], volume->instance.node, &map, 0);
 		}
 	subtract_solids(&rest->geometry, cutters, count);
+	while (count > 0)
+		free_builder(&cutters[--count]);
 	mem_free(cutters);
 	return rest;
 }
@@ -192,8 +194,7 @@ apply_ranges(Slicing *slicing, Node *object, Volumes *volumes)
 			volume->instance = (Instance){range_node(&whole, volume, numbers), IDENTITY_AFFINE};
 	}
 	mem_free(numbers);
-	mem_free(whole.vertices);
-	mem_free(whole.triangles);
+	free_builder(&whole);
 	object->geometry = (MeshBuilder){0};
 	apply_instances(slicing, object, volumes);
 }
