@@ -68,7 +68,9 @@ package(const char *objects, const char *items, const char *settings_path, const
 
 	return zip_of(
 		2, (const char *[]){"3D/3dmodel.model", settings_path},
-		(Bytes[]){TEXT_BYTES(model), TEXT_BYTES(formatted("<config>%s</config>", settings))});
+		(Bytes[]){TEXT_BYTES(model),
+				  TEXT_BYTES(settings[0] == '{' ? settings
+												: formatted("<config>%s</config>", settings))});
 }
 
 static Bytes
@@ -148,6 +150,27 @@ bambu_volumes(void **state)
 		assert_solid(mesh_read(file, NULL), 2 * 920, 2 * (600 - 16 + 120));
 		assert_solid(assert_parts(file, "W\xc3\xbcrfel x2").items[0].mesh, 920, 600 - 16 + 120);
 	}
+}
+
+/* Each volume is an object of its own, which holds a mesh that it may share. */
+static void
+prusa_3_volumes(void **state)
+{
+	Bytes file = package(
+		formatted(
+			"<object id='1'>%s</object>"
+			"<object id='2' name='cube'><components><component objectid='1'/></components></object>"
+			"<object id='3'><components><component objectid='1'/></components></object>"
+			"<object id='4'><components><component objectid='1'/></components></object>"
+			"<object id='5'><components><component objectid='2'/><component objectid='4'/>"
+			"<component objectid='3' transform='1 0 0 0 1 0 0 0 1 1 1 1'/></components></object>",
+			mesh_xml(&(Volume){"", box(0, 0, 0, 2, 2, 2)}, 1)),
+		"<item objectid='5'/>", "Metadata/PrusaSlicer3_project.json",
+		"{\"objects\": [{\"id\": 5, \"volumes\": [{\"id\": 2, \"type\": \"ModelPart\"},"
+		"{\"id\": 3, \"type\": \"NegativeVolume\"}, {\"id\": 4, \"type\": "
+		"\"SupportEnforcer\"}]}]}");
+
+	assert_solid(assert_parts(file, "cube x1").items[0].mesh, 7, 24);
 }
 
 static void
@@ -341,6 +364,7 @@ main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(prusa_volumes),
 		cmocka_unit_test(bambu_volumes),
+		cmocka_unit_test(prusa_3_volumes),
 		cmocka_unit_test(cura_helpers),
 		cmocka_unit_test(amf_volumes_and_constellations),
 		cmocka_unit_test(cuts_of_a_cube),

@@ -3,13 +3,34 @@
 #include "importer/common/directory.h"
 #include "importer/mesh/xml.h"
 
+#include <jansson.h>
+
 #define FORMAT "3MF"
+#define PRUSA_3_PATH "Metadata/PrusaSlicer3_project.json"
 
 typedef struct Parser
 {
 	ObjectSettings *first, *object;
 	Volume *volume;
 } Parser;
+
+static void
+add_object(Parser *parser, const char *id)
+{
+	ObjectSettings object = {copy_text(id), .next = parser->first};
+
+	parser->first = parser->object = mem_copy(&object, 1, sizeof(object));
+	parser->volume = NULL;
+}
+
+static Volume *
+add_part(ObjectSettings *object, const char *id)
+{
+	object->ids =
+		mem_grow(object->ids, &object->id_capacity, object->parts.count + 1, sizeof(char *));
+	object->ids[object->parts.count] = copy_text(id);
+	return add_volume(&object->parts);
+}
 
 static void
 start_volume(Parser *parser, const char **attributes)
@@ -28,12 +49,7 @@ start_volume(Parser *parser, const char **attributes)
 		parser->volume->count = end - MIN(parser->volume->first, end);
 	}
 	else
-	{
-		object->ids =
-			mem_grow(object->ids, &object->id_capacity, object->parts.count + 1, sizeof(char *));
-		object->ids[object->parts.count] = copy_text(id ? id : "");
-		parser->volume = add_volume(&object->parts);
-	}
+		parser->volume = add_part(object, id ? id : "");
 	describe_volume(parser->volume, "volume_type", xml_attribute(attributes, "subtype"));
 }
 
@@ -44,12 +60,7 @@ on_start(void *arg, const char *name, const char **attributes)
 	const char *key = xml_attribute(attributes, "key"), *value = xml_attribute(attributes, "value");
 
 	if (strcmp(name, "object") == 0 && xml_attribute(attributes, "id"))
-	{
-		ObjectSettings object = {copy_text(xml_attribute(attributes, "id")), .next = parser->first};
-
-		parser->first = parser->object = mem_copy(&object, 1, sizeof(object));
-		parser->volume = NULL;
-	}
+		add_object(parser, xml_attribute(attributes, "id"));
 	else if (!parser->object)
 		return;
 	else if (strcmp(name, "volume") == 0 || strcmp(name, "part") == 0)
@@ -73,6 +84,38 @@ on_end(void *arg, const char *name)
 		parser->volume = NULL;
 }
 
+static const char *
+json_id(const json_t *item)
+{
+	return text_printf("%.0f", json_number_value(json_object_get(item, "id")));
+}
+
+/* PrusaSlicer 3 has {"objects": [{"id": 3, "volumes": [{"id": 1, "type": "ModelPart"}]}]}. */
+static void
+read_json(Parser *parser, Bytes text)
+{
+	json_error_t error;
+
+	/* Jansson would look for its seed in a file. */
+	json_object_seed(1);
+
+	json_t *root = json_loadb((const char *) text.data, text.size, JSON_DECODE_INT_AS_REAL, &error);
+	const json_t *object, *volume;
+	size_t i, k;
+
+	if (!root)
+		fail(BAD_DATA, FORMAT " file is malformed: %s in line %d of " PRUSA_3_PATH, error.text,
+			 error.line);
+	json_array_foreach(json_object_get(root, "objects"), i, object)
+	{
+		add_object(parser, json_id(object));
+		json_array_foreach(json_object_get(object, "volumes"), k, volume)
+			describe_volume(add_part(parser->object, json_id(volume)), "volume_type",
+							json_string_value(json_object_get(volume, "type")));
+	}
+	json_decref(root);
+}
+
 ObjectSettings *
 read_3mf_settings(Archive *archive)
 {
@@ -84,5 +127,7 @@ read_3mf_settings(Archive *archive)
 		if (archive_find(archive, paths[i]))
 			xml_stream_member(archive, paths[i],
 							  &(XmlHandlers){FORMAT, ANY_BYTES, on_start, on_end, .arg = &parser});
+	if (!parser.first && archive_find(archive, PRUSA_3_PATH))
+		read_json(&parser, archive_unpack(archive, PRUSA_3_PATH));
 	return parser.first;
 }

@@ -6,8 +6,8 @@
 typedef struct ObjectSettings
 {
 	const char *id, *name;
-	Volumes ranges;   /* PrusaSlicer's volumes */
-	Volumes parts;    /* Bambu Studio's and OrcaSlicer's, which are the object's components */
+	Volumes ranges;   /* the volumes of PrusaSlicer 2 */
+	Volumes parts;    /* those of the others, which are the object's components */
 	const char **ids; /* of the object that each of those parts is */
 	size_t id_capacity;
 	struct ObjectSettings *next;

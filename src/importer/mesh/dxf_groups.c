@@ -90,10 +90,11 @@ take_line(Groups *groups)
 	return (Bytes){start, (size_t) (stop - start)};
 }
 
+/* It stops at the line's end by itself, and is faster if it may look past that. */
 static Scanner
-scanner_of(Bytes text)
+scanner_of(const Groups *groups, Bytes line)
 {
-	Scanner scanner = scanner_open(text, "DXF");
+	Scanner scanner = scanner_open((Bytes){line.data, (size_t) (groups->end - line.data)}, "DXF");
 
 	scanner.start = NULL;
 	return scanner;
@@ -110,7 +111,7 @@ next_text(Groups *groups)
 	if (groups->ended)
 		return;
 
-	Scanner scanner = scanner_of(line);
+	Scanner scanner = scanner_of(groups, line);
 	uint32_t code = scan_count(&scanner, "a group code");
 
 	groups->code = (int) MIN(code, INT16_MAX);
@@ -145,7 +146,7 @@ dxf_number(const Groups *groups)
 {
 	if (!groups->binary)
 	{
-		Scanner scanner = scanner_of(groups->value);
+		Scanner scanner = scanner_of(groups, groups->value);
 
 		return scan_number(&scanner);
 	}
