@@ -1,4 +1,4 @@
-# pgshape_cad reads STEP and IGES. It is built where OpenCASCADE's headers are, or OCCT_INCLUDE says.
+# pgshape_cad reads STEP and IGES. It is built if OpenCASCADE's headers are in OCCT_INCLUDE.
 APT_BUILD += g++ libocct-data-exchange-dev
 OCCT_INCLUDE ?= /usr/include/opencascade
 OCCT_FOUND = $(wildcard $(OCCT_INCLUDE)/STEPControl_ActorRead.hxx)
@@ -11,8 +11,8 @@ OCCT_CXXFLAGS = -std=gnu++17 -O2 -g -fPIC -Wall -Wextra -Isrc -isystem $(OCCT_IN
 	$(USER_CFLAGS) $(EXTRA_CFLAGS)
 
 CAD = $(BUILD)/pgshape_cad
-CAD_OBJS = $(patsubst %,$(BUILD)/%.o,$(basename $(wildcard src/importer/cad/*.c src/importer/cad/*.cpp \
-	src/importer/common/*.c)))
+CAD_OBJS = $(patsubst %,$(BUILD)/%.o,$(basename \
+	$(wildcard src/importer/cad/*.c src/importer/cad/*.cpp src/importer/common/*.c)))
 
 $(BUILD)/src/importer/cad/%.o: src/importer/cad/%.cpp
 	@mkdir -p $(@D)
@@ -42,8 +42,10 @@ uninstall: uninstall-cad
 uninstall-cad:
 	rm -f '$(DESTDIR)$(pkglibdir)/pgshape_cad'
 
-# Tests and benchmarks have OpenCASCADE write their files.
+# Draw cannot load its modules without the links in its development package.
 setup-bench: APT_BENCH += libocct-draw-dev occt-draw
+
+# Tests and benchmarks have OpenCASCADE write their files.
 OCCT_PEERS = $(BUILD)/test/unit/cad $(BUILD)/bench/step
 
 $(BUILD)/test/peers/occt.o: PEER_CXXFLAGS += -isystem $(OCCT_INCLUDE)

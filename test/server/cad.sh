@@ -53,7 +53,7 @@ is "$(session "SELECT $wedge;
 gone() {
 	local deadline=$((SECONDS + 60))
 	while ps -o stat= -p "$1" | grep -qv Z; do
-		[ $SECONDS -lt $deadline ] || return 1
+		((SECONDS < deadline)) || return 1
 		sleep 0.05
 	done
 }

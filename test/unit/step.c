@@ -8,6 +8,11 @@
 #define WEDGE_AREA 9 /* 1 + 1.5 + 3 + 3.5 */
 #define SEAT_AREA (6 + 9 + 3 + sqrt(36 + 81 + 9))
 
+#define DATUM_PLANE                                                                                \
+	"#900=GEOMETRIC_SET('',(#901));#902=PLANE('',#903);#903=AXIS2_PLACEMENT_3D('',#904,$,$);"      \
+	"#901=RECTANGULAR_TRIMMED_SURFACE('',#902,0.,4.,0.,5.,.T.,.T.);"                               \
+	"#904=CARTESIAN_POINT('',(0.,0.,0.));"
+
 static Bytes
 sample(const char *name)
 {
@@ -111,6 +116,9 @@ an_assembly_has_parts_and_placements(void **state)
 
 	assert_cart(cart);
 
+	/* An assembly's datum plane. */
+	assert_cart(with_entities(replaced(cart, "#1015,#16)", "#1015,#16,#900)"), DATUM_PLANE));
+
 	/* A placement's two representations, or its two axes, in the wrong order. */
 	assert_cart(replaced(replaced(cart, "'','',#25,#15)", "'','',#15,#25)"), "'','',#8,#1015)",
 						 "'','',#1015,#8)"));
@@ -155,14 +163,17 @@ helpers_are_not_the_shape(void **state)
 		LARGE_SHEET TIED "#909=STYLED_ITEM('',(),#900);#910=INVISIBILITY((#909));",
 		LARGE_SHEET TIED
 		"#909=PRESENTATION_LAYER_ASSIGNMENT('','',(#901));#910=INVISIBILITY((#909));",
-		"#900=GEOMETRIC_SET('',(#33));#907=SHAPE_REPRESENTATION('',(#900),#6);" TIED,
+		DATUM_PLANE "#907=SHAPE_REPRESENTATION('',(#900),#6);" TIED,
 		FACETS("1.,0.,0.") TIED,
 		"#907=SHAPE_REPRESENTATION('',(#16),#6);" TIED,
 		"#900=STYLED_ITEM('',(),#16);#901=INVISIBILITY((#900));", /* nothing else is there */
 	};
 	Mesh shown = mesh_read(with_entities(sample("wedge"), LARGE_SHEET TIED), NULL);
+	Mesh alone =
+		mesh_read(with_entities(replaced(sample("wedge"), "(#16)", "(#900)"), DATUM_PLANE), NULL);
 	Mesh mixed = mesh_read(with_entities(sample("wedge"), FACETS("-5.,0.,0.") TIED), NULL);
 
+	assert_near(mesh_area(&alone), 20, 1e-5);
 	assert_near(mesh_area(&mixed), WEDGE_AREA + 5, 1e-5);
 	assert_near(mesh_area(&shown), WEDGE_AREA + 3.5, 1e-5);
 	for (size_t i = 0; i < COUNT_OF(helpers); i++)
@@ -216,6 +227,7 @@ faults_are_named(void **state)
 		{"wedge", "(25.4),#4)", "(25.4),#7)", "#7 (CONVERSION_BASED_UNIT) is not a usable unit"},
 		{"wedge", "FACETED_BREP('',#17)", "CSG_SOLID('',#17)", "#16 (CSG_SOLID) is a kind of geo"},
 		{"wedge", "FACETED_BREP('',#17)", "GEOMETRIC_CURVE_SET('',())", "no solids or surfaces"},
+		{"wedge", "(#30,#40", "(#33,#40", "#17 (CLOSED_SHELL) has a member that is no face"},
 		{"wedge", "#1=APPLICATION_CONTEXT", "#1=IFCPROJECT", "IFC files cannot be read"},
 		{"cart", "(2,3,4)", "(2,3,6)", "#53 (TRIANGULATED_FACE) names a point that is not"},
 		{"cart", "#53=", "#53=CUBIC_BEZIER_TRIANGULATED_FACE();#54=", "is a kind of geometry"},

@@ -23,7 +23,7 @@ static const Value *
 record_of(const Entity *entity, const char *type)
 {
 	for (uint32_t i = 0; i < entity->record_count; i++)
-		if (strcmp(entity->records[i].text, type) == 0)
+		if (entity->records[i].text[0] == type[0] && strcmp(entity->records[i].text, type) == 0)
 			return &entity->records[i];
 	return NULL;
 }
@@ -67,10 +67,10 @@ first_user(const Entity *entity, const char *type)
 const Value *
 attribute(const Entity *entity, const char *type, int index)
 {
-	const Value *record = entity->record_count == 1 ? entity->records : record_of(entity, type);
-	int64_t position = record && index < 0 ? (int64_t) record->count + index : index;
+	const Value *own = record_of(entity, type), *record = own ? own : entity->records;
+	int64_t position = index < 0 ? (int64_t) record->count + index : index;
 
-	if (!record || position < 0 || position >= record->count)
+	if ((!own && entity->record_count > 1) || position < 0 || position >= record->count)
 		invalid_entity(entity, text_printf("lacks an attribute of %s", type));
 	return &record->items[position];
 }

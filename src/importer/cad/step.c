@@ -230,15 +230,17 @@ fill_node(Assembly *assembly, Node *node, Entity *entity)
 		meshing->metres = units_of(representations.items[i]).metres;
 	for (size_t i = 0; i < representations.count; i++)
 		add_mapped(assembly, node, representations.items[i], &mapped);
-	add_shape(&assembly->reading, &representations, &features, &node->geometry);
+	if (product)
+	{
+		node->name = product_name(entity);
+		add_components(assembly, node, entity, &mapped);
+	}
+	add_shape(&assembly->reading, &representations, &features, node->instance_count > 0,
+			  &node->geometry);
 	assembly->has_surface |= node->geometry.triangle_count > 0;
-	if (!product)
-		return;
-	node->name = product_name(entity);
-	add_components(assembly, node, entity, &mapped);
 
 	bool is_empty = node->geometry.triangle_count == 0 && node->instance_count == 0;
-	const char *file = is_empty ? external_file_of(entity) : NULL;
+	const char *file = product && is_empty ? external_file_of(entity) : NULL;
 
 	if (file)
 		add_external(assembly, node, file);

@@ -74,18 +74,31 @@ new_representation(Units units)
 	return parse_step((Bytes){(const uint8_t *) text, strlen(text)}).entities;
 }
 
+static bool
+is_face(const Entity *entity)
+{
+	return is_a(entity, "ADVANCED_FACE") || is_a(entity, "FACE_SURFACE") || is_a(entity, "FACE") ||
+		   is_a(entity, "ORIENTED_FACE") || is_a(entity, "SUBFACE");
+}
+
 /* Where an edge is lost, the kernel loses its loop too, unless the edge is a loop by itself. */
 static bool
 must_transfer(const Entity *entity)
 {
-	static const char *const types[] = {"ADVANCED_FACE", "FACE_SURFACE", "FACE",
-										"ORIENTED_FACE", "SUBFACE",      "EDGE_LOOP",
-										"POLY_LOOP"};
+	if (is_a(entity, "EDGE_CURVE"))
+		return refers_to(entity, "EDGE", 1, referent(entity, "EDGE", 2));
+	return is_face(entity) || is_a(entity, "EDGE_LOOP") || is_a(entity, "POLY_LOOP");
+}
 
-	for (size_t i = 0; i < COUNT_OF(types); i++)
-		if (type_of(entity)[0] == types[i][0] && is_a(entity, types[i]))
-			return true;
-	return is_a(entity, "EDGE_CURVE") && refers_to(entity, "EDGE", 1, referent(entity, "EDGE", 2));
+/* The kernel passes over what is no face. */
+static void
+check_shell(const Entity *shell)
+{
+	const Value *faces = attribute(shell, "CONNECTED_FACE_SET", -1);
+
+	for (uint32_t i = 0; i < faces->count; i++)
+		if (!is_face(entity_in(shell, &faces->items[i])))
+			invalid_entity(shell, "has a member that is no face");
 }
 
 BodyList
@@ -106,6 +119,8 @@ exact_bodies(Entity *const *items, size_t count, Units units, bool *closed)
 
 		select_referents(&selection, entity, entity->records, entity->record_count);
 		entity->marks |= must_transfer(entity) ? MUST_TRANSFER : 0;
+		if (is_a(entity, "CLOSED_SHELL") || is_a(entity, "OPEN_SHELL"))
+			check_shell(entity);
 		if (is_a(entity, "ORIENTED_EDGE"))
 			referent(entity, "ORIENTED_EDGE", -2)->marks ^= IS_FREE_EDGE;
 	}

@@ -186,7 +186,7 @@ forget_items(const Entities *representations)
 
 void
 add_shape(StepReading *reading, const Entities *representations, const Entities *features,
-		  MeshBuilder *part)
+		  bool has_components, MeshBuilder *part)
 {
 	Shape shape = {reading, part};
 
@@ -196,8 +196,8 @@ add_shape(StepReading *reading, const Entities *representations, const Entities 
 	add_items(&shape, representations, FACETS, IN_THIS_SHAPE);
 	builder_place(part, &shape.facets, &IDENTITY_AFFINE);
 
-	/* Beside solids, loose surfaces are datum planes. */
-	if (part->triangle_count == 0)
+	/* Beside solids or components, loose surfaces are datum planes. */
+	if (part->triangle_count == 0 && !has_components)
 		add_items(&shape, representations, LOOSE_SURFACES, IN_THIS_SHAPE);
 	if (shape.sheets.triangle_count > 0)
 	{

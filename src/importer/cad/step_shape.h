@@ -25,7 +25,7 @@ double scale_in(const StepReading *reading, const Entity *representation);
  * solids that no representation has given before. Mapped items are left to the caller.
  */
 void add_shape(StepReading *reading, const Entities *representations, const Entities *features,
-			   MeshBuilder *part);
+			   bool has_components, MeshBuilder *part);
 
 /* These give notices. The latter is for solids of a file that no shape has taken. */
 void tell_what_is_left_out(const StepReading *reading);
