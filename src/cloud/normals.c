@@ -16,7 +16,7 @@ cloud_with_normals(const Cloud *cloud, int neighbours)
 	ScratchMark mark = scratch_mark();
 	Cloud sample = cloud_sample(cloud, SPREAD_POINTS, 0);
 
-	require_surface(&sample, "point cloud");
+	(void) require_surface(&sample);
 
 	Vec3 middle = sample_ball(&sample).centre;
 	bool is_view = cloud_is_view(cloud);

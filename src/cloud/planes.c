@@ -85,8 +85,8 @@ local_plane(const KdTree *tree, const float place[3], int neighbours)
 	return plane_through(found, kd_tree_nearest(tree, place, neighbours, found));
 }
 
-void
-require_surface(const Cloud *sample, const char *what)
+double
+require_surface(const Cloud *sample)
 {
 	size_t count = MIN(sample->count, SPREAD_POINTS);
 	size_t kept = 0;
@@ -97,7 +97,11 @@ require_surface(const Cloud *sample, const char *what)
 	for (size_t i = 0; i < count; i++)
 		if (vec3_length(vec3_sub(cloud_point(sample, i), ball.centre)) <= ball.radius)
 			memcpy(points[kept++], sample->points + 3 * i, sizeof(float[3]));
-	if (kept < 3 || vec3_length(fit_plane(points[0], 3, kept).normal) == 0)
-		fail(BAD_DATA, "%s is not a surface: its points %s", what,
+
+	LocalPlane plane = kept > 0 ? fit_plane(points[0], 3, kept) : (LocalPlane){0};
+
+	if (vec3_length(plane.normal) == 0)
+		fail(BAD_DATA, "point cloud is not a surface: its points %s",
 			 ball.radius > 0 ? "lie on one line" : "are all in one place");
+	return plane.roughness / ball.radius;
 }

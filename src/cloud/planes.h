@@ -19,6 +19,8 @@ typedef struct LocalPlane
 LocalPlane plane_through(const Neighbour *neighbours, int count);
 LocalPlane local_plane(const KdTree *tree, const float place[3], int neighbours);
 
-/* Fails unless the first SPREAD_POINTS of a sample spread in two directions. `what` names the
- * cloud. */
-void require_surface(const Cloud *sample, const char *what);
+/*
+ * Fails unless the first SPREAD_POINTS of a sample spread in two directions. Returns how far they
+ * spread in the third, as a share of their radius.
+ */
+double require_surface(const Cloud *sample);

@@ -190,8 +190,8 @@ is_crowded(const Grid *grid, const int64_t half[3], Surfel surfel, const Surfel 
 		{
 			Vec3 gap = vec3_sub(kept[i - 1].point, surfel.point);
 
-			if ((vec3_dot(gap, gap) < spacing * spacing) &
-				(fabs(vec3_dot(kept[i - 1].normal, surfel.normal)) > SAME_FACE))
+			if (vec3_dot(gap, gap) < spacing * spacing &&
+				fabs(vec3_dot(kept[i - 1].normal, surfel.normal)) > SAME_FACE)
 				return true;
 		}
 	}

@@ -130,7 +130,7 @@ cloud_skin(const Cloud *cloud)
 	ScratchMark mark = scratch_mark();
 	Cloud sample = cloud_sample(cloud, MAX_VERTICES_USED, 0);
 
-	require_surface(&sample, "point cloud");
+	(void) require_surface(&sample);
 
 	const Patch *patches = find_patches(&sample);
 	float *radii = scratch_alloc(sample.count, sizeof(float));

@@ -297,7 +297,7 @@ cloud_to_depth(const Cloud *cloud)
 	ScratchMark mark = scratch_mark();
 	Cloud sample = cloud_sample(cloud, PROBES, 0);
 
-	require_surface(&sample, "point cloud");
+	(void) require_surface(&sample);
 	scratch_release(mark);
 
 	Rays rays = cast_rays(cloud);

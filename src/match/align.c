@@ -30,34 +30,41 @@ usual_plan(const Piece *piece)
 						.effort = USUAL_EFFORT};
 }
 
+/* A slack that is unusual for its mesh is more likely that of a slope than of a curve. */
+static double
+slack_of(const Faceting *faceting, uint32_t triangle)
+{
+	return MIN(faceting->slack[triangle], faceting->usual);
+}
+
 Alignment
 measure_alignment(const Piece *piece, Target *target, Motion motion, double tolerance)
 {
 	Alignment result = {motion, .tolerance = tolerance * motion.scale};
 	double reach = result.tolerance + MAX_SLACK * piece->ball.radius * motion.scale;
 	double count = 0, squares = 0;
-	float *own_slack = NULL;
+	Faceting own = {0};
 
 	for (int i = 0; i < piece->count; i++)
 	{
-		Vec3 point = motion_apply(&motion, piece->points[i]);
-		Nearest nearest = surface_nearest(target->tree, point, reach);
+		Nearest nearest =
+			surface_nearest(target->tree, motion_apply(&motion, piece->points[i]), reach);
 		double excess = nearest.distance - result.tolerance;
 
 		check_interrupts();
 		if (isinf(excess))
 			continue;
-		if (excess > 0 && excess > target_faceting(target)->slack[nearest.triangle])
+		if (excess > 0 && excess > slack_of(target_faceting(target), nearest.triangle))
 		{
-			if (piece->triangles && !own_slack)
-				own_slack = mesh_faceting(&piece->mesh).slack;
-			if (!own_slack || excess > own_slack[piece->triangles[i]] * motion.scale)
+			if (piece->triangles && !own.slack)
+				own = mesh_faceting(&piece->mesh);
+			if (!piece->triangles || excess > slack_of(&own, piece->triangles[i]) * motion.scale)
 				continue;
 		}
 		count++;
 		squares += nearest.distance * nearest.distance;
 	}
-	mem_free(own_slack);
+	mem_free(own.slack);
 	result.overlap = count / piece->count;
 	result.deviation = count > 0 ? sqrt(squares / count) : NAN;
 	return result;

@@ -11,11 +11,15 @@
 #define FINEST_SHARDS 200000
 #define MAX_DEPTH 64
 
+/* Beside a change, so many shards are cut finer, which sharpens the outline of a small one. */
+#define OUTLINE_CUTS 10000
+#define OUTLINE_FINER 1000
+
 /* A shard whose probes have all changed is halved until it is within this share of the radius. */
 #define COARSEST 0.03
 
 /* Probes lie this share of the way from a shard's centre to its corners. */
-#define PROBE_PLACE 0.8
+#define PROBE_PLACE 0.97
 
 #define FENCES 7
 #define MAX_CORNERS 12
@@ -54,7 +58,9 @@ typedef struct Summit
 typedef struct Cutter
 {
 	const Gauge *gauge;
-	float own_slack; /* of the triangle at hand */
+	float own_slack;     /* of the triangle at hand */
+	size_t count_before; /* of the changes, when that was taken up */
+	int64_t outline_cuts;
 	double finest;   /* an area */
 	double coarsest; /* a length */
 	Nearest latest;
@@ -257,6 +263,16 @@ cut_changed(Cutter *cutter, const Shard *shard, const Probe *centre, int depth)
 		halve(cutter, shard, centre->point, longest, depth);
 }
 
+static bool
+is_worth_cutting(Cutter *cutter, const Probe *centre, double area, int depth)
+{
+	bool near_change = has_changed(centre) || cutter->changes.count > cutter->count_before;
+
+	return depth < MAX_DEPTH &&
+		   (area >= cutter->finest || (near_change && area >= cutter->finest / OUTLINE_FINER &&
+									   cutter->outline_cuts++ < OUTLINE_CUTS));
+}
+
 static void
 cut_up(Cutter *cutter, const Shard *shard, int depth)
 {
@@ -283,7 +299,7 @@ cut_up(Cutter *cutter, const Shard *shard, int depth)
 
 	Probe centre = probe_at(cutter, vec3_step(shard->corners[0], sum, 1.0 / shard->count));
 
-	if (depth > 0 && (area < cutter->finest || depth >= MAX_DEPTH))
+	if (depth > 0 && !is_worth_cutting(cutter, &centre, area, depth))
 	{
 		if (has_changed(&centre))
 			keep_changed(&cutter->changes, shard);
@@ -347,6 +363,7 @@ find_changes(const Gauge *gauge)
 		for (int c = 0; c < 3; c++)
 			shard.corners[c] = motion_apply(&gauge->there, vec3_add(corners.row[c], origin));
 		cutter.own_slack = gauge->own_slack[t];
+		cutter.count_before = cutter.changes.count;
 		cut_up(&cutter, &shard, 0);
 	}
 

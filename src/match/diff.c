@@ -4,7 +4,8 @@
 #include "mesh/measure.h"
 #include "mesh/strays.h"
 
-#define SETTLE_SAMPLES 384
+#define SETTLE_SAMPLES 256
+#define SETTLE_CENTRES 128
 #define SETTLE_STEPS 20
 #define CHECKED_SAMPLES 1024
 #define CHECKED_VERTICES 30000
@@ -35,7 +36,8 @@ typedef struct Pair
 {
 	const Whole *wholes[2];
 	DiffPlan plan;
-	Fitting fitting; /* with the slack of each sample and triangle */
+	double most_deflection;
+	Fitting checked, settled; /* both with the slack of each point and triangle */
 } Pair;
 
 typedef struct Candidate
@@ -46,26 +48,44 @@ typedef struct Candidate
 	double samples_off; /* the share of both meshes' samples that are off the other */
 	double off;         /* the same, with what the later checks found */
 	Witnesses witnesses;
+	double worst; /* the most that one of them is off */
 } Candidate;
 
-static Pair
-open_pair(const Whole *first, const Whole *second, DiffPlan plan)
+/*
+ * The first samples, and then the centres of some triangles: the edges of a thin sheet decide where
+ * it lies, and get no samples. Returns scratch memory.
+ */
+static Probes
+probes_of(const Whole *whole, const Whole *other, size_t samples, size_t centres)
 {
-	Pair pair = {
-		{first, second}, plan, fitting_with(whole_fitting(first, second), CHECKED_SAMPLES)};
+	const Mesh *mesh = &whole->target->mesh;
+	const float *all_slack = target_faceting(whole->target)->slack;
+	Vec3 *points = scratch_alloc(samples + centres, sizeof(Vec3));
+	float *slack = scratch_alloc(samples + centres, sizeof(float));
 
-	for (int side = 0; side < 2; side++)
+	for (size_t i = 0; i < samples; i++)
 	{
-		const Whole *whole = pair.wholes[side];
-		const float *slack = target_faceting(whole->target)->slack;
-		float *own = scratch_alloc(CHECKED_SAMPLES, sizeof(float));
-
-		for (int i = 0; i < CHECKED_SAMPLES; i++)
-			own[i] = slack[whole->triangles[i]];
-		pair.fitting.sides[side].slack = own;
-		pair.fitting.sides[!side].other_slack = slack;
+		points[i] = whole->samples[i];
+		slack[i] = all_slack[whole->triangles[i]];
 	}
-	return pair;
+	centres = MIN(centres, mesh->triangle_count);
+	for (size_t i = 0; i < centres; i++)
+	{
+		size_t triangle = i * mesh->triangle_count / centres;
+
+		points[samples + i] = triangle_centre(mesh, triangle);
+		slack[samples + i] = all_slack[triangle];
+	}
+	return (Probes){points, (int) (samples + centres), other->target->tree, slack,
+					target_faceting(other->target)->slack};
+}
+
+static Fitting
+fitting_of(const Whole *first, const Whole *second, size_t samples, size_t centres)
+{
+	return (Fitting){
+		{probes_of(first, second, samples, centres), probes_of(second, first, samples, centres)},
+		first->ball};
 }
 
 static void
@@ -180,10 +200,11 @@ check_motion(const Pair *pair, Motion motion, MeshRelation copy)
 	Worst worst[2] = {0};
 
 	pair_gauges(pair, motion, result.gauges);
-	allow_deflection(result.gauges, measure_deflection(gauges, pair->fitting.sides));
+	allow_deflection(result.gauges,
+					 fmin(measure_deflection(gauges, pair->checked.sides), pair->most_deflection));
 	for (int side = 0; side < 2; side++)
 		result.samples_off +=
-			samples_off(&gauges[side], &pair->fitting.sides[side], &worst[side]) / 2;
+			samples_off(&gauges[side], &pair->checked.sides[side], &worst[side]) / 2;
 	result.off = result.samples_off;
 	for (int side = 0; side < 2; side++)
 		result.off += VERTEX_WEIGHT *
@@ -194,14 +215,19 @@ check_motion(const Pair *pair, Motion motion, MeshRelation copy)
 		result.measured = true;
 		result.off = 1 - diff->unchanged;
 		(void) note_excess(&worst[0], 0, motion_apply(&gauges[0].back, diff->removed.farthest),
-						   (double) diff->removed.count);
-		(void) note_excess(&worst[1], 0, diff->added.farthest, (double) diff->added.count);
+						   diff->removed.count > 0 ? diff->removed.largest : 0);
+		(void) note_excess(&worst[1], 0, diff->added.farthest,
+						   diff->added.count > 0 ? diff->added.largest / motion.scale : 0);
 	}
 	for (int side = 0; side < 2; side++)
 		for (int run = 0; run < WITNESSES; run++)
 			if (worst[side].excess[run] > 0)
+			{
 				result.witnesses.points[side][result.witnesses.count[side]++] =
 					worst[side].points[run];
+				result.worst =
+					fmax(result.worst, worst[side].excess[run] * (side == 0 ? 1 : motion.scale));
+			}
 	return result;
 }
 
@@ -211,23 +237,64 @@ is_copy(const Candidate *candidate)
 	return candidate->diff.relation < RELATION_EDITED;
 }
 
-/* Refines the motion on what agrees, with flat faces counting most, and checks it. */
+static Motion
+at_planned_scale(const Pair *pair, Motion motion)
+{
+	Vec3 centre = pair->settled.ball.centre;
+
+	return motion_taking(motion.turn, pair->plan.scale, centre, motion_apply(&motion, centre));
+}
+
+/* Refines the motion on what agrees, with flat faces counting most. Returns the cost. */
+static double
+narrow_down(const Pair *pair, Motion *motion, double first_width, bool free_scale)
+{
+	Fitting fitting = pair->settled;
+	Gauge gauges[2];
+
+	fitting.free_scale = free_scale;
+	pair_gauges(pair, *motion, gauges);
+	return refine_motion(&fitting, motion,
+						 (Schedule){first_width, gauges[0].least / 2, SETTLE_STEPS});
+}
+
 static Candidate
 settle(const Pair *pair, Motion motion, MeshRelation copy)
 {
-	Fitting fitting = fitting_with(pair->fitting, SETTLE_SAMPLES);
-	Vec3 centre = fitting.ball.centre;
-	Gauge gauges[2];
-
-	fitting.free_scale = copy == RELATION_RESCALED;
-	if (!fitting.free_scale)
-		motion =
-			motion_taking(motion.turn, pair->plan.scale, centre, motion_apply(&motion, centre));
-	pair_gauges(pair, motion, gauges);
-	(void) refine_motion(
-		&fitting, &motion,
-		(Schedule){UNRELATED * pair->wholes[1]->ball.radius, gauges[0].least / 2, SETTLE_STEPS});
+	if (copy != RELATION_RESCALED)
+		motion = at_planned_scale(pair, motion);
+	(void) narrow_down(pair, &motion, UNRELATED * pair->wholes[1]->ball.radius,
+					   copy == RELATION_RESCALED);
 	return check_motion(pair, motion, copy);
+}
+
+/*
+ * Least squares leave a sheet in the middle of a thicker one, where no face agrees. So the motion
+ * is shifted until one witness or another touches, and refined from there.
+ */
+static Candidate
+snap(const Pair *pair, Motion between, const Witnesses *witnesses)
+{
+	Motion best = between = at_planned_scale(pair, between);
+	double least = INFINITY;
+
+	for (int i = 0; i < witnesses->count[0]; i++)
+	{
+		Vec3 point = witnesses->points[0][i];
+		Nearest nearest =
+			surface_nearest(pair->wholes[1]->target->tree, motion_apply(&between, point), INFINITY);
+		Motion motion = motion_taking(between.turn, between.scale, point, nearest.point);
+		double cost = isinf(nearest.distance)
+						  ? INFINITY
+						  : narrow_down(pair, &motion, nearest.distance / 4, false);
+
+		if (cost < least)
+		{
+			least = cost;
+			best = motion;
+		}
+	}
+	return check_motion(pair, best, RELATION_SAME);
 }
 
 /* Settles the motion, or a near symmetry of it that leaves less off the surface. */
@@ -270,47 +337,70 @@ fit_as_piece(const Pair *pair)
 	return side == 0 ? motion : motion_inverse(&motion);
 }
 
-static Diff
-diff_pair(const Pair *pair)
+static bool
+is_one_size(const Pair *pair, const WholeFit *fit)
 {
-	WholeFit fits[2];
-	Candidate rigid = {.samples_off = 1, .off = INFINITY};
+	return fit->deviation <= UNRELATED &&
+		   fabs(fit->motion.scale / pair->plan.scale - 1) <= SAME_SIZE;
+}
 
-	for (int mirrored = 0; mirrored < 2; mirrored++)
-	{
-		fits[mirrored] = whole_fit(pair->wholes[0], pair->wholes[1], mirrored);
-		if (fits[mirrored].deviation > UNRELATED ||
-			fabs(fits[mirrored].motion.scale / pair->plan.scale - 1) > SAME_SIZE)
-			continue;
+static Candidate
+better(Candidate a, Candidate b)
+{
+	return !is_copy(&a) && (is_copy(&b) || b.off < a.off) ? b : a;
+}
 
-		Candidate candidate =
-			try_relation(pair, fits[mirrored].motion, mirrored ? RELATION_MIRRORED : RELATION_SAME);
+/* Whether the candidate is off only here and there, and by no more than facets are. */
+static bool
+is_near_miss(const Candidate *candidate)
+{
+	return candidate->samples_off <= SMALL_EDIT && candidate->worst <= candidate->gauges[0].most;
+}
 
-		if (is_copy(&candidate))
-			return candidate.diff;
-		rigid = mirrored ? rigid : candidate;
-	}
+/* The best rigid motion near that of least squares, or near one of its symmetries. */
+static Candidate
+fit_rigidly(const Pair *pair, const WholeFit *fit)
+{
+	if (!is_one_size(pair, fit))
+		return (Candidate){{RELATION_DIFFERENT}, .samples_off = 1, .off = INFINITY};
+
+	Candidate best = try_relation(pair, fit->motion, RELATION_SAME);
+
+	if (best.samples_off > DETAIL)
+		return better(best, snap(pair, fit->motion, &best.witnesses));
+	if (!is_copy(&best) && is_near_miss(&best))
+		return better(best, try_relation(pair, fit_as_piece(pair), RELATION_SAME));
+	return best;
+}
+
+static Diff
+diff_pair(Pair *pair)
+{
+	WholeFit fits[2] = {whole_fit(pair->wholes[0], pair->wholes[1], false)};
+	Candidate rigid = fit_rigidly(pair, &fits[0]), other = rigid;
+
+	if (is_copy(&rigid))
+		return rigid.diff;
+
+	/* A close fit shows how the faceting differs. No other may hide an edit behind more. */
+	if (rigid.samples_off <= SMALL_EDIT)
+		pair->most_deflection = 2 * rigid.gauges[0].deflection;
+	fits[1] = whole_fit(pair->wholes[0], pair->wholes[1], true);
+	if (is_one_size(pair, &fits[1]))
+		other = try_relation(pair, fits[1].motion, RELATION_MIRRORED);
 
 	/* A change of size would show nearly everywhere. */
-	for (int mirrored = 0; mirrored < 2 && rigid.samples_off > SMALL_EDIT; mirrored++)
-	{
-		if (fits[mirrored].deviation > UNRELATED)
-			continue;
-
-		Candidate candidate = try_relation(pair, fits[mirrored].motion, RELATION_RESCALED);
-
-		if (is_copy(&candidate))
-			return candidate.diff;
-	}
+	for (int mirrored = 0; mirrored < 2 && !is_copy(&other) && rigid.samples_off > DETAIL;
+		 mirrored++)
+		if (fits[mirrored].deviation <= UNRELATED)
+			other = try_relation(pair, fits[mirrored].motion, RELATION_RESCALED);
+	if (is_copy(&other))
+		return other.diff;
 	if (pair->plan.copies_only)
 		return (Diff){RELATION_DIFFERENT, fits[0].motion, fits[0].motion.scale / pair->plan.scale,
 					  NAN, NAN};
 	if (rigid.samples_off > SMALL_EDIT)
-	{
-		Candidate rival = try_relation(pair, fit_as_piece(pair), RELATION_SAME);
-
-		rigid = rival.off < rigid.off ? rival : rigid;
-	}
+		rigid = better(rigid, try_relation(pair, fit_as_piece(pair), RELATION_SAME));
 	return rigid.measured ? rigid.diff : measure(rigid.gauges, pair->plan, RELATION_SAME);
 }
 
@@ -318,7 +408,11 @@ Diff
 diff_wholes(const Whole *first, const Whole *second, DiffPlan plan)
 {
 	ScratchMark mark = scratch_mark();
-	Pair pair = open_pair(first, second, plan);
+	Pair pair = {{first, second},
+				 plan,
+				 INFINITY,
+				 fitting_of(first, second, CHECKED_SAMPLES, 0),
+				 fitting_of(first, second, SETTLE_SAMPLES, SETTLE_CENTRES)};
 	Diff diff = diff_pair(&pair);
 
 	scratch_release(mark);

@@ -160,12 +160,7 @@ note_centres(Explained *list, const Gauge *gauge)
 	const Mesh *mesh = &gauge->own->mesh;
 
 	for (size_t t = 0; t < mesh->triangle_count; t += 1 + mesh->triangle_count / CENTRES)
-	{
-		Mat3 corners = mesh_corners(mesh, t);
-		Vec3 centre = mat3_apply_transposed(&corners, vec3(1.0 / 3, 1.0 / 3, 1.0 / 3));
-
-		note_gap(list, gauge, vec3_add(centre, mesh_origin(mesh)), gauge->own_slack[t]);
-	}
+		note_gap(list, gauge, triangle_centre(mesh, t), gauge->own_slack[t]);
 }
 
 double

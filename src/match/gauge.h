@@ -11,6 +11,17 @@
 
 #include "match/refine.h"
 #include "match/target.h"
+#include "mesh/measure.h"
+
+/* With the mesh's origin added. */
+static inline Vec3
+triangle_centre(const Mesh *mesh, size_t triangle)
+{
+	Mat3 corners = mesh_corners(mesh, triangle);
+
+	return vec3_add(mesh_origin(mesh),
+					mat3_apply_transposed(&corners, vec3(1.0 / 3, 1.0 / 3, 1.0 / 3)));
+}
 
 /* From one mesh to the other. Points and lengths are in the other's frame and unit. */
 typedef struct Gauge

@@ -12,6 +12,9 @@
 #define WANTED_KEYS 250
 #define MAX_KEYS 1024
 
+/* A cloud whose thickness is a smaller share of its radius is flat, as floats go. */
+#define FLAT 1e-5
+
 /* Given normals are used if this share of them is within 8 degrees of their neighbours' plane. */
 #define AGREEING 0.25
 #define AGREEMENT 0.99
@@ -155,7 +158,9 @@ piece_of_cloud(const Cloud *cloud)
 	ScratchMark mark = scratch_mark();
 	Cloud sample = cloud_sample(cloud, CLOUD_POINTS, 0);
 
-	require_surface(&sample, "point cloud");
+	if (require_surface(&sample) < FLAT)
+		fail_hint(BAD_DATA, "Scan more of the part, so that the cloud takes in an edge or a curve.",
+				  "point cloud is flat, so it lies equally well anywhere on a flat face");
 
 	Piece piece = piece_of_sample(&sample);
 

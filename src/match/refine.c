@@ -17,6 +17,9 @@
  */
 #define DISTRUST 30
 
+/* The cosine of the widest angle at which a point is straight above a triangle. */
+#define STRAIGHT 0.95
+
 #define FIRST_DAMPING 1e-4
 #define LEAST_DAMPING 1e-6
 #define MOST_DAMPING 10
@@ -31,43 +34,47 @@ typedef struct Match
 	const struct Leaf *leaf; /* that holds the partner */
 } Match;
 
+/* The slack where a point meets the other surface. Past a flat face's edge, it is the next face's.
+ */
+static double
+other_slack(const Probes *probes, Vec3 point, const Nearest *nearest)
+{
+	if (!probes->other_slack || isinf(nearest->distance))
+		return 0;
+	if (fabs(vec3_dot(vec3_sub(point, nearest->point), nearest->normal)) >=
+		STRAIGHT * nearest->distance)
+		return probes->other_slack[nearest->triangle];
+	return surface_largest_near(probes->other, point, nearest->distance / STRAIGHT,
+								probes->other_slack);
+}
+
+/* `last` is the point's match under a motion near this one, or NULL. */
 static inline __attribute__((always_inline)) Match
 match_point(const Fitting *fitting, const Motion *motion, int side, int i, double width,
 			const Match *last)
 {
 	const Probes *probes = &fitting->sides[side];
-	double own_slack = probes->slack ? probes->slack[i] : 0, scale = motion->scale;
-	Vec3 point = probes->points[i], gap;
-	Nearest nearest = {.leaf = last ? last->leaf : NULL};
-	Match match;
+	Vec3 own = probes->points[i];
 
-	if (side == 0)
-	{
-		match.slack = own_slack * scale;
-		match.moved = motion_apply(motion, point);
-		nearest = surface_nearest_after(probes->other, match.moved, REACH * (width + match.slack),
-										&nearest);
-		match.slack += probes->other_slack ? probes->other_slack[nearest.triangle] : 0;
-		gap = vec3_sub(match.moved, nearest.point);
-	}
-	else
-	{
-		Vec3 back = mat3_apply_transposed(&motion->turn, vec3_sub(point, motion->shift));
+	/* From the units of the two surfaces to the second one's. */
+	double own_scale = side == 0 ? motion->scale : 1, other_scale = side == 0 ? 1 : motion->scale;
+	double slack = probes->slack ? probes->slack[i] * own_scale : 0;
+	Vec3 point =
+		side == 0 ? motion_apply(motion, own)
+				  : vec3_scale(mat3_apply_transposed(&motion->turn, vec3_sub(own, motion->shift)),
+							   1 / other_scale);
+	Nearest nearest =
+		surface_nearest_after(probes->other, point, REACH * (width + slack) / other_scale,
+							  &(Nearest){.leaf = last ? last->leaf : NULL});
+	Match match = {side == 0 ? point : motion_apply(motion, nearest.point),
+				   side == 0 ? nearest.normal : mat3_apply(&motion->turn, nearest.normal),
+				   nearest.distance * other_scale,
+				   .slack = slack + other_slack(probes, point, &nearest) * other_scale,
+				   .leaf = nearest.leaf};
+	Vec3 gap = vec3_sub(match.moved, side == 0 ? nearest.point : own);
 
-		nearest = surface_nearest_after(probes->other, vec3_scale(back, 1 / scale),
-										REACH * (width + own_slack) / scale, &nearest);
-		match.slack =
-			own_slack + (probes->other_slack ? probes->other_slack[nearest.triangle] * scale : 0);
-		match.moved = motion_apply(motion, nearest.point);
-		nearest.distance *= scale;
-		nearest.normal = mat3_apply(&motion->turn, nearest.normal);
-		gap = vec3_sub(match.moved, point);
-	}
-	match.leaf = nearest.leaf;
-	match.distance = nearest.distance;
-	match.direction = match.distance > CONTACT * fitting->ball.radius * scale
-						  ? vec3_scale(gap, 1 / match.distance)
-						  : nearest.normal;
+	if (match.distance > CONTACT * fitting->ball.radius * motion->scale)
+		match.direction = vec3_scale(gap, 1 / match.distance);
 	match.height = vec3_dot(gap, match.direction);
 	return match;
 }

@@ -15,8 +15,7 @@
 #define CLEAR_LEAD 2
 #define HOPELESS 12
 
-#define EXACT 0.2  /* the cost of a point at half the tolerance */
-#define MISFIT 0.5 /* and at the tolerance */
+#define EXACT 0.002 /* the cost of a point at a twentieth of the tolerance */
 
 #define CONFIRMATIONS 4
 #define LEAST_EFFORT 12

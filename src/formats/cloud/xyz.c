@@ -96,6 +96,14 @@ take_line(Scanner *scanner)
 	return line;
 }
 
+static Bytes
+before_comment(Bytes line)
+{
+	const uint8_t *comment = memchr(line.data, '#', line.size);
+
+	return comment ? (Bytes){line.data, (size_t) (comment - line.data)} : line;
+}
+
 /* "X", "//X", "x (mm)" and "normal_x" name axes. Returns -1 for any other. */
 static int
 axis_named(Bytes field)
@@ -151,7 +159,7 @@ starts_rows(const Fields *fields, const Layout *layout)
 		numbers += looks_numeric(fields->items[columns[axis]]);
 
 	/* With one field wrong it is a damaged row, which must not pass for a title. */
-	return numbers >= 2 && *fields->items[0].data != '#';
+	return numbers >= 2;
 }
 
 /* Leaves the scanner at the first row, and the fields as those of that row. */
@@ -169,7 +177,7 @@ read_titles(Scanner *scanner, Fields *fields)
 
 		lines += line.size > 0;
 		scan_pause_if_due(scanner);
-		split_by_any(line, fields);
+		split_by_any(before_comment(line), fields);
 		if (starts_rows(fields, &layout))
 		{
 			*scanner = before;
@@ -235,11 +243,8 @@ xyz_read(Bytes text, bool *guessed)
 	for (; scanner.at < scanner.end; scan_pause_if_due(&scanner))
 	{
 		Scanner row = scanner;
-		Bytes line = take_line(&scanner);
-		const uint8_t *comment = memchr(line.data, '#', line.size);
 
-		split_line((Bytes){line.data, comment ? (size_t) (comment - line.data) : line.size},
-				   &fields);
+		split_line(before_comment(take_line(&scanner)), &fields);
 		if (fields.count == 0)
 			continue;
 		if (fields.count != layout.width)

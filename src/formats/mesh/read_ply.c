@@ -342,6 +342,8 @@ read_ply_vertices(Bytes file, const char *const names[3], double **rows)
 	ply.header = read_ply_header(&ply.scanner);
 	if (!ply.header.binary)
 		scanner_trim(&ply.scanner);
+	if (ply.header.element_count == 0)
+		return 0;
 
 	const PlyElement *vertices = ply.header.elements, *end = vertices + ply.header.element_count;
 
