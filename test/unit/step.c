@@ -152,6 +152,7 @@ each_representation_has_its_own_unit(void **state)
 	"#900=TRIANGULATED_SURFACE_SET('',#901,3,(),(),((1,2,3)));"                                    \
 	"#901=COORDINATES_LIST('',3,((0.,0.,0.),(" corner "),(0.,2.,0.)));"                            \
 	"#907=TESSELLATED_SHAPE_REPRESENTATION('',(#900),#6);"
+#define HIDE(entity) "#910=INVISIBILITY((" entity "));"
 #define TIED "#908=SHAPE_REPRESENTATION_RELATIONSHIP('','',#15,#907);"
 
 static void
@@ -160,13 +161,12 @@ helpers_are_not_the_shape(void **state)
 	static const char *const helpers[] = {
 		SHEET("#21,#905,#906") TIED,
 		LARGE_SHEET "#908=CONSTRUCTIVE_GEOMETRY_REPRESENTATION_RELATIONSHIP('','',#15,#907);",
-		LARGE_SHEET TIED "#909=STYLED_ITEM('',(),#900);#910=INVISIBILITY((#909));",
-		LARGE_SHEET TIED
-		"#909=PRESENTATION_LAYER_ASSIGNMENT('','',(#901));#910=INVISIBILITY((#909));",
+		LARGE_SHEET TIED "#909=STYLED_ITEM('',(),#900);" HIDE("#909"),
+		LARGE_SHEET TIED "#909=PRESENTATION_LAYER_ASSIGNMENT('','',(#901));" HIDE("#909"),
 		DATUM_PLANE "#907=SHAPE_REPRESENTATION('',(#900),#6);" TIED,
 		FACETS("1.,0.,0.") TIED,
 		"#907=SHAPE_REPRESENTATION('',(#16),#6);" TIED,
-		"#900=STYLED_ITEM('',(),#16);#901=INVISIBILITY((#900));", /* nothing else is there */
+		"#900=STYLED_ITEM('',(),#16);" HIDE("#900"), /* nothing else is there */
 	};
 	Mesh shown = mesh_read(with_entities(sample("wedge"), LARGE_SHEET TIED), NULL);
 	Mesh alone =

@@ -12,6 +12,11 @@
 #include <Message_Messenger.hxx>
 #include <OSD.hxx>
 #include <STEPControl_Controller.hxx>
+#include <ShapeAlgo.hxx>
+#include <ShapeAlgo_AlgoContainer.hxx>
+#include <ShapeAlgo_ToolContainer.hxx>
+#include <ShapeFix_Shape.hxx>
+#include <ShapeFix_Wire.hxx>
 #include <Standard_Version.hxx>
 #include <TopExp_Explorer.hxx>
 #include <TopoDS.hxx>
@@ -40,6 +45,21 @@ Standard_Transient::DecrementRefCounter() const
 }
 #endif
 
+/*
+ * The kernel repairs each body that it reads. A mesh can do without the search for edges that
+ * cross, whose time grows as the square of the number of holes in a face.
+ */
+struct Repairs : ShapeAlgo_ToolContainer
+{
+	Handle(ShapeFix_Shape) FixShape() const override
+	{
+		Handle(ShapeFix_Shape) repair = new ShapeFix_Shape;
+
+		repair->FixWireTool()->FixNonAdjacentIntersectingEdgesMode() = 0;
+		return repair;
+	}
+};
+
 void
 kernel_start(void)
 {
@@ -52,6 +72,7 @@ kernel_start(void)
 	OSD::SetSignal(false);
 	STEPControl_Controller::Init();
 	IGESControl_Controller::Init();
+	ShapeAlgo::AlgoContainer()->SetToolContainer(new Repairs);
 }
 
 void
