@@ -124,7 +124,7 @@ mesh_from_arrays(const double *vertices, size_t vertex_count, const uint32_t *tr
 }
 
 size_t
-mesh_size(const Mesh *mesh)
+mesh_stored_size(const Mesh *mesh)
 {
 	size_t size = MESH_HEADER_BYTES - MAX_UNIT_TEXT + ROUND_UP(strlen(mesh->unit) + 1, 4) +
 				  12 * ((size_t) mesh->vertex_count + mesh->triangle_count);
@@ -151,7 +151,7 @@ write_mesh(Writer *writer, const Mesh *mesh)
 Bytes
 mesh_encode(const Mesh *mesh)
 {
-	size_t size = mesh_size(mesh);
+	size_t size = mesh_stored_size(mesh);
 	Writer writer = {.data = mem_alloc(size, 1), .capacity = size};
 
 	write_mesh(&writer, mesh);

@@ -50,8 +50,8 @@ mesh_coordinate(const Mesh *mesh, size_t vertex, int axis)
 
 Bytes mesh_encode(const Mesh *mesh);
 
-/* For a caller with its own buffer: write_mesh() appends exactly mesh_size() bytes. */
-size_t mesh_size(const Mesh *mesh);
+/* For a caller with its own buffer: write_mesh() appends exactly mesh_stored_size() bytes. */
+size_t mesh_stored_size(const Mesh *mesh);
 void write_mesh(Writer *writer, const Mesh *mesh);
 
 /* The unit of a stored value. */

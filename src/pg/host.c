@@ -13,12 +13,7 @@
 
 #include "base/host.h"
 #include "pg/model_cache.h"
-#include "pg/planner.h"
 #include "pg/progress.h"
-
-PG_MODULE_MAGIC;
-
-PGDLLEXPORT void _PG_init(void);
 
 /* The failure on its way to an attempt(), which must let every other error pass. */
 static Failure thrown;
@@ -58,10 +53,8 @@ on_subtransaction(SubXactEvent event, SubTransactionId id, SubTransactionId pare
 }
 
 void
-_PG_init(void)
+calls_init(void)
 {
-	planner_init();
-	model_cache_init(); /* last of those with settings, since it reserves their prefix */
 	RegisterXactCallback(on_transaction, NULL);
 	RegisterSubXactCallback(on_subtransaction, NULL);
 }

@@ -10,7 +10,7 @@
 static inline Datum
 mesh_datum(const Mesh *mesh)
 {
-	size_t size = mesh_size(mesh);
+	size_t size = mesh_stored_size(mesh);
 	struct varlena *value = new_value(size);
 
 	write_mesh(&(Writer){.data = (uint8_t *) VARDATA(value), .capacity = size}, mesh);

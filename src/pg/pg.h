@@ -24,6 +24,9 @@ typedef struct Call
 Call call_begin(void);
 void call_end(Call call);
 
+/* From then on, an error ends the calls that it leaves. */
+void calls_init(void);
+
 /* Defines the function that the SQL scripts name as 'pgshape_<name>'. */
 #define SQL_FUNCTION(name)                                                                         \
 	PGDLLEXPORT Datum pgshape_##name(PG_FUNCTION_ARGS);                                            \

@@ -1,5 +1,5 @@
 /* The support function of costly calls and of training. */
-#include "pg/planner.h"
+#include "pg/planner/planner.h"
 
 SQL_FUNCTION(planner_support)
 {

@@ -1,4 +1,4 @@
-#include "pg/train_once.h"
+#include "pg/planner/train_once.h"
 
 #include "executor/executor.h"
 #include "executor/nodeSubplan.h"

@@ -1,4 +1,4 @@
-#include "pg/row_scan.h"
+#include "pg/planner/row_scan.h"
 
 #include "access/sysattr.h"
 #include "access/table.h"

@@ -1,4 +1,4 @@
-#include "pg/planner.h"
+#include "pg/planner/planner.h"
 
 #include "access/htup_details.h"
 #include "access/transam.h"
@@ -20,8 +20,8 @@
 #include "utils/memutils.h"
 #include "utils/syscache.h"
 
-#include "pg/row_scan.h"
-#include "pg/train_once.h"
+#include "pg/planner/row_scan.h"
+#include "pg/planner/train_once.h"
 
 /* PostgreSQL's defaults. A user who has moved one against us keeps its effect. */
 #define DEFAULT_MIN_PARALLEL_PAGES ((8 << 20) / BLCKSZ)
