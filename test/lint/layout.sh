@@ -22,7 +22,7 @@ circles() {
 	sed 's/\.[a-z.]*//g' "$work/includes" | { tsort >/dev/null; } 2>&1 || :
 }
 
-is "$(awk '{ print $2 }' <<<"$sizes")" "$(sort <<<"$folders")" 'the map lists each folder once'
+ok 'the map lists each folder once' diff <(awk '{ print $2 }' <<<"$sizes") <(sort <<<"$folders")
 is "$(awk '$1 > 36' <<<"$sizes")" '' 'no folder has more than 36 files'
 is "$(wrong_way)" '' 'a folder includes only those above it'
 is "$(circles)" '' 'no modules include each other in a circle'
