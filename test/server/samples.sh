@@ -8,13 +8,12 @@ sql "CREATE TABLE samples (name text, type regtype, text_form text, binary_form 
 	END \$\$;
 	CREATE FUNCTION gap(a shape_scores, b shape_scores) RETURNS real LANGUAGE sql
 	RETURN (SELECT max(abs(x.probability - y.probability)) FROM ranking(a) x JOIN ranking(b) y USING (label))"
-types=$(sql "SELECT typname FROM pg_type WHERE typnamespace = 'public'::regnamespace AND typtype = 'b' AND typelem = 0")
 depth="sample('depth', NULL::depth_image)"
 
 for file in test/samples/*.tsv; do
 	psql -Xq -c 'TRUNCATE samples' -c 'COPY samples FROM STDIN' <"$file"
 	sql "UPDATE samples SET binary_form = decode(text_form, 'hex') WHERE binary_form IS NULL"
-	for type in $types; do
+	for type in $(sql 'SELECT DISTINCT type FROM samples'); do
 		psql -Xc "COPY (SELECT text_form, binary_form FROM samples WHERE type = '$type'::regtype) TO STDOUT (FORMAT binary)" |
 			psql -Xq -c "DROP TABLE IF EXISTS loaded; CREATE TABLE loaded (text_form text, value $type)" \
 				-c 'COPY loaded FROM STDIN (FORMAT binary)'

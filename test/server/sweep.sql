@@ -5,6 +5,7 @@ CREATE TABLE cases (id serial PRIMARY KEY, type regtype, value text, is_sound bo
 INSERT INTO cases (type, value, is_sound)
 SELECT type::regtype, value, true FROM (VALUES
 	('mesh', mesh_with_unit(generate_mesh(1, 'box'), 'm')::text),
+	('mesh[]', ARRAY[mesh_with_unit(generate_mesh(1, 'box'), '0.1 m')]::text),
 	('depth_image', (SELECT depth::text FROM render_views(generate_mesh(1, 'mug'), 1, 32))),
 	('photo', photo_read(thumbnail(generate_mesh(1, 'mug'), 32))::text),
 	('point_cloud', mesh_sample(mesh_with_unit(generate_mesh(1, 'box'), 'm'), 200)::text),
@@ -38,6 +39,7 @@ SELECT type, unnest(odd) FROM (VALUES
 	('{bigint[],int[]}', ARRAY['{}', '{NULL,NULL}', '{1}', '{{1,2}}', '{-1,2147483647}']),
 	('{shapevec}', ARRAY['{0}'::real[]::shapevec::text, '{3e18,1}'::real[]::shapevec::text]),
 	('{shapevec[]}', ARRAY['{}', '{NULL,NULL}', '{"[0]","[1,2]"}']),
+	('{mesh[]}', ARRAY['{}', '{NULL}']),
 	('{shape_pool}', ARRAY[''])
 ) AS odd (types, odd), unnest(types) AS type;
 
