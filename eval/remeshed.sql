@@ -18,7 +18,7 @@ CREATE FUNCTION pg_temp.meshed(file text, tolerance float8) RETURNS mesh
 RETURN (mesh_try_read(pg_read_binary_file(file), options => jsonb_build_object('tolerance', tolerance))).mesh;
 
 CREATE TEMP TABLE verdicts AS
-SELECT path, pair, mesh_triangles(a) AS a, mesh_triangles(b) AS b, relation, largest / diagonal AS largest,
+SELECT path, pair, mesh_triangles(a) AS a, mesh_triangles(b) AS b, relation, largest,
        unchanged, added IS NOT NULL AS adds, removed IS NOT NULL AS removes
 FROM steps, concat(:'dir', '/', path) file,
      LATERAL (SELECT pg_temp.meshed(file, NULL) AS usual OFFSET 0) made, mesh_bounds(usual) box,
@@ -29,7 +29,7 @@ FROM steps, concat(:'dir', '/', path) file,
      mesh_diff(a, pg_temp.moved(b, hashtext(path)), '{"unit": "mm"}')
 WHERE relation IS NOT NULL;
 
-SELECT pair, path, a, b, relation, round(largest::numeric, 5) AS "largest / diagonal",
+SELECT pair, path, a, b, relation, round(largest::numeric, 4) AS largest,
        round(unchanged::numeric, 4) AS unchanged, adds, removes
 FROM verdicts WHERE relation <> 'same' ORDER BY pair, path;
 
