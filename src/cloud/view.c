@@ -98,7 +98,7 @@ static Rays
 cast_rays(const Cloud *cloud)
 {
 	Cloud sample = cloud_sample(cloud, MAX_RAYS, 0);
-	Mat3 axes = camera_axes(sample_ball(&sample).centre);
+	Mat3 axes = cloud_camera_axes(cloud);
 	float *slopes = scratch_alloc(sample.count, sizeof(float[3]));
 	Rays rays = {{.points = slopes}, scratch_alloc(sample.count, sizeof(float))};
 	double facing = 0, averted = 0;
@@ -310,4 +310,33 @@ cloud_to_depth(const Cloud *cloud)
 
 	depth.isolated = cloud->grid.isolated;
 	return in_metres(depth, cloud->unit);
+}
+
+Mat3
+cloud_camera_axes(const Cloud *cloud)
+{
+	if (cloud->grid.projection == PROJECTION_UNKNOWN)
+	{
+		ScratchMark mark = scratch_mark();
+		Cloud sample = cloud_sample(cloud, PROBES, 0);
+		Vec3 towards = sample_ball(&sample).centre;
+
+		scratch_release(mark);
+		return camera_axes(towards);
+	}
+
+	Lens lens = depth_lens(&cloud->grid);
+	uint32_t width = (uint32_t) cloud->grid.distance.width;
+	Vec3 agreement = {0};
+
+	for (size_t i = 0; i < cloud->count; i += 1 + cloud->count / PROBES)
+	{
+		Vec3 own = cloud_point(cloud, i);
+		Vec3 seen =
+			lens_point(&lens, (int) (cloud->cells[i] % width), (int) (cloud->cells[i] / width), 1);
+
+		agreement = vec3_add(agreement, vec3(own.x * seen.x, own.y * seen.y, own.z));
+	}
+	return mat3_reverse_rows(&MAT3_IDENTITY,
+							 (agreement.x < 0) | (agreement.y < 0) << 1 | (agreement.z < 0) << 2);
 }

@@ -19,3 +19,9 @@ bool cloud_is_view(const Cloud *cloud);
  * cloud does not lie before the origin.
  */
 DepthImage cloud_to_depth(const Cloud *cloud);
+
+/*
+ * Right, down and ahead of the camera that cloud_to_depth() takes, in the cloud's axes. A grid's
+ * file may have reversed any of them, so they may be left-handed.
+ */
+Mat3 cloud_camera_axes(const Cloud *cloud);

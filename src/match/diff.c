@@ -420,23 +420,18 @@ diff_wholes(const Whole *first, const Whole *second, DiffPlan plan)
 }
 
 Diff
-mesh_diff(const Mesh *first, const Mesh *second, const Settings *given)
+mesh_diff_planned(const Mesh *first, const Mesh *second, DiffPlan plan)
 {
 	ScratchMark mark = scratch_mark();
-	Settings settings = {0};
-
-	settings_resolve(&settings, given, diff_options);
-
-	DiffPlan plan = {unit_factor(first->unit, second->unit, given),
-					 setting_number(&settings, "tolerance")};
 	Mesh shapes[2] = {mesh_without_strays(first), mesh_without_strays(second)};
 	Whole *a = whole_create(&shapes[0]), *b = whole_create(&shapes[1]);
 	Diff diff = diff_wholes(a, b, plan);
+	bool strays = shapes[0].triangle_count < first->triangle_count ||
+				  shapes[1].triangle_count < second->triangle_count;
 
 	whole_free(a);
 	whole_free(b);
-	if (shapes[0].triangle_count < first->triangle_count ||
-		shapes[1].triangle_count < second->triangle_count)
+	if (strays && !(plan.copies_only && diff.relation == RELATION_DIFFERENT))
 	{
 		Target *all[2] = {target_create(first), target_create(second)};
 		Gauge gauges[2];
@@ -449,4 +444,15 @@ mesh_diff(const Mesh *first, const Mesh *second, const Settings *given)
 	}
 	scratch_release(mark);
 	return diff;
+}
+
+Diff
+mesh_diff(const Mesh *first, const Mesh *second, const Settings *given)
+{
+	Settings settings = {0};
+
+	settings_resolve(&settings, given, diff_options);
+	return mesh_diff_planned(first, second,
+							 (DiffPlan){unit_factor(first->unit, second->unit, given),
+										setting_number(&settings, "tolerance")});
 }

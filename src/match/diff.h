@@ -43,9 +43,12 @@ typedef struct Diff
 /* Of prepared shapes, whose strays play no part. */
 Diff diff_wholes(const Whole *first, const Whole *second, DiffPlan plan);
 
+/* A stray that only one of them has is an edit. */
+Diff mesh_diff_planned(const Mesh *first, const Mesh *second, DiffPlan plan);
+
 extern const Option diff_options[];
 
-/* The settings are checked already. A stray that only one of them has is an edit. */
+/* The settings are checked already. */
 Diff mesh_diff(const Mesh *first, const Mesh *second, const Settings *given);
 
 /* A PNG file of the second mesh in grey, with what was added in green and what was removed in red.
