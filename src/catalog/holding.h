@@ -1,0 +1,30 @@
+/*
+ * Whether a row holds a query, as one of its bodies or as a piece of its surface. Extents and pair
+ * counts propose rows, and an alignment decides.
+ */
+#pragma once
+
+#include "catalog/entry.h"
+#include "match/align.h"
+
+typedef struct Sought
+{
+	Piece piece;
+	double millimetres; /* in its unit */
+	PieceCounts counts[GRAINS];
+	bool has_body;
+	Extent body; /* its largest, unless it is a cloud */
+} Sought;
+
+/* From mem_alloc(). `assumed` is the length in millimetres of a unit that is not stated. */
+Sought sought_mesh(const Mesh *mesh, double assumed);
+Sought sought_cloud(const Cloud *cloud, double assumed);
+
+/* How far the row's likest body is from the query's, or INFINITY if none could be a copy of it. */
+double body_gap(const Sought *sought, const Sketch *row);
+
+/* From the query to the mesh, each in its own unit. */
+Alignment lay_on_row(const Sought *sought, const Mesh *mesh, const Sketch *row);
+
+/* From 0 to 1: the share that is off the surface and, to break ties, how far off the rest is. */
+double alignment_distance(const Alignment *alignment);

@@ -1,0 +1,32 @@
+/* How alike a query and a catalog's rows look, with their size or without. */
+#pragma once
+
+#include "encoder/corpus.h"
+#include "encoder/encoder.h"
+
+#define CATALOG_ENCODER "v1"
+
+/* How many of the nearest rows the second stage orders, unless more are asked for. */
+#define USUAL_CANDIDATES 200
+
+typedef struct Likeness
+{
+	ShapeVec vec;
+	Bytes views;
+} Likeness;
+
+/* Of a mesh or a depth image, from mem_alloc(). */
+Likeness likeness_of(const Encoder *encoder, Input input);
+
+/* The first stage. The query may be one view, though the row is a whole mesh. */
+double rough_distance(const ShapeVec *query, const ShapeVec *row);
+
+/* How many candidates, from the nearest, need their views in the second stage. */
+int candidates_with_views(const Likeness *query, int count);
+
+/* Without the neighbour graph, a distance does not depend on the other candidates. */
+void second_stage(const Likeness *query, const Likeness *candidates, int count, bool use_graph,
+				  double *distances);
+
+/* To add to a distance of shapes. The sides of two tight boxes, longest first. */
+double size_distance(const double query[3], const double row[3], Subject subject);

@@ -1,0 +1,40 @@
+#include "catalog/pair_bins.h"
+
+#define PARALLEL 0.996F /* the cosine of 5 degrees */
+
+static inline int32_t
+slant_of(float cosine)
+{
+	return MIN((int32_t) (MIN(cosine, 1.0F) * SLANTS), SLANTS - 1);
+}
+
+/* Bins of about 15 degrees, whose borders avoid the angles that designers choose. */
+static inline int32_t
+bend_of(float cosine)
+{
+	return (cosine > 0.139F) + (cosine > 0.391F) + (cosine > 0.602F) + (cosine > 0.788F) +
+		   (cosine > 0.917F) + (cosine > 0.985F);
+}
+
+void
+Kernel(file_pairs)(const PairPoints *restrict points, int offset, PairBins *restrict out)
+{
+	const float(*c)[2 * PAIR_POINTS] = points->columns;
+
+	for (int i = 0, j = offset; i < points->count; i++, j++)
+	{
+		float x = c[0][j] - c[0][i], y = c[1][j] - c[1][i], z = c[2][j] - c[2][i];
+		float squared = x * x + y * y + z * z + 1e-20F, distance = sqrtf(squared);
+		float a = fabsf(x * c[3][i] + y * c[4][i] + z * c[5][i]);
+		float b = fabsf(x * c[3][j] + y * c[4][j] + z * c[5][j]);
+		float bend = fabsf(c[3][i] * c[3][j] + c[4][i] * c[4][j] + c[5][i] * c[5][j]);
+		float inverse = 1 / distance;
+		int32_t low = slant_of(MIN(a, b) * inverse), high = slant_of(MAX(a, b) * inverse);
+		int32_t row = DISTANCE_ROWS + ((float_order(squared) - float_order(1)) >> 22);
+		int32_t bin = row * ANGLE_COLUMNS + (high * (high + 1) / 2 + low) * BENDS + bend_of(bend);
+
+		out->bins[i] = (uint32_t) row < DISTANCE_ROWS ? bin : NO_BIN;
+		out->heights[i] = bend > PARALLEL ? (a + b) / 2 : 0;
+		out->distances[i] = distance;
+	}
+}

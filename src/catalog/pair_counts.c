@@ -1,0 +1,369 @@
+#include "catalog/pair_counts.h"
+
+#include "catalog/pair_bins.h"
+#include "cloud/planes.h"
+#include "cloud/sample.h"
+#include "geometry/quantile.h"
+#include "mesh/measure.h"
+
+#define PARTNERS 64 /* of each point */
+
+/* Of the gap, 32 rows to each halving; a column for each doubling of the distance over the gap. */
+#define GAP_ROWS (9 * 32)
+#define GAP_COLUMNS 6
+
+#define LEVELS_PER_DOUBLING 8
+#define MAX_ROW (1 << 20) /* and level; far past any length that a mesh can have */
+
+/* A count is taken to lie within so many standard deviations of what was counted. */
+#define DOUBT 2
+
+/*
+ * A bin in which the piece has more than the whole costs SHORTFALL times as much as one in which it
+ * has less by the same factor. That small cost keeps large shapes, which have some of every pair,
+ * from holding everything. No bin counts as short by more than three doublings.
+ */
+#define SHORTFALL 32
+#define MAX_SHORTFALL (3 * LEVELS_PER_DOUBLING)
+#define MAX_SURPLUS (16 * LEVELS_PER_DOUBLING)
+
+#define NEIGHBOURS 16 /* that a scan's normals and area are estimated from */
+
+/* The share of a scan's points, from the flattest neighbourhoods, that count. */
+#define FLATTEST 0.6
+
+/* The coarse table of angles has half the rows, three slants and four bends. */
+#define COARSE_BENDS 4
+#define COARSE_COLUMNS (6 * COARSE_BENDS)
+
+static const int columns_of[GRAINS][PAIR_TABLES] = {{COARSE_COLUMNS, 1},
+													{ANGLE_COLUMNS, GAP_COLUMNS}};
+static const int rows_of[GRAINS][PAIR_TABLES] = {{DISTANCE_ROWS / 2, GAP_ROWS},
+												 {DISTANCE_ROWS, GAP_ROWS}};
+static const int rows_per_doubling[GRAINS][PAIR_TABLES] = {{2, 32}, {4, 32}};
+
+typedef struct Tally
+{
+	int exponent; /* the last rows end at 2 to this power, in millimetres */
+	int pair_level;
+	float *counts[GRAINS][PAIR_TABLES];
+} Tally;
+
+/* A gap is shared between the two nearest rows, since designers' lengths may lie on a border. */
+static void
+add_gap(float *counts, float gap, float distance)
+{
+	int32_t place = float_order(gap) - float_order(1) + (GAP_ROWS << 18), row = place >> 18;
+	int32_t column = (float_order(distance) - float_order(gap)) >> 23;
+	float share = (float) (place & 0x3ffff) * 0x1p-18F;
+
+	if (row < 0 || row >= GAP_ROWS - 1)
+		return;
+	counts += row * GAP_COLUMNS + CLAMP(column, 0, GAP_COLUMNS - 1);
+	counts[0] += 1 - share;
+	counts[GAP_COLUMNS] += share;
+}
+
+static void
+pool_coarsely(const Tally *tally)
+{
+	static const int coarse_bends[BENDS] = {0, 1, 1, 2, 2, 2, 3};
+	const float *fine = tally->counts[FINE][ANGLES];
+
+	for (int row = 0; row < DISTANCE_ROWS; row++)
+		for (int high = 0; high < SLANTS; high++)
+			for (int low = 0; low <= high; low++)
+			{
+				int slants = (high / 2) * (high / 2 + 1) / 2 + low / 2;
+				int first = row / 2 * COARSE_COLUMNS + slants * COARSE_BENDS;
+
+				for (int bend = 0; bend < BENDS; bend++)
+					tally->counts[COARSE][ANGLES][first + coarse_bends[bend]] += *fine++;
+			}
+	for (int bin = 0; bin < GAP_ROWS * GAP_COLUMNS; bin++)
+		tally->counts[COARSE][GAPS][bin / GAP_COLUMNS] += tally->counts[FINE][GAPS][bin];
+}
+
+/* In a random order, scaled by a power of two to lie less than 1 apart. Returns that power. */
+static int
+lay_out(const Cloud *sample, double millimetres, PairPoints *out)
+{
+	uint32_t count = sample->count, *order = scratch_alloc(count, sizeof(uint32_t));
+	Vec3 low = vec3_load(sample->points), high = low;
+	int exponent;
+
+	for (size_t i = 0; i < count; i++)
+	{
+		order[i] = (uint32_t) i;
+		low = vec3_min(low, vec3_load(sample->points + 3 * i));
+		high = vec3_max(high, vec3_load(sample->points + 3 * i));
+	}
+	rng_shuffle(&(Rng){0}, order, count);
+	(void) frexp(1.03 * millimetres * vec3_length(vec3_sub(high, low)), &exponent);
+
+	double scale = ldexp(millimetres, -exponent);
+
+	out->count = (int) count;
+	for (size_t i = 0; i < 2 * (size_t) count; i++)
+	{
+		size_t from = 3 * (size_t) order[i % count];
+		float point[3];
+
+		vec3_store(point, vec3_scale(vec3_sub(vec3_load(sample->points + from), low), scale));
+		for (size_t axis = 0; axis < 3; axis++)
+		{
+			out->columns[axis][i] = point[axis];
+			out->columns[3 + axis][i] = sample->normals[from + axis];
+		}
+	}
+	return exponent;
+}
+
+/* Returns scratch memory. The area is in the sample's unit. */
+static Tally
+tally_pairs(const Cloud *sample, double area, double millimetres, bool with_gaps)
+{
+	PairPoints *points = scratch_alloc(1, sizeof(PairPoints));
+	PairBins *pairs = scratch_alloc(1, sizeof(PairBins));
+	double level = 2 * log2(area) + 4 * log2(millimetres) - log2((double) sample->count * PARTNERS);
+	Tally tally = {lay_out(sample, millimetres, points),
+				   (int) lround(CLAMP(LEVELS_PER_DOUBLING * level, -MAX_ROW, MAX_ROW))};
+
+	for (int grain = 0; grain < GRAINS; grain++)
+		for (int t = 0; t < PAIR_TABLES; t++)
+			tally.counts[grain][t] =
+				scratch_zero((size_t) rows_of[grain][t] * columns_of[grain][t] + 1, sizeof(float));
+	for (int partner = 1; partner <= PARTNERS; partner++)
+	{
+		check_interrupts();
+		Kernel(file_pairs)(points, partner % points->count, pairs);
+		for (int i = 0; i < points->count; i++)
+			tally.counts[FINE][ANGLES][pairs->bins[i]]++;
+
+		int parallel = 0;
+
+		for (int i = 0; i < points->count && with_gaps; i++)
+		{
+			pairs->bins[parallel] = i;
+			parallel += pairs->heights[i] > 0x1p-9F;
+		}
+		for (int k = 0; k < parallel; k++)
+			add_gap(tally.counts[FINE][GAPS], pairs->heights[pairs->bins[k]],
+					pairs->distances[pairs->bins[k]]);
+	}
+	pool_coarsely(&tally);
+	return tally;
+}
+
+static Tally
+tally_mesh(const Mesh *mesh, double millimetres)
+{
+	Cloud sample = mesh_sample(mesh, PAIR_POINTS, 0, NULL);
+
+	return tally_pairs(&sample, mesh_area(mesh), millimetres, true);
+}
+
+static uint8_t
+level_of(double count)
+{
+	return (uint8_t) lround(LEVELS_PER_DOUBLING * log2(fmax(count, 1)));
+}
+
+/* An empty bin has the level 0. */
+static uint8_t
+most_level(double count)
+{
+	return level_of(count + DOUBT * sqrt(count) + 1);
+}
+
+static uint8_t
+least_level(double count)
+{
+	return level_of(count - DOUBT * sqrt(count));
+}
+
+/* By the square root, so that the few bins of the large flat faces do not decide alone. */
+static uint8_t
+weight_of(double count)
+{
+	return count > 2 * DOUBT * DOUBT ? (uint8_t) fmin(sqrt(count), UINT8_MAX) : 0;
+}
+
+/* Without the empty rows at either end. */
+static CountTable
+table_of(const Tally *tally, Grain grain, int t, uint8_t (*convert)(double count))
+{
+	const float *counts = tally->counts[grain][t];
+	int columns = columns_of[grain][t], first = 0, end = rows_of[grain][t] * columns;
+
+	while (end > 0 && counts[end - 1] == 0)
+		end--;
+	while (first < end && counts[first] == 0)
+		first++;
+	first = first / columns * columns;
+	end = ROUND_UP(end, columns);
+
+	uint8_t *levels = mem_zero((size_t) (end - first) + 1, 1);
+
+	for (int bin = first; bin < end; bin++)
+		if (counts[bin] > 0)
+			levels[bin - first] = convert(counts[bin]);
+	return (CountTable){tally->exponent * rows_per_doubling[grain][t] - rows_of[grain][t] +
+							first / columns,
+						(end - first) / columns, levels};
+}
+
+void
+count_whole(const Mesh *mesh, double millimetres, PairCounts out[GRAINS])
+{
+	ScratchMark mark = scratch_mark();
+	Tally tally = tally_mesh(mesh, millimetres);
+
+	for (int grain = 0; grain < GRAINS; grain++)
+	{
+		out[grain].pair_level = tally.pair_level;
+		for (int t = 0; t < PAIR_TABLES; t++)
+			out[grain].tables[t] = table_of(&tally, grain, t, most_level);
+	}
+	scratch_release(mark);
+}
+
+static void
+piece_of_tally(const Tally *tally, PieceCounts out[GRAINS])
+{
+	for (int grain = 0; grain < GRAINS; grain++)
+	{
+		PieceCounts *piece = &out[grain];
+
+		*piece = (PieceCounts){{tally->pair_level}};
+		for (int t = 0; t < PAIR_TABLES; t++)
+		{
+			piece->least.tables[t] = table_of(tally, grain, t, least_level);
+			piece->weights[t] = table_of(tally, grain, t, weight_of).levels;
+			for (int bin = 0; bin < piece->least.tables[t].rows * columns_of[grain][t]; bin++)
+				piece->total_weights[t] += piece->weights[t][bin];
+		}
+	}
+}
+
+void
+count_mesh_piece(const Mesh *mesh, double millimetres, PieceCounts out[GRAINS])
+{
+	ScratchMark mark = scratch_mark();
+	Tally tally = tally_mesh(mesh, millimetres);
+
+	piece_of_tally(&tally, out);
+	scratch_release(mark);
+}
+
+/* Points at creases, and outliers, have normals that the surface lacks, and are left out. */
+void
+count_cloud_piece(const Cloud *cloud, double millimetres, PieceCounts out[GRAINS])
+{
+	ScratchMark mark = scratch_mark();
+	Cloud sample = cloud_sample(cloud, PAIR_POINTS, 0);
+	size_t count = sample.count;
+	const KdTree *tree = kd_tree_build(sample.points, sample.count);
+	float *points = scratch_alloc(count, sizeof(float[3]));
+	float *normals = scratch_alloc(count, sizeof(float[3]));
+	float *roughness = scratch_alloc(count, sizeof(float));
+	float *radii = scratch_alloc(count, sizeof(float));
+
+	for (size_t i = 0; i < count; i++)
+	{
+		LocalPlane plane = local_plane(tree, sample.points + 3 * i, NEIGHBOURS);
+
+		vec3_store(normals + 3 * i, plane.normal);
+		roughness[i] = (float) plane.roughness;
+		radii[i] = (float) plane.radius;
+	}
+
+	float limit = quantile(roughness, count, FLATTEST);
+	double radius = quantile(radii, count, 0.5);
+	size_t kept = 0;
+
+	for (size_t i = 0; i < count; i++)
+		if (roughness[i] <= limit)
+		{
+			memcpy(points + 3 * kept, sample.points + 3 * i, sizeof(float[3]));
+			memmove(normals + 3 * kept++, normals + 3 * i, sizeof(float[3]));
+		}
+	sample = (Cloud){(uint32_t) kept, .points = points, .normals = normals};
+
+	Tally tally = tally_pairs(&sample, (double) kept * M_PI * radius * radius / NEIGHBOURS,
+							  millimetres, false);
+
+	piece_of_tally(&tally, out);
+	scratch_release(mark);
+}
+
+/* The whole's levels are raised by `lift`, and may be NULL for empty bins. */
+static inline int32_t
+bins_cost(const uint8_t *piece, const uint8_t *weights, const uint8_t *whole, int count,
+		  int16_t lift)
+{
+	int32_t sum = 0;
+
+	for (int i = 0; i < count; i++)
+	{
+		int16_t surplus = (int16_t) ((whole ? whole[i] : 0) + lift - piece[i]);
+		int16_t bounded = (int16_t) CLAMP(surplus, -MAX_SHORTFALL, MAX_SURPLUS);
+
+		sum += (int16_t) weights[i] * (int16_t) MAX(bounded, (int16_t) (-SHORTFALL * bounded));
+	}
+	return sum;
+}
+
+double
+containment_cost(const PieceCounts *piece, const PairCounts *whole, Grain grain)
+{
+	int16_t lift = (int16_t) CLAMP(whole->pair_level - piece->least.pair_level, -1024, 1024);
+	double cost = 0;
+
+	for (int t = 0; t < PAIR_TABLES; t++)
+	{
+		const CountTable *own = &piece->least.tables[t], *other = &whole->tables[t];
+		const uint8_t *weights = piece->weights[t];
+		int columns = columns_of[grain][t], all = own->rows * columns;
+		int shift = (other->first_row - own->first_row) * columns;
+		int first = CLAMP(shift, 0, all), end = CLAMP(shift + other->rows * columns, 0, all);
+		double sum = (double) bins_cost(own->levels, weights, NULL, first, lift) +
+					 bins_cost(own->levels + end, weights + end, NULL, all - end, lift);
+
+		if (first < end)
+			sum += bins_cost(own->levels + first, weights + first, other->levels + (first - shift),
+							 end - first, lift);
+		cost += sum / fmax(piece->total_weights[t], 1);
+	}
+	return cost / (SHORTFALL * LEVELS_PER_DOUBLING);
+}
+
+void
+write_pair_counts(Writer *writer, const PairCounts *counts, Grain grain)
+{
+	write_u32(writer, (uint32_t) (counts->pair_level + MAX_ROW));
+	for (int t = 0; t < PAIR_TABLES; t++)
+	{
+		const CountTable *table = &counts->tables[t];
+
+		write_u32(writer, (uint32_t) (table->first_row + MAX_ROW));
+		write_u32(writer, (uint32_t) table->rows);
+		write_array(writer, table->levels, (size_t) table->rows * columns_of[grain][t], 1);
+	}
+}
+
+PairCounts
+read_pair_counts(Reader *reader, Grain grain)
+{
+	PairCounts counts = {read_int(reader, 0, 2 * MAX_ROW) - MAX_ROW};
+
+	for (int t = 0; t < PAIR_TABLES; t++)
+	{
+		CountTable *table = &counts.tables[t];
+
+		table->first_row = read_int(reader, 0, 2 * MAX_ROW) - MAX_ROW;
+		table->rows = read_int(reader, 0, rows_of[grain][t]);
+		table->levels = read_array(reader, (size_t) table->rows * columns_of[grain][t], 1);
+	}
+	return counts;
+}
