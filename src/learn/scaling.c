@@ -2,6 +2,7 @@
 
 #include <float.h>
 
+#include "learn/method/outliers.h"
 #include "learn/method/scores.h"
 #include "linalg/stored.h"
 #include "linalg/vector.h"
@@ -91,9 +92,12 @@ measure_columns(const TrainingSet *set)
 {
 	Columns columns = {set->dim, scratch_alloc(set->dim, sizeof(float)),
 					   scratch_alloc(set->dim, sizeof(double))};
+	ScratchMark mark = scratch_mark();
+	TrainingSet usual = without_outliers(set);
 	double total = 0;
 
-	training_moments(set, columns.means, columns.variances);
+	training_moments(&usual, columns.means, columns.variances);
+	scratch_release(mark);
 	for (int i = 0; i < set->dim; i++)
 		total += columns.variances[i];
 	columns.spread = total > 0 ? sqrt(total) : 1;

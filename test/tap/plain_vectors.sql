@@ -15,14 +15,15 @@ SELECT name, n, label, ARRAY[a, b]::real[]::shapevec AS vec FROM points, LATERAL
 	('tiny', x / 1e30, y / 1e30), ('huge', x * 1e30, y * 1e30), ('far off', x + 1e5, y - 1e4),
 	('a narrow column', x / 1e3, y * 1e4), ('a slightly narrow one', x / 20, y), ('a wide column', x * 1e4, y / 1e3),
 	('a constant column', x, 1e6), ('bunched at length 1', sin(x / 500), cos(x / 500)),
-	('an outlier', CASE n WHEN 1 THEN 1e5 ELSE x END, y)
+	('an outlier', CASE n WHEN 1 THEN 1e5 ELSE x END, y),
+	('9999 for missing numbers', CASE WHEN n % 31 = 0 AND n < 200 THEN 9999 ELSE x END, CASE n WHEN 8 THEN -9999 ELSE y END),
+	('the largest float for one', CASE n WHEN 2 THEN -3.4e38 ELSE x END, CASE n WHEN 5 THEN 3.4e38 ELSE y END),
+	('an outlier in a narrow column', CASE n WHEN 3 THEN 1e9 ELSE x / 1e3 + 5 END, y),
+	('a row of zeros far off', (x + 1e4) * sign(abs(n - 4)), (y + 1e4) * sign(abs(n - 4)))
 ) v (name, a, b);
 CREATE TABLE models AS
 SELECT name, method, train_classifier(vec, label, classifier_options(method)) AS model
-FROM placed, methods WHERE n <= 200
-	-- These two take one length from the spread of all rows, which an outlier sets.
-	AND NOT (name = 'an outlier' AND method IN ('kernel-svm', 'mlp'))
-GROUP BY name, method;
+FROM placed, methods WHERE n <= 200 GROUP BY name, method;
 
 SELECT cmp_ok(accuracy(label, predict(vec, model)), '>=', 0.97::float8, method || ': ' || name)
 FROM models JOIN placed USING (name) WHERE n > 200 GROUP BY name, method;
@@ -47,6 +48,13 @@ WHERE name = 'a narrow column' GROUP BY options;
 SELECT is(model_info(train_classifier(ARRAY[x, y / 50, hashint4(n) / 1e11, hashint4(-n) / 1e11]::shapevec, label,
 		classifier_options('knn'))) #>> '{options,scaling}', 'none', 'narrow columns of noise are not magnified for knn')
 FROM points;
+
+CREATE TABLE rare AS
+SELECT n, kind::text AS label, ARRAY[1000 * kind + x * (1 + 99 * sign(kind)), y]::shapevec AS vec
+FROM points, LATERAL (SELECT CASE WHEN n % 25 < 3 THEN n % 25 ELSE 0 END) k (kind);
+SELECT is(accuracy(label, predict(vec, (SELECT train_classifier(vec, label, classifier_options(method)) FROM rare WHERE n <= 200))),
+	1::float8, method || ': rare classes that lie far off are no outliers')
+FROM rare, methods WHERE n > 200 AND method NOT IN ('svm', 'mlp') GROUP BY method;
 
 CREATE TABLE switches (vec shapevec, label text);
 INSERT INTO switches VALUES ('[0,0]', 'off'), ('[0,1]', 'half'), ('[1,1]', 'on');

@@ -253,7 +253,8 @@ hopeless_training_is_refused(void **state)
 	model.set.dim = 1 << 20;
 	model.set.rows = 200;
 	assert_fails(train, &model, "the limit is 500 MB");
-	clusters.vectors.data[0] = 1e30F;
+	for (int i = 0; i < 40 * 3; i++)
+		clusters.vectors.data[i] *= 1e30F;
 	model = model_for(variants[1], &clusters);
 	assert_fails(train, &model, "spread of the training vectors");
 }

@@ -5,6 +5,7 @@
 #include "learn/linear/linear_svm.h"
 
 #include "learn/method/margins.h"
+#include "learn/method/outliers.h"
 #include "linalg/stored.h"
 #include "linalg/vector.h"
 
@@ -140,13 +141,15 @@ svm_least_memory(const TrainingSet *set, const Settings *settings, size_t *model
 
 	*model_bytes = problem.planes * plane_bytes(set->dim) + trace;
 	return hinge_least_memory(&problem) + trace + training_row_bytes(set) +
+		   (set->half ? 0 : set->rows * sizeof(*set->offsets)) +
 		   MIN(set->rows, MOST_VALIDATION_ROWS) * (set->classes + 1) * (sizeof(float) + 1);
 }
 
 static Calibration
-svm_train(const TrainingSet *set, const Settings *settings, size_t memory, Writer *model)
+svm_train(const TrainingSet *examples, const Settings *settings, size_t memory, Writer *model)
 {
 	ScratchMark mark = scratch_mark();
+	const TrainingSet usual = without_outliers(examples), *set = &usual;
 	int total = count_planes(settings, set->classes), passes = 0;
 	HingeProblem problem = {set,
 							total,

@@ -1,5 +1,6 @@
 #include "learn/method/exemplars.h"
 
+#include "learn/method/outliers.h"
 #include "linalg/stored.h"
 #include "linalg/vector.h"
 
@@ -17,8 +18,9 @@ training_spread(const TrainingSet *set, float *centre)
 {
 	ScratchMark mark = scratch_mark();
 	double *variances = scratch_alloc(set->dim, sizeof(double)), variance = 0;
+	TrainingSet usual = without_outliers(set);
 
-	training_moments(set, centre, variances);
+	training_moments(&usual, centre, variances);
 	for (int i = 0; i < set->dim; i++)
 		variance += variances[i];
 	scratch_release(mark);

@@ -17,7 +17,7 @@ typedef struct Exemplars
 
 /*
  * Writes the mean row and returns the mean squared distance from it, or 1 if all rows are equal.
- * Fails on a spread whose squares floats cannot hold.
+ * Outliers do not count. Fails on a spread whose squares floats cannot hold.
  */
 float training_spread(const TrainingSet *set, float *centre);
 

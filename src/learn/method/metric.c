@@ -2,6 +2,7 @@
 
 #include "learn/method/exemplars.h"
 #include "learn/method/margins.h"
+#include "learn/method/outliers.h"
 #include "linalg/blas.h"
 #include "linalg/stored.h"
 #include "linalg/vector.h"
@@ -41,6 +42,7 @@ static size_t
 add_scatter(const TrainingSet *set, const bool *skip, float unit, Matrix *scatter)
 {
 	ScratchMark mark = scratch_mark();
+	TrainingSet usual = without_outliers(set);
 	size_t dim = set->dim, freedom = 0;
 	float *means = scratch_zero(set->classes * dim, sizeof(float));
 	float *counts = scratch_zero(set->classes, sizeof(float));
@@ -53,7 +55,7 @@ add_scatter(const TrainingSet *set, const bool *skip, float unit, Matrix *scatte
 			float *x = matrix_row(&batch, batch.rows++), *mean = means + set->labels[row] * dim;
 			float count = ++counts[set->labels[row]];
 
-			training_row(set, row, x);
+			training_row(&usual, row, x);
 			Kernel(add_scaled)(x, -1, mean, dim);
 			Kernel(add_scaled)(mean, 1 / count, x, dim);
 			Kernel(scale)(x, sqrtf(1 - 1 / count) / unit, dim);
