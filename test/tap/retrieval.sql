@@ -1,5 +1,5 @@
 BEGIN;
-SELECT plan(18);
+SELECT plan(19);
 
 CREATE FUNCTION rounded(r shape_retrieval) RETURNS numeric[] LANGUAGE sql
 RETURN ARRAY[r.nn, r.first_tier, r.second_tier, r.e_measure, r.dcg, r.map]::numeric(10, 9)[];
@@ -71,6 +71,11 @@ SELECT is(rounded(retrieval(query::text, query_label, to_char(id, 'FM00'), label
 SELECT results_eq($$SELECT rounded(retrieval(query, query_label, id, label, distance))
                     FROM pairs, generate_series(1, 2) n GROUP BY n$$,
                   'TABLE wanted UNION ALL TABLE wanted', 'and in each group');
+
+-- An xid can only be hashed, and the groups are kept from one outer row to the next.
+SELECT results_eq($$SELECT (SELECT CASE WHEN n > 0 THEN rounded(retrieval(query, query_label, id, label, distance)) END
+                            FROM pairs GROUP BY (id * 0)::text::xid) FROM generate_series(1, 2) n$$,
+                  'TABLE wanted UNION ALL TABLE wanted', 'and when a hash aggregate is scanned again');
 
 CREATE AGGREGATE partial(bigint, text, bigint, text, float8)
     (SFUNC = retrieval_add, STYPE = bytea, INITCOND = '\x00000000');

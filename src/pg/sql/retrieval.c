@@ -137,6 +137,7 @@ typedef struct Sorting
 {
 	ExpandedObjectHeader header;
 	Tuplesortstate *sort; /* NULL once it has been read */
+	RetrievalSums sums;   /* kept from then on, for a hash aggregate that is scanned again */
 } Sorting;
 
 static Size
@@ -165,7 +166,7 @@ begin_sorting(FunctionCallInfo fcinfo)
 	MemoryContextSwitchTo(
 		AllocSetContextCreate(CurrentMemoryContext, "retrieval", ALLOCSET_SMALL_SIZES));
 
-	Sorting *sorting = palloc(sizeof(Sorting));
+	Sorting *sorting = palloc0(sizeof(Sorting));
 
 	EOH_init_header(&sorting->header, &sorting_methods, CurrentMemoryContext);
 	sorting->sort = begin_sort();
@@ -183,7 +184,7 @@ sorting_argument(FunctionCallInfo fcinfo)
 
 	Sorting *sorting = (Sorting *) DatumGetEOHP(PG_GETARG_DATUM(0));
 
-	if (sorting->header.eoh_methods != &sorting_methods || !sorting->sort)
+	if (sorting->header.eoh_methods != &sorting_methods)
 		reject_state();
 	return sorting;
 }
@@ -221,6 +222,8 @@ add_pair(FunctionCallInfo fcinfo, Bytes query, Bytes id)
 		sorting = begin_sorting(fcinfo);
 	if (sorting)
 	{
+		if (!sorting->sort)
+			reject_state();
 		sort_pair(sorting->sort, query, PG_GETARG_FLOAT8(5), id, relevant);
 		return EOHPGetRWDatum(&sorting->header);
 	}
@@ -318,15 +321,22 @@ measure(Tuplesortstate *sort)
 	return sums;
 }
 
+static RetrievalSums
+finish_sorting(Sorting *sorting)
+{
+	Tuplesortstate *sort = sorting->sort;
+
+	sorting->sort = NULL;
+	if (sort)
+		sorting->sums = measure(sort);
+	return sorting->sums;
+}
+
 SQL_FUNCTION(retrieval_final)
 {
 	Sorting *sorting = sorting_argument(fcinfo);
-	Tuplesortstate *sort = sorting ? sorting->sort : sort_log(log_argument(fcinfo, 0));
-
-	if (sorting)
-		sorting->sort = NULL;
-
-	RetrievalSums sums = measure(sort);
+	RetrievalSums sums =
+		sorting ? finish_sorting(sorting) : measure(sort_log(log_argument(fcinfo, 0)));
 	Datum values[RETRIEVAL_MEASURES];
 
 	if (sums.queries == 0)
