@@ -28,6 +28,10 @@ FROM unnest(ARRAY['{"units": "mm"}', '{"unit": "cubit"}', '{"tolerance": 0}', '{
 SELECT throws_like($$SELECT mesh_read(obj, '{"tolerance": 0.1}') FROM files$$,
 	'options were given in place of the format', 'options are not taken for a file name');
 SELECT alike((mesh_try_read('solid a', 'stl', '{}')).error, '%STL%', 'a fault of the file is text');
+SELECT alike(error, '%. A file of % bytes may repeat %', 'with its detail')
+FROM files, mesh_try_read(substr(amf, 1, length(amf) - length('</amf>')) || (
+	SELECT string_agg(format('<constellation id="%s">%s</constellation>', n, repeat(format('<instance objectid="%s"/>', n - 1), 10)), '')
+	FROM generate_series(3, 9) n)::bytea || '</amf>');
 
 SELECT results_eq($$SELECT part, name, mesh_area(mesh), mesh_unit(mesh), quantity, placements
 	FROM files, mesh_parts(amf)$$,

@@ -116,6 +116,16 @@ SQL_FUNCTION(mesh_read)
 	return reading.mesh;
 }
 
+/* The message, the detail and the hint, as one line. */
+static const char *
+failure_text(const Failure *failure)
+{
+	const char *detail = failure->detail, *hint = failure->hint;
+
+	return psprintf("%s%s%s%s%s", failure->message, detail[0] || hint[0] ? ". " : "", detail,
+					detail[0] && hint[0] ? " " : "", hint);
+}
+
 SQL_FUNCTION(mesh_try_read)
 {
 	if (PG_ARGISNULL(0))
@@ -130,8 +140,7 @@ SQL_FUNCTION(mesh_try_read)
 	if (!read && (failure.kind == SERVER_FAULT || failure.kind == OUT_OF_MEMORY))
 		host_fail(&failure);
 	if (!read)
-		values[1] = CStringGetTextDatum(
-			failure.hint[0] ? psprintf("%s. %s", failure.message, failure.hint) : failure.message);
+		values[1] = CStringGetTextDatum(failure_text(&failure));
 	return row_datum(fcinfo, values, (bool[]){!read, read});
 }
 
