@@ -126,4 +126,8 @@ uninstall-library:
 	rm -f '$(DESTDIR)$(pkglibdir)/pgshape.so'
 
 include $(sort $(wildcard mk/*.mk))
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+
+# An earlier version's build may list a source that has since been renamed.
+source_of = $(word 2,$(subst \,,$(file <$(1))))
+DEPENDENCIES := $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+-include $(foreach d,$(DEPENDENCIES),$(if $(wildcard $(call source_of,$(d))),$(d)))

@@ -18,7 +18,7 @@ workers="FROM pg_stat_activity WHERE leader_pid = $backend"
 
 # The first has a second head. In the next, rows and examples fill the queues both ways.
 for statement in "$(training mesh 6 pairs)" "$(training mesh 70 strips)" \
-	"$(training depth 1 'scans, generate_series(1, 12)')"; do
+	"$(training depth NULL 'scans, generate_series(1, 12)')"; do
 	alone=$(sql "SET max_parallel_workers_per_gather = 0; $statement")
 	like "$alone" '^[0-9a-f]{32}$' "one process: $statement"
 	for setting in 'max_parallel_workers_per_gather = 3' 'max_parallel_workers = 0' "maintenance_work_mem = '6MB'"; do
