@@ -12,7 +12,7 @@
 
 #define GENERATED_PARTS 24
 
-/* As a share of the part's diameter. Open3D succeeds most often with about this. */
+/* Open3D's grid, as a share of the part's diameter. It keeps a few thousand points. */
 #define VOXEL 0.02
 
 static PeerMesh

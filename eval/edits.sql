@@ -20,7 +20,7 @@ FROM edits GROUP BY kind ORDER BY kind;
 -- The changes are in the frame of the copy with the hole. Its sizes should be the hole's and the panel's.
 SELECT path, relation, round(largest::numeric, 3) AS largest,
        mesh_size(added)::numeric(9, 2)[] AS "size of added", mesh_size(removed)::numeric(9, 2)[] AS "size of removed",
-       mesh_centroid(added)::numeric(9, 2)[] AS "added at", mesh_centroid(removed)::numeric(9, 2)[] AS "removed at"
+       mesh_bounds(added)::numeric(9, 1)[] AS "added within", mesh_bounds(removed)::numeric(9, 1)[] AS "removed within"
 FROM listing,
      mesh_diff(pg_temp.moved(mesh_read(pg_read_binary_file(:'dir' || '/' || regexp_replace(path, '[^/]*$', 'base.stl'))), 1),
                mesh_read(pg_read_binary_file(:'dir' || '/' || path)))

@@ -15,19 +15,28 @@
 /* Of x / z and y / z: the widest depth cameras see 120 degrees. */
 #define MAX_SLOPE 1.8
 
-/* A view may have this share of its points outside that, and this share hidden behind others. */
+/* A view may have these shares of its points outside that, and facing away. */
 #define MAX_ASTRAY 0.02
-#define MAX_HIDDEN 0.12
+#define MAX_BACKWARDS 0.1
 
-/* A point is hidden if it lies this many pixel widths behind another in its pixel. */
-#define HIDING_DEPTH 3
+/*
+ * The closest rays show the two sides of a thin wall best. Of a whole object, half of such pairs
+ * are on different sides. In a view, noise and edges make few of them as steep.
+ */
+#define CLOSEST 0.25
+#define STEEPEST 3
+#define MAX_HIDDEN 0.3
 
 /* Rays form a lattice if the second nearest to one is at most this much farther than the nearest.
  */
 #define EVEN 1.08
 
-/* Pixels this much wider than the distance to the fourth ray hold three random rays on average. */
-#define SCATTERED_PIXEL 1.6
+/*
+ * For scattered rays, a pixel's width over the distance to the fourth nearest. The wide ones hold
+ * three rays on average. The narrow ones gave thinned scans the vectors nearest to their images'.
+ */
+#define WIDE_PIXEL 1.6
+#define NARROW_PIXEL 0.4
 
 Cloud
 cloud_from_depth(const DepthImage *depth)
@@ -124,7 +133,7 @@ cast_rays(const Cloud *cloud)
 /* The width and the height of a pixel, as slopes. They are 0 if the rays are too few or coincide.
  */
 static void
-find_pitch(const Cloud *slopes, double pitch[2])
+find_pitch(const Cloud *slopes, double scattered_pixel, double pitch[2])
 {
 	ScratchMark mark = scratch_mark();
 	const KdTree *tree = kd_tree_build(slopes->points, slopes->count);
@@ -155,7 +164,7 @@ find_pitch(const Cloud *slopes, double pitch[2])
 
 	for (int axis = 0; axis < 2; axis++)
 		pitch[axis] = lattice ? quantile(steps[axis], counts[axis], 0.5)
-							  : SCATTERED_PIXEL * quantile(fourth, probes, 0.5);
+							  : scattered_pixel * quantile(fourth, probes, 0.5);
 	scratch_release(mark);
 }
 
@@ -195,13 +204,13 @@ pixel_of(const DepthImage *depth, const float *slope)
 
 /* The nearest point in each pixel, in scratch memory. There are rays. */
 static DepthImage
-project(const Rays *rays)
+project(const Rays *rays, double scattered_pixel)
 {
 	DepthImage depth = {.projection = PROJECTION_PERSPECTIVE};
 	Image *image = &depth.distance;
 	double pitch[2];
 
-	find_pitch(&rays->slopes, pitch);
+	find_pitch(&rays->slopes, scattered_pixel, pitch);
 	image->width = place_pixels(&rays->slopes, 0, pitch[0], &depth.fx, &depth.cx);
 	image->height = place_pixels(&rays->slopes, 1, pitch[1], &depth.fy, &depth.cy);
 	image->pixels = scratch_zero(image_area(image), sizeof(float));
@@ -216,16 +225,32 @@ project(const Rays *rays)
 	return depth;
 }
 
+/* Of the closest pairs of rays, the share whose points lie one behind the other. There are rays. */
 static double
 hidden_share(const Rays *rays)
 {
-	DepthImage depth = project(rays);
-	double hidden = 0;
+	const KdTree *tree = kd_tree_build(rays->slopes.points, rays->slopes.count);
+	size_t probes = MIN(rays->slopes.count, PROBES);
+	float apart[PROBES], behind[PROBES];
+	double close = 0, hidden = 0;
 
-	for (size_t i = 0; i < rays->slopes.count; i++)
-		hidden += rays->distances[i] >
-				  *pixel_of(&depth, rays->slopes.points + 3 * i) * (1 + HIDING_DEPTH / depth.fx);
-	return hidden / rays->slopes.count;
+	for (size_t i = 0; i < probes; i++)
+	{
+		Neighbour near[2] = {0};
+
+		(void) kd_tree_nearest(tree, rays->slopes.points + 3 * i, 2, near);
+		apart[i] = (float) sqrt(near[1].squared_distance);
+		behind[i] = fabsf(rays->distances[near[1].number] / rays->distances[near[0].number] - 1);
+	}
+
+	float limit = quantile(apart, probes, CLOSEST);
+
+	for (size_t i = 0; i < probes; i++)
+	{
+		close += apart[i] <= limit;
+		hidden += apart[i] <= limit && behind[i] > STEEPEST * apart[i];
+	}
+	return hidden / close;
 }
 
 bool
@@ -236,7 +261,7 @@ cloud_is_view(const Cloud *cloud)
 
 	ScratchMark mark = scratch_mark();
 	Rays rays = cast_rays(cloud);
-	bool is_view = rays.astray <= MAX_ASTRAY && rays.backwards <= MAX_HIDDEN &&
+	bool is_view = rays.astray <= MAX_ASTRAY && rays.backwards <= MAX_BACKWARDS &&
 				   hidden_share(&rays) <= MAX_HIDDEN;
 
 	scratch_release(mark);
@@ -288,8 +313,8 @@ in_metres(DepthImage depth, const char *unit)
 	return depth;
 }
 
-DepthImage
-cloud_to_depth(const Cloud *cloud)
+static DepthImage
+view_of(const Cloud *cloud, double scattered_pixel)
 {
 	if (cloud->grid.projection != PROJECTION_UNKNOWN)
 		return in_metres(fill_grid(cloud), cloud->unit);
@@ -306,10 +331,22 @@ cloud_to_depth(const Cloud *cloud)
 		fail_hint(BAD_DATA, "Move it into the camera's frame with cloud_transform().",
 				  "point cloud does not lie in front of a camera at the origin");
 
-	DepthImage depth = project(&rays);
+	DepthImage depth = project(&rays, scattered_pixel);
 
 	depth.isolated = cloud->grid.isolated;
 	return in_metres(depth, cloud->unit);
+}
+
+DepthImage
+cloud_to_depth(const Cloud *cloud)
+{
+	return view_of(cloud, WIDE_PIXEL);
+}
+
+DepthImage
+cloud_to_sparse_depth(const Cloud *cloud)
+{
+	return view_of(cloud, NARROW_PIXEL);
 }
 
 Mat3

@@ -20,6 +20,9 @@ bool cloud_is_view(const Cloud *cloud);
  */
 DepthImage cloud_to_depth(const Cloud *cloud);
 
+/* The same, but scattered points get pixels of their own, for a caller that fills the gaps. */
+DepthImage cloud_to_sparse_depth(const Cloud *cloud);
+
 /*
  * Right, down and ahead of the camera that cloud_to_depth() takes, in the cloud's axes. A grid's
  * file may have reversed any of them, so they may be left-handed.

@@ -25,7 +25,7 @@ cloud_input(Bytes value)
 
 	if (cloud_is_view(&cloud))
 	{
-		DepthImage depth = cloud_to_depth(&cloud);
+		DepthImage depth = cloud_to_sparse_depth(&cloud);
 
 		input = (Input){INPUT_DEPTH, depth_encode(&depth)};
 	}

@@ -26,5 +26,6 @@ like "$(evaluate align -v pattern='/(bracket|housing)\.')" 'half\|2\|100.00.*sca
 like "$(evaluate edits -v pattern=bracket)" 'dent\|1\|100.00.*swelling\|1\|100.00.*d1.stl\|same' 'small edits are seen'
 like "$(evaluate sizes -v pattern=housing)" 'housing-copy.stl\|housing.stl\|same.*3\|rescaled\|2.3\|same\|1' \
 	'only a copy is the same'
+like "$(evaluate clouds -v pattern='/(bracket|housing)\.')" '20000\|2\|100.00' 'clouds find their parts'
 ok 'the comparison of STEP meshes runs' evaluate remeshed
 finish

@@ -150,6 +150,33 @@ a_list_of_points_gives_back_the_pixels(void **state)
 	assert_true(cloud_is_view(&thinned));
 }
 
+/* OpenGL's axes, a robot's, and a left-handed set, which only a grid can show. */
+static void
+a_view_keeps_its_pixels_in_other_axes(void **state)
+{
+	static const Affine maps[] = {
+		{{{1}, {0, -1}, {0, 0, -1}}}, {{{0, 0, 1}, {-1}, {0, -1}}}, {{{1}, {0, -1}, {0, 0, 1}}}};
+	DepthImage frame = frame_of("box", &(Rng){5});
+	Cloud seen = cloud_from_depth(&frame);
+
+	for (size_t m = 0; m < COUNT_OF(maps); m++)
+	{
+		Cloud turned = cloud_transform(&seen, &maps[m]),
+			  read = through_file(&turned, m == 0 ? "xyz" : "pcd");
+		DepthImage depth = cloud_to_depth(&read);
+		Cloud again = cloud_from_depth(&depth);
+		Mat3 axes = cloud_camera_axes(&read);
+
+		assert_int_equal(again.count, seen.count);
+		for (size_t i = 0; i < seen.count; i++)
+		{
+			Vec3 own = mat3_apply_transposed(&axes, cloud_point(&again, i));
+
+			assert_between(vec3_length(vec3_sub(own, cloud_point(&turned, i))), 0, 2e-5);
+		}
+	}
+}
+
 static void
 a_whole_object_is_no_view_wherever_it_stands(void **state)
 {
@@ -167,6 +194,14 @@ a_whole_object_is_no_view_wherever_it_stands(void **state)
 
 		assert_false(cloud_is_view(&cloud));
 	}
+
+	Mesh plate = cuboid(100, 60, 2);
+
+	plate = moved_mesh(&plate, &(Motion){MAT3_IDENTITY, {0, 0, 400}, 1});
+
+	Cloud faces = noisy_cloud(&plate, 3000, 0, 0, &rng);
+
+	assert_false(cloud_is_view(&faces));
 }
 
 static void
@@ -211,14 +246,18 @@ text_is_read_as_people_save_it(void **state)
 		"id\tz\ty\tx\tname\n1\t3\t-2\t1.5\ta b\n2\t600\t0.25\t4\tc\n",
 		"2\n1.5 -2 3 -1200 255 0 0\n4 0.25 600 -900 0 255 0\n",
 		"# 9 9 9\n1.5 -2 3 255 0 0 # red\n4 0.25 600 0 9 0\n",
-		"ply\nformat ascii 1.0\nelement camera 1\nproperty float f\nelement vertex 2\nproperty "
-		"float z\n"
-		"property uchar red\nproperty double x\nproperty float y\nend_header\n9\n3 7 1.5 -2\n600 7 "
-		"4 0.25\n",
 		"FIELDS x y z rgb\nPOINTS 3\nDATA ascii\n1.5 -2 3 0\nnan nan nan 0\n4 0.25 600 0\n"};
 
 	for (size_t i = 0; i < COUNT_OF(plain); i++)
 		assert_two_points(TEXT_BYTES(plain[i]), false);
+	assert_two_points(
+		TEXT_BYTES(
+			"ply\nformat ascii 1.0\nelement camera 1\nproperty float f\nelement vertex 2\nproperty "
+			"float z\n"
+			"property uchar red\nproperty double x\nproperty float y\nend_header\n9\n3 7 1.5 "
+			"-2\n600 7 "
+			"4 0.25\n"),
+		false);
 	assert_two_points(TEXT_BYTES("1.5 -2 3 0 0.6 0.8\n4 0.25 600 1 0 0\n"), true);
 	assert_two_points(
 		TEXT_BYTES("//X Y Z R G B Nx Ny Nz\n1.5 -2 3 9 9 9 0 0 2\n4 0.25 600 9 9 9 2 0 0\n"), true);
@@ -269,6 +308,7 @@ main(void)
 		cmocka_unit_test(a_sphere_has_radial_normals_and_a_skin_of_its_area),
 		cmocka_unit_test(each_prefix_of_a_sample_follows_the_area),
 		cmocka_unit_test(a_list_of_points_gives_back_the_pixels),
+		cmocka_unit_test(a_view_keeps_its_pixels_in_other_axes),
 		cmocka_unit_test(a_whole_object_is_no_view_wherever_it_stands),
 		cmocka_unit_test(files_lose_nothing),
 		cmocka_unit_test(text_is_read_as_people_save_it),

@@ -217,16 +217,16 @@ SQL_FUNCTION(cloud_to_depth)
 
 SQL_FUNCTION(cloud_thumbnail)
 {
-	Input input = cloud_input(ARG_BYTES(0));
+	Cloud cloud = ARG_CLOUD(0);
 
-	if (input.kind == INPUT_DEPTH)
+	if (cloud_is_view(&cloud))
 	{
-		DepthImage depth = depth_decode(input.bytes);
+		DepthImage depth = cloud_to_depth(&cloud);
 
 		return bytes_datum(depth_thumbnail(&depth, PG_GETARG_INT32(1)));
 	}
 
-	Mesh skin = mesh_decode(input.bytes);
+	Mesh skin = cloud_skin(&cloud);
 
 	return bytes_datum(mesh_thumbnail(&skin, PG_GETARG_INT32(1), ARG_STRING(2), NULL));
 }
