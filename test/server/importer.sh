@@ -13,6 +13,12 @@ is "$(sql "SELECT count(mesh) > 150 FROM results")" t "most of Assimp's test mod
 is "$(sql "SELECT path, error FROM results WHERE error !~
 	'no faces|is empty|outside file|version 1|infinite|^invalid|damaged or unsupported: LWO|^FBX.*damaged'")" \
 	"" "the others get an error that names the cause"
+is "$(sql "SELECT path, n FROM results whole, pg_read_binary_file(path) data, generate_series(1, 19) n,
+		mesh_try_read(substr(data, 1, length(data) * n / 20)) cut
+	WHERE path ~ '/(RotatingCube.3DS|SphereWithLight.ac|sample_subdiv.ac|ThreeCubesGreen.ASE|hierarchy.lwo|twospheres.ms3d|test.x)$'
+		AND mesh_triangles(cut.mesh) < mesh_triangles(whole.mesh)")" "" "a file that is cut short gives no smaller mesh"
+fails "SELECT mesh_read(substr(data, 1, length(data) * 31 / 60))
+	FROM pg_read_binary_file('$models/LWO/LWO2/hierarchy.lwo') data" 'LightWave file is truncated' 'not even between two layers'
 
 start_server own
 export PGHOST=$work/own

@@ -2,6 +2,7 @@
 #include "importer/mesh/readers.h"
 #include "importer/common/directory.h"
 #include "importer/common/scene.h"
+#include "importer/mesh/truncation.h"
 #include "importer/mesh/xml.h"
 
 #include <assimp/cimport.h>
@@ -22,16 +23,17 @@ typedef struct Format
 	const char *extension, *name;
 	Conversion conversion;
 	bool is_x3d;
+	bool (*is_truncated)(Bytes file); /* where Assimp would not notice */
 } Format;
 
 static const Format formats[] = {
 	{"3ds", "3DS", TURNS_ROOT},
 	{"x3d", "X3D", UNCHANGED, true},
-	{"lwo", "LightWave", MIRRORS_Z},
+	{"lwo", "LightWave", MIRRORS_Z, .is_truncated = lightwave_is_truncated},
 	{"x", "DirectX", MIRRORS_Z},
-	{"ac", "AC3D"},
+	{"ac", "AC3D", .is_truncated = ac3d_is_truncated},
 	{"ms3d", "MilkShape"},
-	{"ase", "ASE", TURNS_ROOT},
+	{"ase", "ASE", TURNS_ROOT, .is_truncated = ase_is_truncated},
 	{"gltf", "glTF 1"},
 };
 
@@ -222,6 +224,8 @@ import_with_assimp(const Request *request)
 
 	if (format->is_x3d)
 		check_x3d(request);
+	if (format->is_truncated && format->is_truncated(request->file))
+		fail(BAD_DATA, "%s file is truncated", format->name);
 	import.scene = load_scene(request->file, request->job);
 	if (!import.scene && strstr(aiGetErrorString(), "bad_alloc"))
 		fail(OUT_OF_MEMORY, "out of memory in a %s file", format->name);

@@ -1,0 +1,9 @@
+/* Assimp reads a file of these formats as far as it goes, and does not say that it was cut short.
+ */
+#pragma once
+
+#include "base/base.h"
+
+bool ac3d_is_truncated(Bytes file);
+bool ase_is_truncated(Bytes file);
+bool lightwave_is_truncated(Bytes file);
