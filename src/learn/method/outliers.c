@@ -4,9 +4,8 @@
  */
 #include "learn/method/outliers.h"
 
-#include <float.h>
-
 #include "base/sort_keys.h"
+#include "linalg/vector.h"
 
 /* In reaches of the farthest class. A tenth of the rows, just nearer, treble the deviation. */
 #define OUTLIER_DISTANCE 10
@@ -14,17 +13,12 @@
 /* The typical row is the one of median length among so many. */
 #define CANDIDATES 63
 
-/* In doubles, since the square of an outlier may overflow a float. */
+/* Infinite if its square overflows, which is as good. The buffer has room for a row. */
 static float
-distance_from(const TrainingSet *set, size_t row, const float *origin, float *x)
+distance_from(const TrainingSet *set, size_t row, const float *origin, float *buffer)
 {
-	double sum = 0;
-
 	check_interrupts();
-	training_row(set, row, x);
-	for (int i = 0; i < set->dim; i++)
-		sum += ((double) x[i] - origin[i]) * ((double) x[i] - origin[i]);
-	return (float) fmin(sqrt(sum), FLT_MAX);
+	return sqrtf(Kernel(squared_distance)(training_row_stored(set, row, buffer), origin, set->dim));
 }
 
 /* In scratch memory. */
@@ -33,16 +27,16 @@ distances_from_typical_row(const TrainingSet *set)
 {
 	float *distances = scratch_alloc(set->rows, sizeof(float));
 	float *origin = scratch_zero(set->dim, sizeof(float));
-	float *x = scratch_alloc(set->dim, sizeof(float));
+	float *buffer = scratch_alloc(set->dim, sizeof(float));
 	size_t count = MIN(set->rows, CANDIDATES);
 	uint64_t keys[CANDIDATES];
 
 	for (size_t row = 0; row < count; row++)
-		keys[row] = falling_key(distance_from(set, row, origin, x)) << 32 | row;
+		keys[row] = falling_key(distance_from(set, row, origin, buffer)) << 32 | row;
 	sort_keys(keys, count);
 	training_row(set, (uint32_t) keys[count / 2], origin);
 	for (size_t row = 0; row < set->rows; row++)
-		distances[row] = distance_from(set, row, origin, x);
+		distances[row] = distance_from(set, row, origin, buffer);
 	return distances;
 }
 
