@@ -77,7 +77,8 @@ find_coordinates(const Sample *sample, const float *mean, const Matrix *basis, M
 	scratch_release(outer);
 }
 
-/* The covariance of the coordinates with the sample's columns; if NULL, of the columns themselves.
+/*
+ * The covariance of the coordinates with the sample's columns; if NULL, of the columns themselves.
  */
 static void
 find_covariance(const Sample *sample, const float *mean, const Matrix *coordinates, Matrix *out)

@@ -14,7 +14,8 @@
 /* Costs that differ by less than this share differ by the rounding of floats. */
 #define SAME_COST 1e-6
 
-/* The first box axis of a start points in one of so many directions, with so many rolls about it.
+/*
+ * The first box axis of a start points in one of so many directions, with so many rolls about it.
  */
 #define DIRECTIONS 32
 #define ROLLS 4
@@ -127,7 +128,8 @@ find_ends(const Points *points, const Mat3 *axes, Vec3 ends[3][2])
 	}
 }
 
-/* The padded volume. *slope is how its logarithm rises as the box turns about each axis of space.
+/*
+ * The padded volume. *slope is how its logarithm rises as the box turns about each axis of space.
  */
 static double
 box_cost(const Search *search, const Mat3 *axes, Vec3 ends[3][2], Vec3 *slope)
@@ -303,7 +305,8 @@ start_axes(int start)
 				  (double) (start % ROLLS) / ROLLS);
 }
 
-/* The axes are pointed by their skewness. *spread is the root mean square distance from the mean.
+/*
+ * The axes are pointed by their skewness. *spread is the root mean square distance from the mean.
  */
 static Mat3
 principal_axes(const float *points, size_t count, Vec3 *mean, double *spread)

@@ -238,7 +238,8 @@ column_scaling_helps(const TrainingSet *set, const Columns *columns)
 	return helps;
 }
 
-/* It prefers to leave vectors alone, so that weights and distances are the ones that users expect.
+/*
+ * It prefers to leave vectors alone, so that weights and distances are the ones that users expect.
  */
 static const char *
 choose(const TrainingSet *set, LengthRange lengths, const Method *method, const Settings *given)

@@ -252,13 +252,13 @@ lies_within(const Nest *nest, uint32_t inner_number, uint32_t outer_number, Fit 
 	Shell *outer = &nest->items[outer_number];
 	Trial trial = {nest, outer,
 				   TESTS_PER_TRIANGLE * ((int64_t) inner->count + outer->count) + SPARE_TESTS};
+	uint32_t sample_step = inner->count / LAST_SAMPLES + 1;
 	double thickness = nest->shells->open[inner_number] ? 0 : fabs(inner->volume) / inner->area;
 	double depth = fmin(nest->shells->surface.rounding, thickness / (2 * INSET));
 
 	if (!outer->tree)
 		outer->tree = triangle_tree(nest, outer);
-	for (uint32_t i = 0;
-		 i<inner->count; i += trial.tests_left> 0 ? 1 : inner->count / LAST_SAMPLES + 1)
+	for (uint32_t i = 0; i < inner->count; i += (trial.tests_left > 0) ? 1 : sample_step)
 	{
 		trial.triangle = framed_corners(nest, inner->triangles[i]);
 		allow_cancel(i);

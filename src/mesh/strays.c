@@ -62,7 +62,9 @@ squared_distance(Vec3 a, Vec3 b)
 	return vec3_dot(vec3_sub(a, b), vec3_sub(a, b));
 }
 
-/* A triangle's blunt end, weighted by its area less what only its length adds, as a spike's does.
+/*
+ * Writes the middle of a triangle's shortest edge, and returns its weight: twice the area, but at
+ * most the square of that edge, so that a spike gains nothing from its length.
  */
 static double
 blunt_end(const Mat3 *corners, Vec3 *end)

@@ -9,7 +9,9 @@
 
 #include "pg/rows.h"
 
-/* Where names are looked up: in one of the two. Values are checked against a list only at the end.
+/*
+ * One of these is set. A lookup's options are checked as they are read, and a list's only once all
+ * are there, since their ranges depend on the methods that the others choose.
  */
 typedef struct KnownOptions
 {

@@ -116,7 +116,8 @@ draw_jobs(Queue *queue)
 						 (vi) plane_at(&queue->edges[1], slot, dx, dy) |
 						 (vi) plane_at(&queue->edges[2], slot, dx, dy);
 
-			/* The plane of a triangle seen nearly edge-on is too steep to trust beyond its corners.
+			/*
+			 * The plane of a triangle seen nearly edge-on is too steep to trust beyond its corners.
 			 */
 			vf nearness = vf_min(
 				vf_max(plane_at(&queue->nearness, slot, dx, dy), vf_set(queue->lowest[slot])),

@@ -39,7 +39,8 @@ number_or(const Settings *settings, const char *name, float otherwise)
 				   : otherwise;
 }
 
-/* The caller's settings override the note's. With fx or pixel_size, they replace its whole camera.
+/*
+ * The caller's settings override the note's. With fx or pixel_size, they replace its whole camera.
  */
 static Settings
 with_note(const Settings *given, const char *note)

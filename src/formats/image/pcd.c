@@ -100,7 +100,8 @@ read_header(Scanner *scanner)
 	return header;
 }
 
-/* Gives the samples three axes from `first` on, if all are there. Returns a point's size in bytes.
+/*
+ * Gives the samples three axes from `first` on, if all are there. Returns a point's size in bytes.
  */
 static size_t
 find_axes(const Header *header, int first, Samples *samples)

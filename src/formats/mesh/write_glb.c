@@ -8,7 +8,8 @@
 #define HEADER_BYTES 12
 #define CHUNK_HEADER_BYTES 8
 
-/* The numbers are OpenGL's: 5126 is float, 5125 uint32, 34962 a vertex buffer, 34963 an index one.
+/*
+ * The numbers are OpenGL's: 5126 is float, 5125 uint32, 34962 a vertex buffer, 34963 an index one.
  */
 #define SCENE_JSON                                                                                 \
 	"{\"asset\":{\"version\":\"2.0\",\"generator\":\"pgshape\"},\"scene\":0,"                      \

@@ -3,11 +3,13 @@
 #include "geometry/point_tree.h"
 #include "importer/cad/face_mesh.h"
 
-/* Facets of angle a lack about a^2 / 4 of a sphere's area. A face that is further off is suspect.
+/*
+ * Facets of angle a lack about a^2 / 4 of a sphere's area. A face that is further off is suspect.
  */
 #define USUAL_LOSS_FACTOR 0.66
 
-/* A narrow face may be further off, by this share of a strip along its outline, one tolerance wide.
+/*
+ * A narrow face may be further off, by this share of a strip along its outline, one tolerance wide.
  */
 #define USUAL_RIM_SHARE 0.2
 

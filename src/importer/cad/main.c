@@ -39,7 +39,8 @@ next_socket(void)
 	return socket;
 }
 
-/* The copy is the backend's child and not ours, so the backend kills and reaps it like any other.
+/*
+ * The copy is the backend's child and not ours, so the backend kills and reaps it like any other.
  */
 static pid_t
 start_child(int socket)

@@ -103,7 +103,8 @@ IgesReader::transfer(const Item &item)
 	TopoDS_Shape shape = TransferBRep::ShapeResult(actor->Transfer(item, process));
 	Item lost = shape.IsNull() || !TopExp_Explorer(shape, TopAbs_FACE).More() ? item : nullptr;
 
-	/* The kernel goes on without a boundary that it cannot read, and gives the untrimmed surface.
+	/*
+	 * The kernel goes on without a boundary that it cannot read, and gives the untrimmed surface.
 	 */
 	for (int i = first; i <= process->NbMapped() && !lost; i++)
 	{

@@ -168,7 +168,8 @@ transfer(Entity *const *entities, size_t count)
 		if (!(entity->marks & MUST_TRANSFER))
 			continue;
 
-		/* One that was made, and then removed by the repairs as having no size, has a null result.
+		/*
+		 * One that was made, and then removed by the repairs as having no size, has a null result.
 		 */
 		auto made =
 			Handle(TransferBRep_ShapeBinder)::DownCast(process->Find(model->Value((int) i + 1)));

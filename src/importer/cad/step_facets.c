@@ -2,7 +2,8 @@
 
 #include "importer/cad/step_space.h"
 
-/* A face's triangles count from 1 in `choice`, which picks from `points`, or if it is empty, there.
+/*
+ * A face's triangles count from 1 in `choice`, which picks from `points`, or if it is empty, there.
  */
 typedef struct FacetedFace
 {

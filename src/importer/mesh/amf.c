@@ -1,4 +1,5 @@
-/* AMF (ISO/ASTM 52915): objects of volumes, placed by constellations. Curved triangles stay flat.
+/*
+ * AMF (ISO/ASTM 52915): objects of volumes, placed by constellations. Curved triangles stay flat.
  */
 #include "importer/common/directory.h"
 #include "importer/mesh/readers.h"

@@ -253,7 +253,8 @@ read_mesh_faces(Groups *groups, MeshBuilder *mesh, int size)
 	}
 }
 
-/* A MESH as it is stored, before any smoothing. Later groups use the same codes for other things.
+/*
+ * A MESH as it is stored, before any smoothing. Later groups use the same codes for other things.
  */
 static void
 read_mesh(Drawing *drawing)

@@ -51,7 +51,8 @@ take_unsigned(Cursor *cursor, size_t size)
 	return cursor->encoding == FBX_BIG_ENDIAN ? __builtin_bswap64(bits) >> (64 - 8 * size) : bits;
 }
 
-/* A record is its end's offset in the file, its values' count and size, its name, and its children.
+/*
+ * A record is its end's offset in the file, its values' count and size, its name, and its children.
  */
 static Record *
 binary_records(Cursor cursor, const uint8_t *file, size_t width, int depth)
@@ -107,7 +108,8 @@ next_mark(Cursor *cursor)
 	return false;
 }
 
-/* "Name: values { children }". Values run up to the next name or brace, over any number of lines.
+/*
+ * "Name: values { children }". Values run up to the next name or brace, over any number of lines.
  */
 static Record *
 text_records(Cursor *cursor, int depth)

@@ -92,7 +92,8 @@ is_costly(Oid function, void *node)
 	return true;
 }
 
-/* Adds the outermost costly calls to the list. Subqueries that are left are planned on their own.
+/*
+ * Adds the outermost costly calls to the list. Subqueries that are left are planned on their own.
  */
 static bool
 find_costly(Node *node, void *calls)
