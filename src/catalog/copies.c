@@ -2,7 +2,6 @@
 
 #include "catalog/shortlist.h"
 #include "encoder/distance.h"
-#include "mesh/strays.h"
 
 /* Raise it when mesh_diff's verdicts change, so that remembered ones lapse. */
 #define JUDGE_VERSION 1
@@ -54,16 +53,9 @@ question_hash(const Question *question)
 Verdict
 judge_meshes(const Question *question, const Mesh *original, const Mesh *copy)
 {
-	ScratchMark mark = scratch_mark();
 	double scale = question->factor * question->original->millimetres / question->copy->millimetres;
-	Mesh shapes[2] = {mesh_without_strays(original), mesh_without_strays(copy)};
-	Diff diff = diff_wholes(whole_create(&shapes[0]), whole_create(&shapes[1]),
-							(DiffPlan){scale, 0, !question->edits});
+	Diff diff = mesh_diff_planned(original, copy, (DiffPlan){scale, 0, !question->edits});
 
-	scratch_release(mark);
-	if (diff.relation < RELATION_EDITED && original->triangle_count - shapes[0].triangle_count !=
-											   copy->triangle_count - shapes[1].triangle_count)
-		diff.relation = RELATION_EDITED;
 	if (diff.relation == RELATION_EDITED && diff.unchanged < UNCHANGED)
 		diff.relation = RELATION_DIFFERENT;
 	return (Verdict){diff.relation, motion_mirrors(&diff.motion), diff.scale};

@@ -1,4 +1,7 @@
-/* The inner loop of counting point pairs. Stored counts depend on these bins: they never change. */
+/*
+ * The inner loops of counting point pairs, and of comparing counts. Stored counts depend on these
+ * bins, so they never change.
+ */
 #pragma once
 
 #include "base/base.h"
@@ -34,6 +37,29 @@ typedef struct PairBins
 
 /* Pairs each point with the one that comes `offset` later. */
 DECLARE_KERNEL(void, file_pairs, (const PairPoints *points, int offset, PairBins *out));
+
+/* A level is the logarithm of a count. */
+#define LEVELS_PER_DOUBLING 8
+#define MAX_SHORTFALL (3 * LEVELS_PER_DOUBLING)
+#define MAX_SURPLUS (16 * LEVELS_PER_DOUBLING)
+
+/* A run of a piece's bins, and the same of a whole. */
+typedef struct Bins
+{
+	const uint8_t *piece, *weights, *whole;
+	int count;
+	int lift;  /* is added to the whole's levels... */
+	int spill; /* ...once none is more than this below the highest */
+} Bins;
+
+/* Weighted sums over the differences of the levels. */
+typedef struct BinSums
+{
+	int32_t shortfall, surplus; /* each up to its limit */
+	double uneven;              /* the squares, about their mean */
+} BinSums;
+
+DECLARE_KERNEL(BinSums, compare_bins, (Bins bins));
 
 /* Rises by 2^23 as a positive number doubles, and nearly as its logarithm in between. */
 static inline int32_t

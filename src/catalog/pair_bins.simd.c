@@ -38,3 +38,24 @@ Kernel(file_pairs)(const PairPoints *restrict points, int offset, PairBins *rest
 		out->distances[i] = distance;
 	}
 }
+
+BinSums
+Kernel(compare_bins)(Bins bins)
+{
+	int32_t lowest = 0, shortfall = 0, surplus = 0, total = 0, sum = 0;
+	uint32_t squares = 0; /* only those of a row are used, and they fit */
+
+	for (int i = 0; i < bins.count && bins.spill < UINT8_MAX; i++)
+		lowest = MAX(lowest, bins.whole[i] - bins.spill);
+	for (int i = 0; i < bins.count; i++)
+	{
+		int32_t weight = bins.weights[i], more = MAX(bins.whole[i], lowest) - bins.piece[i];
+
+		shortfall += weight * CLAMP(-more - bins.lift, 0, MAX_SHORTFALL);
+		surplus += weight * CLAMP(more + bins.lift, 0, MAX_SURPLUS);
+		total += weight;
+		sum += weight * more;
+		squares += (uint32_t) (weight * more * more);
+	}
+	return (BinSums){shortfall, surplus, fmax(squares - (double) sum * sum / MAX(total, 1), 0)};
+}

@@ -12,25 +12,37 @@
 #define GAP_ROWS (9 * 32)
 #define GAP_COLUMNS 6
 
-#define LEVELS_PER_DOUBLING 8
 #define MAX_ROW (1 << 20) /* and level; far past any length that a mesh can have */
 
 /* A count is taken to lie within so many standard deviations of what was counted. */
 #define DOUBT 2
 
 /*
- * A bin in which the piece has more than the whole costs SHORTFALL times as much as one in which it
- * has less by the same factor. That small cost keeps large shapes, which have some of every pair,
- * from holding everything. No bin counts as short by more than three doublings.
+ * The cost of a whole, in doublings of a count, is a weighted mean over the piece's bins of
+ *
+ *	- the shortfall, where the piece has more than the whole, up to MAX_SHORTFALL;
+ *	- the surplus, where it has less, so that large shapes, which have some of every pair, do not
+ *	  hold everything;
+ *	- how unevenly that surplus is spread over the angles at one distance.
+ *
+ * The weights ranked the wholes of generated pieces best.
  */
-#define SHORTFALL 32
-#define MAX_SHORTFALL (3 * LEVELS_PER_DOUBLING)
-#define MAX_SURPLUS (16 * LEVELS_PER_DOUBLING)
+#define SURPLUS_WEIGHT (1.0 / 64)
+#define UNEVEN_WEIGHT 0.1
 
-#define NEIGHBOURS 16 /* that a scan's normals and area are estimated from */
+/* The surplus that is assumed for gaps that are too small for the whole's table. */
+#define UNKNOWN_SURPLUS (6 * LEVELS_PER_DOUBLING)
 
-/* The share of a scan's points, from the flattest neighbourhoods, that count. */
-#define FLATTEST 0.6
+/* A table of gaps with less than this share of the angles' weight says less than they do. */
+#define FEW_GAPS 0.1
+
+/* A scan's wrong normals may put a sixteenth of a row's largest count into any of its bins. */
+#define SPILL (4 * LEVELS_PER_DOUBLING)
+
+#define NEIGHBOURS 12 /* that a scan's normals and area are estimated from */
+
+/* The share of a scan's points, those that lie best on a plane, that count. */
+#define FLATTEST 0.8
 
 /* The coarse table of angles has half the rows, three slants and four bends. */
 #define COARSE_BENDS 4
@@ -189,18 +201,15 @@ weight_of(double count)
 	return count > 2 * DOUBT * DOUBT ? (uint8_t) fmin(sqrt(count), UINT8_MAX) : 0;
 }
 
-/* Without the empty rows at either end. */
+/* Without the first row, to which no shorter gap has given its share, and the empty last ones. */
 static CountTable
 table_of(const Tally *tally, Grain grain, int t, uint8_t (*convert)(double count))
 {
 	const float *counts = tally->counts[grain][t];
-	int columns = columns_of[grain][t], first = 0, end = rows_of[grain][t] * columns;
+	int columns = columns_of[grain][t], first = columns, end = rows_of[grain][t] * columns;
 
-	while (end > 0 && counts[end - 1] == 0)
+	while (end > first && counts[end - 1] == 0)
 		end--;
-	while (first < end && counts[first] == 0)
-		first++;
-	first = first / columns * columns;
 	end = ROUND_UP(end, columns);
 
 	uint8_t *levels = mem_zero((size_t) (end - first) + 1, 1);
@@ -256,34 +265,59 @@ count_mesh_piece(const Mesh *mesh, double millimetres, PieceCounts out[GRAINS])
 	scratch_release(mark);
 }
 
-/* Points at creases, and outliers, have normals that the surface lacks, and are left out. */
+/*
+ * A plane through a crease has a normal that the surface lacks. So each point takes the normal of
+ * the flattest of its neighbours' planes that it lies on. Returns how badly, in scratch memory.
+ */
+static const float *
+estimate_normals(const Cloud *sample, float *normals, float *radii)
+{
+	const KdTree *tree = kd_tree_build(sample->points, sample->count);
+	LocalPlane *planes = scratch_alloc(sample->count, sizeof(LocalPlane));
+	float *misfits = scratch_alloc(sample->count, sizeof(float));
+
+	for (size_t i = 0; i < sample->count; i++)
+	{
+		planes[i] = local_plane(tree, sample->points + 3 * i, NEIGHBOURS);
+		radii[i] = (float) planes[i].radius;
+	}
+	for (size_t i = 0; i < sample->count; i++)
+	{
+		Neighbour near[NEIGHBOURS];
+		int found = kd_tree_nearest(tree, sample->points + 3 * i, NEIGHBOURS, near);
+
+		check_interrupts();
+		for (int k = 0; k < found; k++)
+		{
+			const LocalPlane *plane = &planes[near[k].number];
+			Vec3 offset = vec3_sub(vec3_load(sample->points + 3 * i), plane->centre);
+			float misfit = (float) (plane->roughness + fabs(vec3_dot(offset, plane->normal)) / 2);
+
+			if (k == 0 || misfit < misfits[i])
+			{
+				misfits[i] = misfit;
+				vec3_store(normals + 3 * i, plane->normal);
+			}
+		}
+	}
+	return misfits;
+}
+
 void
 count_cloud_piece(const Cloud *cloud, double millimetres, PieceCounts out[GRAINS])
 {
 	ScratchMark mark = scratch_mark();
 	Cloud sample = cloud_sample(cloud, PAIR_POINTS, 0);
-	size_t count = sample.count;
-	const KdTree *tree = kd_tree_build(sample.points, sample.count);
+	size_t count = sample.count, kept = 0;
 	float *points = scratch_alloc(count, sizeof(float[3]));
 	float *normals = scratch_alloc(count, sizeof(float[3]));
-	float *roughness = scratch_alloc(count, sizeof(float));
 	float *radii = scratch_alloc(count, sizeof(float));
-
-	for (size_t i = 0; i < count; i++)
-	{
-		LocalPlane plane = local_plane(tree, sample.points + 3 * i, NEIGHBOURS);
-
-		vec3_store(normals + 3 * i, plane.normal);
-		roughness[i] = (float) plane.roughness;
-		radii[i] = (float) plane.radius;
-	}
-
-	float limit = quantile(roughness, count, FLATTEST);
+	const float *misfits = estimate_normals(&sample, normals, radii);
+	float limit = quantile(misfits, count, FLATTEST);
 	double radius = quantile(radii, count, 0.5);
-	size_t kept = 0;
 
 	for (size_t i = 0; i < count; i++)
-		if (roughness[i] <= limit)
+		if (misfits[i] <= limit)
 		{
 			memcpy(points + 3 * kept, sample.points + 3 * i, sizeof(float[3]));
 			memmove(normals + 3 * kept++, normals + 3 * i, sizeof(float[3]));
@@ -294,48 +328,51 @@ count_cloud_piece(const Cloud *cloud, double millimetres, PieceCounts out[GRAINS
 							  millimetres, false);
 
 	piece_of_tally(&tally, out);
+	out[COARSE].is_scan = out[FINE].is_scan = true;
 	scratch_release(mark);
-}
-
-/* The whole's levels are raised by `lift`, and may be NULL for empty bins. */
-static inline int32_t
-bins_cost(const uint8_t *piece, const uint8_t *weights, const uint8_t *whole, int count,
-		  int16_t lift)
-{
-	int32_t sum = 0;
-
-	for (int i = 0; i < count; i++)
-	{
-		int16_t surplus = (int16_t) ((whole ? whole[i] : 0) + lift - piece[i]);
-		int16_t bounded = (int16_t) CLAMP(surplus, -MAX_SHORTFALL, MAX_SURPLUS);
-
-		sum += (int16_t) weights[i] * (int16_t) MAX(bounded, (int16_t) (-SHORTFALL * bounded));
-	}
-	return sum;
 }
 
 double
 containment_cost(const PieceCounts *piece, const PairCounts *whole, Grain grain)
 {
-	int16_t lift = (int16_t) CLAMP(whole->pair_level - piece->least.pair_level, -1024, 1024);
-	double cost = 0;
+	int lift = CLAMP(whole->pair_level - piece->least.pair_level, -1024, 1024);
+	double costs[PAIR_TABLES] = {0}, squares = 0;
 
 	for (int t = 0; t < PAIR_TABLES; t++)
 	{
 		const CountTable *own = &piece->least.tables[t], *other = &whole->tables[t];
-		const uint8_t *weights = piece->weights[t];
 		int columns = columns_of[grain][t], all = own->rows * columns;
 		int shift = (other->first_row - own->first_row) * columns;
 		int first = CLAMP(shift, 0, all), end = CLAMP(shift + other->rows * columns, 0, all);
-		double sum = (double) bins_cost(own->levels, weights, NULL, first, lift) +
-					 bins_cost(own->levels + end, weights + end, NULL, all - end, lift);
+		uint8_t levels[DISTANCE_ROWS * ANGLE_COLUMNS];
 
+		/* The whole's levels, in line with the piece's. */
+		memset(levels, 0, (size_t) all);
 		if (first < end)
-			sum += bins_cost(own->levels + first, weights + first, other->levels + (first - shift),
-							 end - first, lift);
-		cost += sum / fmax(piece->total_weights[t], 1);
+			memcpy(levels + first, other->levels + (first - shift), (size_t) (end - first));
+
+		int unknown = t == GAPS ? first : 0, run = t == GAPS ? all - unknown : columns;
+		int unknown_weight = 0;
+
+		for (int bin = 0; bin < unknown; bin++)
+			unknown_weight += piece->weights[t][bin];
+		costs[t] = SURPLUS_WEIGHT * UNKNOWN_SURPLUS * unknown_weight;
+		for (int bin = unknown; bin < all; bin += run)
+		{
+			BinSums sums = Kernel(compare_bins)((Bins){own->levels + bin, piece->weights[t] + bin,
+													   levels + bin, run, lift,
+													   piece->is_scan ? SPILL : UINT8_MAX});
+
+			costs[t] += sums.shortfall + SURPLUS_WEIGHT * sums.surplus;
+			squares += t == ANGLES ? sums.uneven : 0;
+		}
 	}
-	return cost / (SHORTFALL * LEVELS_PER_DOUBLING);
+
+	double angles = fmax(piece->total_weights[ANGLES], 1);
+
+	return (costs[ANGLES] / angles + UNEVEN_WEIGHT * sqrt(squares / angles) +
+			costs[GAPS] / (piece->total_weights[GAPS] + FEW_GAPS * angles)) /
+		   LEVELS_PER_DOUBLING;
 }
 
 void

@@ -45,6 +45,7 @@ typedef struct PieceCounts
 	PairCounts least;
 	const uint8_t *weights[PAIR_TABLES];
 	double total_weights[PAIR_TABLES];
+	bool is_scan;
 } PieceCounts;
 
 /* Both write one for each grain, from mem_alloc(). `millimetres` is the length of their unit. */

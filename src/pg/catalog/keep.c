@@ -61,7 +61,7 @@ describe(const TriggerData *event, HeapTuple tuple, Datum mesh, Datum values[MAD
 		TupleDesc row = RelationGetDescr(event->tg_relation);
 		const char *id = SPI_getvalue(tuple, row, SPI_fnumber(row, "id"));
 
-		if (failure.kind != BAD_DATA)
+		if (failure.kind != BAD_DATA && failure.kind != PAST_LIMIT)
 			fail_detail(failure.kind, failure.detail, failure.hint, "%s", failure.message);
 		ereport(WARNING, errcode(ERRCODE_DATA_EXCEPTION),
 				errmsg("row %s of \"%s\" is stored, but no search will find it: %s", id ? id : "?",
