@@ -1,4 +1,4 @@
-APT_LINT = clang-format clang-tidy flake8 mypy shellcheck
+APT_LINT += clang-format clang-tidy flake8 mypy shellcheck
 C_FILES = $(shell find src test bench eval -name '*.[ch]' -o -name '*.cpp')
 TIDY_STAMPS = $(patsubst %,$(BUILD)/tidy/%.ok,$(filter-out %.h,$(C_FILES)))
 TIDY_FLAGS = $(OUR_CPPFLAGS) $(TEST_CPPFLAGS) $(SERVER_CPPFLAGS) $(CLIENT_CPPFLAGS) $(OUR_CFLAGS)

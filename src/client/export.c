@@ -97,7 +97,7 @@ int
 export_command(const Arguments *arguments)
 {
 	PGconn *connection = connect_to(arguments);
-	Target target = find_target(connection, arguments);
+	Target target = find_target(connection, arguments->table, arguments->kind);
 
 	if (arguments->thumbnail_size && (arguments->format || !target.kind->has_thumbnail))
 		misused("thumbnails are PNG images, take no --format, and are not made of photos");

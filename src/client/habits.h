@@ -6,7 +6,7 @@
 typedef struct Precedent
 {
 	const Reading *reading;
-	size_t rows;
+	Strings paths; /* of those rows, in order */
 } Precedent;
 
 typedef struct Habits
@@ -15,6 +15,7 @@ typedef struct Habits
 	size_t count;
 	const Reading *example; /* any with options in the table, or NULL */
 	const char *encoder;    /* the most common, or NULL */
+	int label_depth;        /* the most common in this folder */
 	bool labels;            /* most labels are those that --labels gives */
 } Habits;
 

@@ -16,17 +16,30 @@ names_a_split(const char *folder)
 }
 
 char *
-label_of(const char *path)
+label_of(const char *path, int depth)
 {
+	char **folders = NULL, *label = NULL;
+	size_t count = 0;
+
 	for (const char *end; (end = strchr(path, '/')); path = end + 1)
 	{
-		char *label = text_of("%.*s", (int) (end - path), path);
+		char *folder = text_of("%.*s", (int) (end - path), path);
 
-		if (ends_with(label, ".zip"))
-			*strrchr(label, '.') = '\0';
-		if (!names_a_split(label))
-			return label;
-		free(label);
+		if (ends_with(folder, ".zip"))
+			*strrchr(folder, '.') = '\0';
+		if (names_a_split(folder))
+			free(folder);
+		else
+			APPEND(folders, count, folder);
 	}
-	return NULL;
+
+	size_t steps = MIN((size_t) abs(depth), count);
+
+	for (size_t i = 0; i < count; i++)
+		if (i == (depth > 0 ? steps - 1 : count - steps))
+			label = folders[i];
+		else
+			free(folders[i]);
+	free((void *) folders);
+	return label;
 }

@@ -1,5 +1,10 @@
-/* Labels from the names of folders. */
+/* The label that --labels gives a file. */
 #pragma once
 
-/* From malloc(): "chair" for chair/train/1.off, train/chair/1.off and chair.zip/1.off; or NULL. */
-char *label_of(const char *path);
+#define DEFAULT_LABEL_DEPTH 1
+
+/*
+ * A folder of the path, from malloc(); or NULL if it has none. Depth 1 is the first and -1 the
+ * last, and a path with too few gives the nearest that it has. Names such as "train" do not count.
+ */
+char *label_of(const char *path, int depth);

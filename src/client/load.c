@@ -8,7 +8,7 @@ static Load
 start_load(const Arguments *arguments)
 {
 	PGconn *connection = connect_to(arguments);
-	Target target = find_target(connection, arguments);
+	Target target = find_target(connection, arguments->table, arguments->kind);
 	const char *encoding = PQparameterStatus(connection, "server_encoding");
 	const char *version = first_field(
 		run(connection, "SELECT extversion FROM pg_catalog.pg_extension WHERE extname = 'pgshape'",
@@ -51,12 +51,16 @@ load_command(const Arguments *arguments)
 		refuse_empty(&library);
 	create_table(load.connection, &load.target);
 
+	Synced synced = sync_rows(&load, &library);
 	Plan plan = make_plan(&load, &library);
-	bool whole = !library.incomplete;
+	bool whole = !library.incomplete && !synced.held_back;
 
 	upload(&load, &plan);
 	if (!arguments->quiet)
-		print_summary(&load, &library, &plan);
+		print_summary(&load, &library, &plan, &synced);
+	if (synced.held_back)
+		warn("nothing was pruned, since a file that could not be listed or read may be one that "
+			 "has moved");
 	for (size_t i = 0; i < plan.count; i++)
 		whole &= !plan.tasks[i].outcome.blocked;
 	return whole ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -61,8 +61,14 @@ static void
 choose_label(Task *task, const Arguments *arguments, const Habits *habits)
 {
 	const Row *row = task->row;
-	char *label =
-		arguments->labels || (habits->labels && !row->path) ? label_of(task->file->path) : NULL;
+
+	task->label_depth = arguments->label_depth != 0 ? arguments->label_depth
+						: row->path                 ? row->stamp.label_depth
+													: habits->label_depth;
+
+	char *label = arguments->labels || (habits->labels && !row->path)
+					  ? label_of(task->file->path, task->label_depth)
+					  : NULL;
 
 	if (label && row->label && strcmp(label, row->label) == 0)
 		free(label);
@@ -87,7 +93,7 @@ plan_file(const Arguments *arguments, const Habits *habits, const char *folder, 
 
 	task.new_options = row->has_value && other_options;
 	task.send = arguments->force || other_options || !(row->has_value || rests);
-	task.look = task.send || !row->stamp.current;
+	task.look = task.send || !row->stamp.current || task.label_depth != row->stamp.label_depth;
 	task.clear_error = row->has_value && row->has_error && !failed_to_embed(row);
 	return task;
 }

@@ -19,8 +19,9 @@ typedef struct Task
 	const Row *row;         /* an empty one for a new file */
 	const Reading *reading; /* NULL if it cannot be known */
 	const char *label;      /* NULL unless it is to be set */
-	const char *encoder;    /* NULL for no vector */
-	const char *obstacle;   /* if set, why its value must not be replaced */
+	int label_depth;
+	const char *encoder;  /* NULL for no vector */
+	const char *obstacle; /* if set, why its value must not be replaced */
 
 	bool look;        /* its content may have changed */
 	bool send;        /* even if it has not */

@@ -72,22 +72,6 @@ reading_of(json_t *json)
 	return &first->reading;
 }
 
-json_t *
-given_options(const Arguments *arguments)
-{
-	json_t *options = allocated(json_object());
-
-	for (size_t i = 0; i < arguments->options.count; i++)
-	{
-		const char *name = arguments->options.items[i], *equals = strchr(name, '=');
-
-		if (json_object_setn_new(options, name, (size_t) (equals - name),
-								 json_string(equals + 1)) != 0)
-			misused("an option is not UTF-8");
-	}
-	return options;
-}
-
 static void
 put_patterns(json_t *json, const char *key, Strings patterns)
 {

@@ -9,9 +9,7 @@
  */
 #pragma once
 
-#include "client/common/arguments.h"
-
-#include <jansson.h>
+#include "client/common/reader.h"
 
 typedef struct Reading
 {
@@ -23,9 +21,6 @@ typedef struct Reading
 
 /* Takes a reference to the JSON over. NULL gives the reading with no options. */
 const Reading *reading_of(json_t *json);
-
-/* The options on the command line. An empty value takes an option back. */
-json_t *given_options(const Arguments *arguments);
 
 /* The reading once the command line's options are laid over it. */
 const Reading *reading_with_given(const Reading *reading, const Arguments *arguments, bool alone);

@@ -1,5 +1,7 @@
 #include "client/stamp.h"
 
+#include "client/labels.h"
+
 #define OLD_HASH_DIGITS 16
 
 static bool
@@ -30,10 +32,13 @@ stamp_parse(const char *text, const File *file, const char *versions)
 	const char *last_word = text && *text != '{' ? strrchr(text, ' ') : NULL;
 
 	if (last_word && strlen(last_word + 1) == OLD_HASH_DIGITS)
-		return (Stamp){.old_hash = strtoull(last_word + 1, NULL, 16)};
+		return (Stamp){.old_hash = strtoull(last_word + 1, NULL, 16),
+					   .label_depth = DEFAULT_LABEL_DEPTH};
 
 	json_t *json = text ? json_loads(text, 0, NULL) : NULL;
+	int16_t depth = (int16_t) json_integer_value(json_object_get(json, "label_depth"));
 	Stamp stamp = {reading_of(json_incref(json_object_get(json, "reading"))),
+				   .label_depth = depth != 0 ? depth : DEFAULT_LABEL_DEPTH,
 				   .current = file && is_current(json, file),
 				   .failed_as_now = is_text(json_object_get(json, "failed"), versions)};
 
@@ -42,7 +47,7 @@ stamp_parse(const char *text, const File *file, const char *versions)
 }
 
 char *
-stamp_text(const Parcel *parcel, const Reading *reading, const char *failed)
+stamp_text(const Parcel *parcel, const Reading *reading, int label_depth, const char *failed)
 {
 	json_t *refers = parcel->count > 1 ? allocated(json_object()) : NULL;
 	bool complete = !parcel->lacks_a_file;
@@ -51,9 +56,10 @@ stamp_text(const Parcel *parcel, const Reading *reading, const char *failed)
 	for (const Piece *piece = parcel->pieces + 1; piece < parcel->pieces + parcel->count; piece++)
 		complete &= json_object_set_new(refers, piece->name, json_string(piece->state.text)) == 0;
 
-	json_t *json = allocated(json_pack("{sO ss* so* ss*}", "reading", reading->json, "state",
-									   complete ? parcel->pieces[0].state.text : NULL, "refers",
-									   refers, "failed", failed));
+	json_t *json = allocated(json_pack(
+		"{sO ss* so* ss* so*}", "reading", reading->json, "state",
+		complete ? parcel->pieces[0].state.text : NULL, "refers", refers, "failed", failed,
+		"label_depth", label_depth == DEFAULT_LABEL_DEPTH ? NULL : json_integer(label_depth)));
 	char *text = allocated(json_dumps(json, JSON_COMPACT | JSON_ENSURE_ASCII));
 
 	json_decref(json);

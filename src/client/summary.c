@@ -81,10 +81,32 @@ print_failures(const Load *load, const Plan *plan)
 			   load->target.table);
 }
 
+static void
+print_sync(const Load *load, const Synced *synced)
+{
+	if (synced->moved + synced->back + synced->missing + synced->pruned > 0)
+		printf("%zu moved, %zu back, %zu missing, %zu pruned\n", synced->moved, synced->back,
+			   synced->missing, synced->pruned);
+	if (synced->spared > 0)
+		printf("%zu of the missing lay in a folder that is empty, and may be unmounted. To prune "
+			   "them, remove it.\n",
+			   synced->spared);
+	else if (synced->missing > 0 && !load->arguments->prune)
+		printf("The rows of missing files are kept; --prune deletes them.\n");
+	if (!synced->can_mark && load->target.kind == kinds)
+		printf(
+			"To search this table, and to mark missing files in it: SELECT catalog_create(%s);\n",
+			load->target.literal);
+	else if (!synced->can_mark && synced->missing > 0)
+		printf("To mark them: SELECT catalog_create(%s, '{\"kind\": \"%s\"}');\n",
+			   load->target.literal, load->target.kind->name);
+}
+
 void
-print_summary(const Load *load, const Library *library, const Plan *plan)
+print_summary(const Load *load, const Library *library, const Plan *plan, const Synced *synced)
 {
 	print_counts(library, plan);
+	print_sync(load, synced);
 	for (size_t i = 0; i < plan->reading_count; i++)
 		if (!json_equal(plan->readings[i]->options, given_options(load->arguments)))
 			printf("Options, with those that the table remembers: %s\n",

@@ -2,5 +2,7 @@
 #pragma once
 
 #include "client/plan.h"
+#include "client/sync.h"
 
-void print_summary(const Load *load, const Library *library, const Plan *plan);
+void print_summary(const Load *load, const Library *library, const Plan *plan,
+				   const Synced *synced);

@@ -1,10 +1,10 @@
-/* The table that a load fills: its columns, and every statement on it. */
+/* The table that a load fills: the statements that bring its rows up to date. */
 #pragma once
 
 #include "client/common/database.h"
 #include "client/reading.h"
 
-/* Several loads may do so at once. */
+/* Makes it a new catalog, unless it is there. Several loads may do so at once. */
 void create_table(PGconn *connection, const Target *target);
 
 typedef enum RowColumn

@@ -42,9 +42,9 @@ record_failure(const Load *load, Transfer *transfer, char *error)
 	transfer->error = printable(error, load->ascii_only);
 	free(error);
 	free(transfer->stamp);
-	transfer->stamp = transfer->transient
-						  ? NULL
-						  : stamp_text(&transfer->parcel, transfer->task->reading, load->versions);
+	transfer->stamp = transfer->transient ? NULL
+										  : stamp_text(&transfer->parcel, transfer->task->reading,
+													   transfer->task->label_depth, load->versions);
 	transaction_of(transfer, STORE_FAILURE, false, 0);
 }
 
@@ -103,10 +103,8 @@ static void
 replace_value(const Load *load, Transfer *transfer)
 {
 	const Task *task = transfer->task;
-	const char *name = base_name(task->file->path);
 
-	/* With a slash, no name is taken for that of a format. */
-	transfer->file_name = text_of("./%.*s", (int) unpacked_length(name), name);
+	transfer->file_name = format_hint(task->file->path);
 	transfer->data = parcel_pack(&transfer->parcel, &transfer->main_name);
 
 	char *refusal = refusal_of(load, transfer);
@@ -137,7 +135,7 @@ look_at_file(const Load *load, Transfer *transfer)
 		if (task->reading)
 		{
 			transfer->digest = digest;
-			transfer->stamp = stamp_text(parcel, task->reading, NULL);
+			transfer->stamp = stamp_text(parcel, task->reading, task->label_depth, NULL);
 		}
 	}
 
@@ -153,7 +151,9 @@ look_at_file(const Load *load, Transfer *transfer)
 	if (stays && !row->has_value)
 	{
 		free(transfer->stamp);
-		transfer->stamp = task->reading ? stamp_text(parcel, task->reading, load->versions) : NULL;
+		transfer->stamp = task->reading
+							  ? stamp_text(parcel, task->reading, task->label_depth, load->versions)
+							  : NULL;
 	}
 	if (stays)
 		keep_value(transfer);

@@ -51,3 +51,42 @@ add_small_encoder() {
 		SELECT 'small', train_encoder(generate_mesh(n + ${1:-0}), encoder_options(words => 4, views => 4))
 		FROM generate_series(1, 8) n ON CONFLICT (name) DO UPDATE SET encoder = excluded.encoder"
 }
+
+# make_parts fills lib/ with a few shapes: a copy, a mirror image, an edit, a pair and a bad file.
+make_parts() {
+	local family
+	for family in chair hand table; do
+		save "lib/things/$family.stl" "mesh_write(generate_mesh(1, '$family'), 'stl')"
+	done
+	save 'lib/copies/<img src=x onerror=alert(1)>.stl' \
+		"mesh_write(mesh_transform(generate_mesh(1, 'chair'), '{{0,0,1,5},{1,0,0,0},{0,1,0,0},{0,0,0,1}}'), 'stl')"
+	save 'lib/=1+1, "é".stl' "mesh_write(mesh_transform(generate_mesh(1, 'hand'), '{{-1,0,0},{0,1,0},{0,0,1}}'), 'stl')"
+	mkdir lib/blocks
+	block 0 60 40 20 >lib/blocks/plain.obj
+	{ block 0 60 40 20 && block 60.5 4 4 4; } >lib/blocks/studded.obj
+	echo 'solid <b>' >'lib/<b>bad.stl'
+}
+
+# block X LENGTH WIDTH HEIGHT prints a box that starts at X, as a part of an OBJ file.
+block() {
+	awk -v x="$1" -v l="$2" -v w="$3" -v h="$4" \
+		'BEGIN { for (i = 0; i < 8; i++) print "v", x + l * int(i / 4), w * (int(i / 2) % 2), h * (i % 2) }'
+	printf 'f %s\n' '-8 -7 -5 -6' '-4 -2 -1 -3' '-8 -4 -3 -7' '-6 -5 -1 -2' '-8 -6 -2 -4' '-7 -3 -1 -5'
+}
+
+id_of() {
+	sql "SELECT id FROM meshes WHERE path ~ '$1'"
+}
+
+# start_page [OPTION...] starts pgshape serve, and sets $address and its process, $page.
+start_page() {
+	rm -f printed && mkfifo printed
+	pgshape serve --quiet "$@" >printed &
+	# shellcheck disable=SC2034
+	page=$! address=$(head -1 printed)
+}
+
+# Debian's own, which sees Debian's modules.
+python() {
+	/usr/bin/python3 -B "$@"
+}

@@ -70,5 +70,16 @@ sql "UPDATE refused SET mesh = NULL, error = 'STEP files cannot be read as meshe
 like "$(client load lib -t refused -U loader_$$)" '^1 loaded' "what 0.1.0 refused is tried again, by a role that does not own the table"
 
 sql "DROP EXTENSION pgshape CASCADE; CREATE EXTENSION pgshape VERSION '0.1.0'"
-like "$(client load lib --vectors)" '^1 loaded, 0 unchanged, 0 failed, 1 embedded' 'a database that is still at 0.1.0'
+old_meshes meshes
+mv lib/a.obj lib/b.obj && tetrahedron lib/c.obj 2
+like "$(client load lib --vectors) $(rows 'SELECT id, path FROM meshes ORDER BY id')" \
+	'^1 loaded, 1 unchanged, 0 failed, 2 embedded 1\|b.obj 2\|c.obj$' 'a database that is still at 0.1.0, and a file that moved'
+like "$(client load lib -t new)" 'ALTER EXTENSION pgshape UPDATE.*status 1' 'a new table needs the update'
+sql 'ALTER EXTENSION pgshape UPDATE'
+rm lib/c.obj
+like "$(pgshape load lib)" "1 missing.*SELECT catalog_create\('meshes'\)" 'a load leaves the columns alone, and tells how to adopt the table'
+like "$(client search 1)" 'not a catalog.*catalog_create.*status 1' 'so does a search'
+sql "SELECT catalog_create('meshes')" >/dev/null
+like "$(client load lib) $(rows 'SELECT path, missing IS NULL, vec::text = embed(mesh)::text FROM meshes ORDER BY id')" \
+	'^0 loaded, 1 unchanged, 0 failed, 0 embedded b.obj\|t\|t c.obj\|f\|t$' 'an adopted table keeps its vectors, and marks files'
 finish

@@ -9,6 +9,10 @@ typedef enum Command
 {
 	LOAD = 1,
 	EXPORT = 2,
+	SEARCH = 4,
+	DUPLICATES = 8,
+	DIFF = 16,
+	SERVE = 32,
 } Command;
 
 /* Text that was not given is NULL. */
@@ -27,11 +31,17 @@ typedef struct Arguments
 	Strings options; /* NAME=VALUE */
 	Strings include, exclude;
 	int jobs;
-	bool labels, vectors, retry;
+	int label_depth; /* 0 if not given; negative counts up from the file */
+	bool labels, vectors, retry, prune;
 
 	/* export */
 	const char *format, *where, *name_column;
 	int thumbnail_size; /* 0 for files */
+
+	/* search, duplicates, diff and serve */
+	const char *mode, *html, *up;
+	int top, listen_port; /* a port of 0 is any that is free */
+	bool json, csv, revisions;
 } Arguments;
 
 /* Exits after --help and --version, and if the command line is wrong. */

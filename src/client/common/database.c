@@ -33,8 +33,10 @@ ask_for_password(void)
 	return text_of("%s", typed ? typed : "");
 }
 
+static char *password;
+
 PGconn *
-connect_to(const Arguments *arguments)
+try_to_connect(const Arguments *arguments)
 {
 	static const char *const keys[] = {"host",
 									   "port",
@@ -44,15 +46,20 @@ connect_to(const Arguments *arguments)
 									   "client_encoding",
 									   "fallback_application_name",
 									   NULL};
-	static char *password;
+	const char *values[] = {arguments->host,     arguments->port, arguments->user, password,
+							arguments->database, "UTF8",          "pgshape",       NULL};
 
+	return allocated(PQconnectdbParams(keys, values, true));
+}
+
+PGconn *
+connect_to(const Arguments *arguments)
+{
 	if (arguments->always_prompt && !password)
 		password = ask_for_password();
 	for (;;)
 	{
-		const char *values[] = {arguments->host,     arguments->port, arguments->user, password,
-								arguments->database, "UTF8",          "pgshape",       NULL};
-		PGconn *connection = allocated(PQconnectdbParams(keys, values, true));
+		PGconn *connection = try_to_connect(arguments);
 
 		if (PQstatus(connection) == CONNECTION_OK)
 			return connection;
@@ -150,16 +157,16 @@ has_column(PGconn *connection, const char *table, const char *column)
 }
 
 Target
-find_target(PGconn *connection, const Arguments *arguments)
+find_target(PGconn *connection, const char *table, const Kind *given)
 {
-	Target target = {extension_schema(connection),
-					 .kind = arguments->kind ? arguments->kind : kinds};
+	Target target = {extension_schema(connection), .kind = given ? given : kinds};
 
-	target.table =
-		quoted_name(connection, arguments->table ? arguments->table : target.kind->table);
-	if (!arguments->kind)
+	target.table = quoted_name(connection, table ? table : target.kind->table);
+	target.literal =
+		first_field(run(connection, "SELECT quote_literal($1::text)", target.table, NULL));
+	if (!given)
 		for (const Kind *kind = kinds; kind->name; kind++)
 			if (has_column(connection, target.table, kind->name))
-				return (Target){target.schema, target.table, kind};
+				return (Target){target.schema, target.table, kind, target.literal};
 	return target;
 }

@@ -8,6 +8,9 @@
 /* As psql would. It asks for a password at most once, however often it is called. */
 PGconn *connect_to(const Arguments *arguments);
 
+/* With the password that was typed before, if any. This one returns even if it fails. */
+PGconn *try_to_connect(const Arguments *arguments);
+
 /* With text parameters, which end with NULL. */
 PGresult *run(PGconn *connection, const char *sql, ...) __attribute__((sentinel));
 
@@ -38,7 +41,8 @@ typedef struct Target
 	const char *schema; /* of the extension */
 	const char *table;
 	const Kind *kind;
+	const char *literal; /* the table's name as a string constant */
 } Target;
 
-/* Without --kind, a table that is there tells its kind by its columns. */
-Target find_target(PGconn *connection, const Arguments *arguments);
+/* Either may be NULL. With no kind given, a table that is there tells its kind by its columns. */
+Target find_target(PGconn *connection, const char *table, const Kind *given);

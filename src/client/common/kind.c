@@ -13,6 +13,15 @@ const Kind kinds[] = {
 	{0},
 };
 
+const Kind *
+kind_named(const char *name)
+{
+	for (const Kind *kind = kinds; kind->name; kind++)
+		if (strcmp(name, kind->name) == 0)
+			return kind;
+	return NULL;
+}
+
 size_t
 unpacked_length(const char *name)
 {

@@ -18,6 +18,9 @@ typedef struct Kind
 /* The first is the default. It ends with {0}. */
 extern const Kind kinds[];
 
+/* Or NULL. */
+const Kind *kind_named(const char *name);
+
 /* The length of a file's name without the ".gz" that it may end in. */
 size_t unpacked_length(const char *name);
 

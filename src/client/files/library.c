@@ -174,6 +174,20 @@ folder_at(Library *library, const char *written)
 }
 
 static void
+list_whole(Library *library, const char *written, bool is_archive)
+{
+	Folder *folder = folder_at(library, written);
+	size_t before = folder->count;
+
+	if (is_archive)
+		list_archive(library, folder, written, "");
+	else
+		list_tree(library, folder);
+	if (folder->count > before)
+		APPEND(folder->scopes.items, folder->scopes.count, "");
+}
+
+static void
 list_argument(Library *library, const char *written)
 {
 	const char *name = base_name(written);
@@ -182,11 +196,11 @@ list_argument(Library *library, const char *written)
 	if (stat(written, &facts) != 0)
 		die("could not open folder or file \"%s\": %s", written, strerror(errno));
 	if (S_ISDIR(facts.st_mode))
-		list_tree(library, folder_at(library, written));
+		list_whole(library, written, false);
 	else if (!S_ISREG(facts.st_mode))
 		die("\"%s\" is neither a folder nor a regular file", written);
 	else if (ends_with(name, ".zip"))
-		list_archive(library, folder_at(library, written), written, "");
+		list_whole(library, written, true);
 	else
 	{
 		char *parent = text_of("%.*s.", (int) (name - written), written);
@@ -206,11 +220,12 @@ compare_paths(const void *a, const void *b)
 	return strcmp(((const File *) a)->path, ((const File *) b)->path);
 }
 
-/* An archive that was listed twice has two sources. */
+/* An archive that was listed twice has two sources, and so has a folder that joined another. */
 static bool
 is_same_file(const File *a, const File *b)
 {
-	return strcmp(a->name, b->name) == 0 && !(a->source->archive && a->source == b->source);
+	return a->source == b->source ? !a->source->archive && strcmp(a->name, b->name) == 0
+								  : strcmp(a->state.text, b->state.text) == 0;
 }
 
 /* Two files with one path would take turns in one row. */
@@ -240,6 +255,91 @@ list_library(const Arguments *arguments, const Kind *kind, bool ascii_only)
 	for (size_t i = 0; i < library.count; i++)
 		sort_files(&library, &library.folders[i]);
 	return library;
+}
+
+/* The folder of this name, which is `levels` above the location. It may be a new one. */
+static Folder *
+outer_folder(Library *library, const char *name, const char *location, size_t levels)
+{
+	for (size_t i = 0; i < library->count; i++)
+		if (strcmp(library->folders[i].name, name) == 0)
+			return &library->folders[i];
+
+	Folder outer = {text_of("%s", location), text_of("%s", name)};
+
+	while (levels-- > 0)
+		*strrchr(outer.location, '/') = '\0';
+	APPEND(library->folders, library->count, outer);
+	return &library->folders[library->count - 1];
+}
+
+static void
+move_outwards(Library *library, size_t index, const char *outer_name)
+{
+	Folder inner = library->folders[index];
+	const char *between = inner.name + strlen(outer_name);
+	size_t levels = 0;
+
+	for (const char *c = between; *c; c++)
+		levels += *c == '/';
+
+	Folder *outer = outer_folder(library, outer_name, inner.location, levels);
+
+	for (File *file = inner.files; file < inner.files + inner.count; file++)
+	{
+		char *path = file->path;
+
+		file->path = text_of("%s/%s", between + 1, path);
+		APPEND(outer->files, outer->count, *file);
+		free(path);
+	}
+	for (size_t i = 0; i < inner.scopes.count; i++)
+		APPEND(outer->scopes.items, outer->scopes.count,
+			   text_of("%s/%s", between + 1, inner.scopes.items[i]));
+	library->folders[index].count = library->folders[index].scopes.count = 0;
+}
+
+/* The outermost that was listed whole and holds the folder, or NULL. */
+static const char *
+listed_around(const Library *library, const char *name)
+{
+	const char *found = NULL;
+
+	for (const Folder *outer = library->folders; outer < library->folders + library->count; outer++)
+	{
+		size_t length = outer->scopes.count > 0 ? strlen(outer->name) : 0;
+
+		if (length > 0 && strncmp(name, outer->name, length) == 0 && name[length] == '/' &&
+			(!found || length < strlen(found)))
+			found = outer->name;
+	}
+	return found;
+}
+
+void
+join_folders(Library *library, char *(*outer_name)(void *arg, const char *name), void *arg)
+{
+	size_t given = library->count;
+
+	for (size_t i = 0; i < given; i++)
+	{
+		const char *outer = listed_around(library, library->folders[i].name);
+
+		if (outer)
+			move_outwards(library, i, outer);
+	}
+	for (size_t i = 0; i < given; i++)
+	{
+		char *outer =
+			library->folders[i].count > 0 ? outer_name(arg, library->folders[i].name) : NULL;
+
+		if (outer)
+			move_outwards(library, i, outer);
+		free(outer);
+	}
+	library->files = 0;
+	for (size_t i = 0; i < library->count; i++)
+		sort_files(library, &library->folders[i]);
 }
 
 const File *

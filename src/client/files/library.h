@@ -23,6 +23,7 @@ typedef struct Folder
 	const Source *source;
 	File *files; /* in order of path */
 	size_t count;
+	Strings scopes; /* the starts of the paths under which all was listed, and something found */
 } Folder;
 
 typedef struct Library
@@ -41,5 +42,11 @@ typedef struct Library
 
 /* Follows links, and passes over hidden files and folders. */
 Library list_library(const Arguments *arguments, const Kind *kind, bool ascii_only);
+
+/*
+ * Moves the files of a folder into one that holds it, so that a file has one row however it is
+ * named. That is a folder of the library, or the one that `outer_name` gives, from malloc().
+ */
+void join_folders(Library *library, char *(*outer_name)(void *arg, const char *name), void *arg);
 
 const File *find_file(const Folder *folder, const char *path);

@@ -1,0 +1,16 @@
+/* What the page asks of the catalog. Each request is a statement of page.sql. */
+#pragma once
+
+#include "client/serve/pool.h"
+#include "client/serve/reply.h"
+
+typedef struct Api
+{
+	Pool pool;
+	Target target;
+} Api;
+
+Reply api_get(Api *api, struct MHD_Connection *request, const char *name);
+
+/* By the file that the request brought. */
+Reply api_search(Api *api, struct MHD_Connection *request, Blob file);

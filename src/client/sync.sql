@@ -1,0 +1,46 @@
+-- The statements of sync.c; see common/script.h.
+
+-- The outermost folder that has rows within the folder $1. Version 0.1.0 gave a file a row in each,
+-- and two folders that have such twins stay apart.
+-- name: outer_folder
+SELECT left($1, slash - 1)
+FROM generate_series(2, length($1::text)) slash
+WHERE substr($1, slash, 1) = '/'
+  AND EXISTS (SELECT FROM @table@
+              WHERE folder = left($1, slash - 1) AND starts_with(path, substr($1, slash + 1) || '/'))
+  AND NOT EXISTS (SELECT FROM @table@ a JOIN @table@ b ON b.path = substr($1, slash + 1) || '/' || a.path
+                  WHERE a.folder = $1 AND b.folder = left($1, slash - 1))
+ORDER BY slash LIMIT 1;
+
+-- name: entries
+SELECT folder, path, label, stamp, digest, @given@ AS marked FROM @table@;
+
+-- With $2, also those of the folders within it, which come last.
+-- name: folder_entries
+@entries@ WHERE folder = $1 OR $2::boolean AND starts_with(folder, $1 || '/') ORDER BY folder <> $1;
+
+-- Those whose file had one of these sizes with its time. Both forms of a stamp start a state so.
+-- name: entries_by_state
+SELECT entry.*
+FROM (@entries@) entry, coalesce(nullif(split_part(stamp, '"state":"', 2), ''), stamp) state
+WHERE split_part(state, ' ', 1) || ' ' || split_part(state, ' ', 2) IN (SELECT json_array_elements_text($1::json));
+
+-- name: lock
+SELECT pg_advisory_xact_lock(hashtext('pgshape load'), @catalog@::oid::int);
+
+-- name: listed
+json_to_recordset($1::json) listed (folder text, path text, new_folder text, new_path text, new_label text)
+WHERE (old.folder, old.path) = (listed.folder, listed.path);
+
+-- name: move
+UPDATE @table@ old SET folder = new_folder, path = new_path, label = coalesce(new_label, old.label)
+FROM @listed@ AND NOT EXISTS (SELECT FROM @table@ WHERE (folder, path) = (new_folder, new_path));
+
+-- name: unmark
+UPDATE @table@ old SET missing = NULL FROM @listed@;
+
+-- name: mark
+UPDATE @table@ old SET missing = now() FROM @listed@ AND old.missing IS NULL;
+
+-- name: prune
+DELETE FROM @table@ old USING @listed@;
