@@ -1,5 +1,6 @@
 # make && make install   build and install into the PostgreSQL that PG_CONFIG names
 # make demo              train and classify on a throwaway server
+# make browse DIR=...    load a folder, and look through it in a web page
 # make test, test-all    the tests; the same and the long runs
 # make lint, bench       static checks; our SQL calls beside their peers
 # make dist, deb         packages
