@@ -53,3 +53,24 @@ BEGIN ATOMIC
 	) AS nearest
 	ORDER BY distance, id LIMIT k;
 END;
+
+-- Each shard has a catalog, and keeps its own search data. Ids come from here, so that they are unique.
+CREATE TABLE library (id bigint, path text, label text, mesh mesh) PARTITION BY HASH (id);
+CREATE TABLE searches (shard int, query mesh, top int, mode text, hits jsonb) PARTITION BY LIST (shard);
+
+SELECT format('CREATE FOREIGN TABLE library_%1$s PARTITION OF library FOR VALUES WITH (MODULUS 2, REMAINDER %1$s)
+	SERVER shard%1$s OPTIONS (table_name ''library'')', shard),
+	format('CREATE FOREIGN TABLE searches_%1$s PARTITION OF searches FOR VALUES IN (%1$s)
+	SERVER shard%1$s OPTIONS (table_name ''searches'')', shard)
+FROM generate_series(0, 1) AS shard \gexec
+
+-- catalog_search() on each shard; shard.sql says how. The query travels, and no part does.
+CREATE FUNCTION search_library(query mesh, top int DEFAULT 10, mode text DEFAULT 'shape')
+RETURNS TABLE (id bigint, distance float8, overlap float8, transform float8[]) LANGUAGE sql
+BEGIN ATOMIC
+	WITH answers AS (
+		INSERT INTO searches SELECT shard, query, top, mode FROM generate_series(0, 1) AS shard RETURNING hits)
+	SELECT hit.* FROM answers,
+		jsonb_to_recordset(hits) AS hit (id bigint, distance float8, overlap float8, transform float8[])
+	ORDER BY distance, id LIMIT top;
+END;

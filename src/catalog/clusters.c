@@ -1,13 +1,14 @@
 #include "catalog/clusters.h"
 
 #include "base/sort_keys.h"
-#include "catalog/nearest_rows.h"
 
 #define NEIGHBOURS 20
 
-/* A link weakens to 1/e as the sum of its two ranks grows by this, as in search/rerank.h. */
+/* A link weakens to 1/e as the sum of its two ranks grows by this, as in search/rerank.h, */
 #define RANK_DECAY 6
-#define LEAST_COSINE 1e-3
+
+/* and as the distance grows by this. */
+#define DISTANCE_DECAY 0.5
 
 #define MAX_SWEEPS 50
 
@@ -22,7 +23,7 @@ typedef struct Link
 	double weight;
 } Link;
 
-/* Each link is there in both directions. Nodes are vectors at first, and then groups of them. */
+/* Each link is there in both directions. Nodes are shapes at first, and then groups of them. */
 typedef struct Graph
 {
 	uint32_t nodes;
@@ -41,18 +42,18 @@ rank_in(const Shortlist *list, size_t row)
 }
 
 static Graph
-neighbour_graph(const ShapeVec *vectors, size_t count)
+neighbour_graph(const Shape *shapes, size_t count)
 {
-	const Shortlist *nearest = nearest_rows(vectors, count, vectors, count, NEIGHBOURS);
+	const Shortlist *nearest = nearest_rows(shapes, count, shapes, count, NEIGHBOURS);
 	Graph graph = {(uint32_t) count, 0, scratch_alloc(count * 2 * NEIGHBOURS + 1, sizeof(Link))};
 
 	for (uint32_t i = 0; i < count; i++)
 		for (int rank = 0; rank < nearest[i].count; rank++)
 		{
 			uint32_t j = (uint32_t) nearest[i].items[rank].id;
-			double cosine = fmax(1 - nearest[i].items[rank].score, LEAST_COSINE);
 			double ranks = rank + rank_in(&nearest[j], i);
-			double weight = cosine * cosine * exp(-ranks / RANK_DECAY);
+			double weight =
+				exp(-ranks / RANK_DECAY - nearest[i].items[rank].score / DISTANCE_DECAY);
 
 			check_interrupts();
 			graph.links[graph.link_count++] = (Link){i, j, weight};
@@ -170,11 +171,11 @@ renumber(uint32_t *clusters, size_t count, Graph *graph)
 }
 
 uint32_t *
-find_clusters(const ShapeVec *vectors, size_t count, const Settings *settings)
+find_clusters(const Shape *shapes, size_t count, const Settings *settings)
 {
 	uint32_t *clusters = mem_alloc(count + 1, sizeof(uint32_t));
 	ScratchMark mark = scratch_mark();
-	Graph graph = neighbour_graph(vectors, count);
+	Graph graph = neighbour_graph(shapes, count);
 
 	for (uint32_t i = 0; i < count; i++)
 		clusters[i] = i;

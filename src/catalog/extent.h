@@ -23,6 +23,20 @@ typedef struct Extent
 Extent mesh_extent(const Mesh *mesh, double millimetres);
 Extent body_extent(const Bodies *bodies, uint32_t body, double millimetres);
 
+/* Lengths that differ by less than this share are as good as equal. */
+#define SAME_LENGTH 0.01
+
+/*
+ * The cost of two lengths with this logarithm of their ratio. The square root prefers one length
+ * that is far off to several that are a little off: parts of one series share most of their
+ * dimensions exactly, as screws of one thread do.
+ */
+static inline double
+ratio_cost(double logarithm)
+{
+	return sqrt(fabs(logarithm) + SAME_LENGTH) - sqrt(SAME_LENGTH);
+}
+
 /* The largest logarithm of a ratio of lengths, once the first has grown by e^growth. */
 static inline double
 extent_gap(Extent a, Extent b, double growth)

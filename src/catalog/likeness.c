@@ -1,13 +1,11 @@
 #include "catalog/likeness.h"
 
+#include "catalog/extent.h"
 #include "encoder/distance.h"
 #include "encoder/embed.h"
 #include "search/rerank.h"
 
 #define GRAPH_NEIGHBOURS 6
-
-/* Sides that differ by less than this share are as good as equal. */
-#define SAME_SIDE 0.01
 
 /* No side counts as less than this share of the longest: a sheet's third is only rounding. */
 #define THINNEST 1e-4
@@ -90,16 +88,6 @@ second_stage(const Likeness *query, const Likeness *candidates, int count, bool 
 	scratch_release(mark);
 }
 
-/*
- * The square root prefers one side that is far off to several that are a little off. Parts of one
- * series share most of their dimensions exactly, as screws of one thread do.
- */
-static double
-side_cost(double a, double b)
-{
-	return sqrt(fabs(log(a / b)) + SAME_SIDE) - sqrt(SAME_SIDE);
-}
-
 /* A camera sees no depth behind the outline, so only the longest side of a view is compared. */
 double
 size_distance(const double query[3], const double row[3], Subject subject)
@@ -108,6 +96,6 @@ size_distance(const double query[3], const double row[3], Subject subject)
 	double sum = 0;
 
 	for (int i = 0; i < sides; i++)
-		sum += side_cost(query[i] + THINNEST * query[0], row[i] + THINNEST * row[0]);
+		sum += ratio_cost(log((query[i] + THINNEST * query[0]) / (row[i] + THINNEST * row[0])));
 	return sum / sides;
 }

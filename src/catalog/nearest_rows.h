@@ -1,14 +1,22 @@
-/* The exact nearest neighbours of many vectors at once, and the labels that they suggest. */
+/* The exact nearest neighbours of many rows at once, and the labels that they suggest. */
 #pragma once
 
+#include "catalog/extent.h"
 #include "catalog/shortlist.h"
 #include "encoder/shapevec.h"
 
+typedef struct Shape
+{
+	ShapeVec vec;
+	Extent extent;
+} Shape;
+
 /*
- * For each query, the numbers of the nearest rows and their cosine distances, from mem_alloc(). If
- * the queries are the rows, none is its own neighbour. Fails unless all are alike.
+ * For each query, the numbers of the nearest rows, from mem_alloc(). The score is the cosine
+ * distance plus a cost for unlike proportions: in a view, all long bars are the same thin line. If
+ * the queries are the rows, none is its own neighbour. Fails unless all vectors are alike.
  */
-Shortlist *nearest_rows(const ShapeVec *queries, size_t query_count, const ShapeVec *rows,
+Shortlist *nearest_rows(const Shape *queries, size_t query_count, const Shape *rows,
 						size_t row_count, int wanted);
 
 #define LABEL_VOTERS 10

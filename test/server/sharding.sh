@@ -5,7 +5,7 @@
 load fixture.sql
 for name in shard0 shard1; do
 	start_server $name
-	load ../../examples/sharding/shard.sql -h "$work/$name"
+	load ../../examples/sharding/shard.sql -h "$work/$name" >/dev/null
 done
 coordinator=(-d "coordinator_$$")
 createdb "coordinator_$$"
@@ -40,6 +40,15 @@ agrees classify 'SELECT * FROM object_labels ORDER BY 1' \
 agrees search "SELECT * FROM similar_parts(embed(generate_mesh(99, 'mug')), 5)" \
 	"SELECT id, embed(mesh) <=> embed(generate_mesh(99, 'mug')) FROM parts ORDER BY 2, 1 LIMIT 5" \
 	'.*ORDER BY.*<=>.*LIMIT 5'
+
+copy 'SELECT id, id, label, mesh FROM parts' library
+sql "SELECT catalog_create('library'); INSERT INTO library (id, path, mesh) SELECT id, id, mesh FROM parts" >/dev/null
+query=$(sql "SELECT mesh_transform(mesh, '{{0,1,0},{-1,0,0},{0,0,1}}') FROM parts ORDER BY id LIMIT 1")
+for search in "5, 'shape'" "5, 'size'" "1, 'part'"; do
+	expected=$(sql "SELECT * FROM catalog_search('library', '$query'::mesh, $search, options => '{\"rerank\": false}')")
+	is "$(sql "SELECT * FROM search_library('$query', $search)" "${coordinator[@]}")" "${expected:-some rows}" \
+		"catalog_search on the shards, with $search: the same as on one server"
+done
 
 # Now "default" shouts on the coordinator only. Each query is the first of its connection.
 sql "UPDATE shape_classifiers SET classifier = (SELECT classifier FROM shape_classifiers WHERE name = 'shouting');

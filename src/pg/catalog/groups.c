@@ -4,7 +4,7 @@
 #include "funcapi.h"
 
 #include "catalog/clusters.h"
-#include "catalog/nearest_rows.h"
+#include "catalog/entry.h"
 #include "pg/rows.h"
 
 typedef struct Rows
@@ -13,7 +13,7 @@ typedef struct Rows
 	bool with_labels;
 	size_t count, capacities[3];
 	int64 *ids;
-	ShapeVec *vectors;
+	Shape *shapes;
 	char **labels;
 } Rows;
 
@@ -21,15 +21,16 @@ static void
 keep_row(void *arg, int64 id, const Datum *values, const bool *nulls)
 {
 	Rows *rows = arg;
+	Extent extent = sketch_decode(datum_bytes(values[1])).extent;
 	MemoryContext caller = MemoryContextSwitchTo(rows->context);
 	size_t i = rows->count++;
 
 	rows->ids = mem_grow(rows->ids, &rows->capacities[0], rows->count, sizeof(int64));
-	rows->vectors = mem_grow(rows->vectors, &rows->capacities[1], rows->count, sizeof(ShapeVec));
+	rows->shapes = mem_grow(rows->shapes, &rows->capacities[1], rows->count, sizeof(Shape));
 	rows->labels = mem_grow(rows->labels, &rows->capacities[2], rows->count, sizeof(char *));
 	rows->ids[i] = id;
-	rows->vectors[i] = shapevec_open(kept_bytes(values[0], rows->context));
-	rows->labels[i] = rows->with_labels && !nulls[1] ? TextDatumGetCString(values[1]) : "";
+	rows->shapes[i] = (Shape){shapevec_open(kept_bytes(values[0], rows->context)), extent};
+	rows->labels[i] = rows->with_labels && !nulls[2] ? TextDatumGetCString(values[2]) : "";
 	MemoryContextSwitchTo(caller);
 }
 
@@ -40,7 +41,8 @@ read_rows(const Catalog *catalog, const char *condition, bool with_labels)
 	Rows rows = {CurrentMemoryContext, with_labels};
 
 	(void) visit_rows(catalog,
-					  (RowQuery){with_labels ? "shape_vec, label::pg_catalog.text" : "shape_vec",
+					  (RowQuery){with_labels ? "shape_vec, shape_sketch, label::pg_catalog.text"
+											 : "shape_vec, shape_sketch",
 								 .rest = psprintf("%s ORDER BY id", condition)},
 					  keep_row, &rows);
 	return rows;
@@ -61,7 +63,7 @@ SQL_FUNCTION(catalog_clusters)
 	const Settings *settings = options_argument(fcinfo, cluster_option, cluster_options);
 	Catalog catalog = catalog_argument(fcinfo);
 	Rows rows = read_rows(&catalog, "", false);
-	const uint32_t *clusters = find_clusters(rows.vectors, rows.count, settings);
+	const uint32_t *clusters = find_clusters(rows.shapes, rows.count, settings);
 
 	for (size_t i = 0; i < rows.count; i++)
 		put_row(fcinfo, (Datum[]){Int64GetDatum(rows.ids[i]), UInt32GetDatum(clusters[i] + 1)},
@@ -81,7 +83,7 @@ SQL_FUNCTION(catalog_labels)
 		return 0;
 
 	const Shortlist *nearest =
-		nearest_rows(open.vectors, open.count, known.vectors, known.count, LABEL_VOTERS);
+		nearest_rows(open.shapes, open.count, known.shapes, known.count, LABEL_VOTERS);
 
 	for (size_t i = 0; i < open.count; i++)
 	{
