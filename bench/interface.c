@@ -147,7 +147,7 @@ untimed_functions(void)
 			   "SELECT coalesce(string_agg(p.oid::regprocedure::text, ', '), '') FROM pg_proc p "
 			   "JOIN pg_depend ON objid = p.oid AND deptype = 'e' "
 			   "JOIN pg_extension e ON e.oid = refobjid AND extname = 'pgshape' "
-			   "WHERE 'internal'::regtype <> ALL (proargtypes) "
+			   "WHERE 'internal'::regtype <> ALL (proargtypes) AND proname !~ '^catalog_' "
 			   "AND NOT EXISTS (SELECT FROM pg_type "
 			   "WHERE p.oid IN (typinput, typoutput, typsend, typmodin, typmodout)) "
 			   "AND NOT EXISTS (SELECT FROM pg_aggregate "

@@ -20,7 +20,7 @@ is "$(sql 'SELECT proname FROM arguments' | sort -u | comm -23 - <(sed -n 's/|[1
 is "$(grep -a -A1 'terminated by signal' "$PGHOST/log")" '' 'no call crashes the server'
 
 # Bad data, limits, unsupported input, values that do not belong together, unknown names.
-expected='22...|54000|0A000|42804|42704'
+expected='22...|54000|0A000|42804|42704|42602|42809|42P01|3F000|P0002'
 is "$(awk -v expected="ERROR:  ($expected):" '/ERROR:/ { error = $0 ~ expected ? "" : $0 }
 	/STATEMENT:/ && error { print substr(error, 1, 200); print }' "$work/errors" | head -n 40)" '' \
 	'no call hangs or gives an internal error'

@@ -1,6 +1,9 @@
 -- Writes a call of every function with each odd value in each place, and sound values in the others.
 SET search_path = public, "3D shapes";
 
+SELECT catalog_create('library') \g /dev/null
+INSERT INTO library (path, label, mesh) SELECT i, nullif(i, 1), generate_mesh(i / 2, 'box') FROM generate_series(1, 3) i;
+
 CREATE TABLE cases (id serial PRIMARY KEY, type regtype, value text, is_sound boolean DEFAULT false);
 INSERT INTO cases (type, value, is_sound)
 SELECT type::regtype, value, true FROM (VALUES
@@ -18,6 +21,7 @@ SELECT type::regtype, value, true FROM (VALUES
 	('shape_pool', (SELECT pool_scores_add('', scores)::text FROM others LIMIT 1)),
 	('bytea', mesh_write(generate_mesh(1, 'box'), 'ply')::text),
 	('text', 'a'), ('varchar', 'y'), ('int', '2'), ('bigint', '2'), ('real', '1'), ('float8', '1'), ('boolean', 'true'),
+	('regclass', 'public.library'),
 	('jsonb', '{}'), ('real[]', '{{1,2},{3,4}}'), ('float8[]', '{{1,0,0},{0,1,0},{0,0,1}}'),
 	('bigint[]', '{1,1}'), ('int[]', '{1,1}'), ('numeric[]', '{1,2}')
 ) AS sound (type, value);
@@ -31,6 +35,7 @@ SELECT type, unnest(odd) FROM (VALUES
 	('{real}', '{0,-1,NaN,Infinity,-Infinity,3e38,1e-44}'),
 	('{float8}', '{0,-1,NaN,Infinity,-Infinity,1e308,1e-320}'),
 	('{boolean}', '{false}'),
+	('{regclass}', '{0,pg_catalog.pg_class,public.library_pkey}'),
 	('{text,varchar}', ARRAY['', '%s%n%s', 'é'' "\', repeat('é', 20000)]),
 	('{bytea}', ARRAY['', '\x00', '\x89504e470d0a1a0a', 'OFF 2000000000 2000000000 0']),
 	('{jsonb}', ARRAY['null', '[]', '1', '{"": 1}', '{"seed": 1e400}', '{"views": [1]}', '{"seed": null}']),
@@ -81,6 +86,8 @@ INSERT INTO sound_arguments (functions, name, type, value) VALUES
 	('^train_(encoder|classifier)', 'options', 'jsonb', '{"words": 2, "samples": 200}'),
 	('^(embed|training_vectors)$', 'model', 'text', 'small'),
 	('', 'model', 'text', 'default'),
+	('^catalog_create$', NULL, 'text', 'public.library'),
+	('^catalog_', 'mode', 'text', 'part'),
 	('', 'pooling', 'text', 'vote'),
 	('', 'unit', 'text', 'mm'),
 	('', 'up', 'text', 'y'),

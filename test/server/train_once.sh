@@ -73,6 +73,10 @@ trains $((2 * 40 * 40)) 80 'past maintenance_work_mem, the answers are still rig
 	LATERAL (SELECT train_classifier(vec, label) FILTER (WHERE seen(id) AND kind = v.kind) AS c,
 		max(rpad(v.id::text || left(label, 0), 2000000, 'x')) FILTER (WHERE id = 1) AS padding FROM vectors) m"
 
+is "$(sql "SELECT count(*) FILTER (WHERE a = b), count(c) FROM generate_series(1, 2), (
+	SELECT random() AS a, random() AS b, train_classifier(vec, label) AS c FROM vectors GROUP BY kind) m")" '0|4' \
+	'each volatile call beside a model has its own value'
+
 ok 'a query that runs its subquery once keeps no copy' \
 	test "$(sql "EXPLAIN INSERT INTO shape_classifiers SELECT kind, c FROM models" | grep -c 'Aggregate\|Train Once')" = 1
 finish

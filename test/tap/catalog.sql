@@ -27,12 +27,13 @@ SELECT is_empty($$
 		AND (classid <> 'pg_type'::regclass OR objid IN (SELECT oid FROM types))
 $$, 'every object has a comment');
 
-SELECT is_empty($$ SELECT name FROM functions WHERE provolatile = 'v' $$, 'no function is volatile');
+SELECT is_empty($$ SELECT name FROM functions WHERE provolatile = 'v' AND proname !~ '^catalog_(create|keep|duplicates)$' $$,
+	'no function is volatile unless it writes');
 SELECT is_empty($$ SELECT name FROM model_calls WHERE reads_table <> (provolatile = 's') $$,
 	'a call is STABLE if it reads a model by name, and otherwise IMMUTABLE');
 SELECT is_empty($$ SELECT name FROM functions WHERE prosecdef OR proleakproof $$,
 	'no function claims a privilege');
-SELECT is_empty($$ SELECT name FROM functions WHERE proparallel <> 's' AND proname <> 'shape_progress' $$,
+SELECT is_empty($$ SELECT name FROM functions WHERE proparallel <> 's' AND proname !~ '^(shape_progress$|catalog_)' $$,
 	'functions are parallel safe');
 SELECT is_empty($$
 	SELECT name FROM model_calls

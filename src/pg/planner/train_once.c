@@ -264,19 +264,24 @@ aggregates_alone(PlannerInfo *root, Path *path)
 										   set_pathtarget_cost_width(root, target));
 }
 
+static bool
+is_grouped(const PlannerInfo *root)
+{
+	return root->parse->groupClause || root->parse->groupingSets;
+}
+
 static Path *
 train_once_path(PlannerInfo *root, Path *training)
 {
 	static const CustomPathMethods methods = {NODE_NAME, create_node};
 	CustomPath *path = makeNode(CustomPath);
-	bool grouped = root->parse->groupClause || root->parse->groupingSets;
 
 	path->path = *training;
 	path->path.type = T_CustomPath;
 	path->path.pathtype = T_CustomScan;
 	path->path.startup_cost = training->total_cost;
 	path->path.parallel_safe = path->path.parallel_aware = false;
-	path->custom_paths = list_make1(grouped ? training : aggregates_alone(root, training));
+	path->custom_paths = list_make1(is_grouped(root) ? training : aggregates_alone(root, training));
 	path->methods = &methods;
 	return &path->path;
 }
@@ -300,6 +305,10 @@ train_once(PlannerInfo *root, RelOptInfo *groups)
 	ListCell *cell;
 
 	if (!may_run_again(root))
+		return;
+
+	/* Our columns are matched to the subquery's by expression, which would merge two random(). */
+	if (is_grouped(root) && contain_volatile_functions((Node *) groups->reltarget->exprs))
 		return;
 	foreach(cell, groups->pathlist)
 		lfirst(cell) = train_once_path(root, lfirst(cell));
