@@ -1,5 +1,5 @@
--- What `make demo` runs: it trains on generated shapes, recognises views of unseen ones, and
--- searches a catalog.
+-- What `make demo` runs: it trains on generated shapes, recognises views of unseen ones,
+-- searches a catalog, and locates parts in cluttered frames.
 --
 --   psql -v page=demo.html -f demo/demo.sql
 \set ON_ERROR_STOP on
@@ -53,6 +53,31 @@ FROM queries, LATERAL (SELECT family, seed, vec <=> queries.vec AS distance
                        FROM catalog ORDER BY distance LIMIT 6) nearest;
 
 SELECT query, string_agg(family, ', ' ORDER BY distance) AS nearest FROM hits GROUP BY query ORDER BY query;
+
+CREATE TABLE parts AS
+SELECT item, family AS label, mesh_with_unit(generate_mesh(3, family), '0.07 meter') AS mesh
+FROM unnest('{bracket,gear,housing,mug,quadruped,teapot,toilet,truck}'::text[])
+     WITH ORDINALITY AS listed (family, item);
+
+SELECT count(*) AS meshes, array_agg(mesh ORDER BY item) AS all_parts FROM parts \gset
+\echo Locating :meshes known parts among clutter, in simulated frames of a depth camera
+\echo
+INSERT INTO shape_locators SELECT 'demo', train_locator(mesh, label) FROM parts;
+
+CREATE TABLE frames AS
+SELECT layout, options, simulate_frame(:'all_parts', 1, options) AS depth
+FROM (VALUES ('table', 'structured'), ('bin', 'stereo')) scenes (layout, camera),
+     jsonb_build_object('layout', layout, 'camera', camera) options;
+
+CREATE TABLE located AS SELECT layout, found.* FROM frames, locate(depth, 'demo') WITH ORDINALITY found;
+
+SELECT layout AS scene, ordinality AS row, label, to_char(score, '0.00') AS score,
+       to_char(100 * visible, '990"%"') AS visible,
+       (SELECT to_char(1000 * min(sqrt((pose[1][4] - located.pose[1][4]) ^ 2 + (pose[2][4] - located.pose[2][4]) ^ 2
+                                       + (pose[3][4] - located.pose[3][4]) ^ 2)), '9990.0" mm"')
+        FROM simulate_objects(:'all_parts', 1, options) JOIN parts USING (item)
+        WHERE label = located.label) AS "from its true place"
+FROM located JOIN frames USING (layout) ORDER BY layout DESC, ordinality;
 
 \ir page.sql
 \echo Pictures are in :page

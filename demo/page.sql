@@ -16,6 +16,7 @@ h2 { margin: 2.5rem 0 0 }
 pre { padding: .6rem .9rem; overflow-x: auto }
 pre, figure { background: #8881; border-radius: .5rem }
 .row { display: grid; grid-template-columns: repeat(auto-fill, minmax(8.5rem, 1fr)); gap: .5rem; margin: .5rem 0 }
+.wide { grid-template-columns: repeat(auto-fit, minmax(20rem, 1fr)) }
 figure { margin: 0; padding: .5rem; text-align: center }
 img { width: 100%% }
 small { opacity: .65 }
@@ -34,6 +35,11 @@ with their distances. Nothing was trained.</p>
 wrong answer is red.</p>
 <pre>SELECT predict(depth, 'demo') FROM scans;</pre>
 <div class="row">%s</div>
+<h2>Locate parts in clutter</h2>
+<p>Simulated frames of known parts among unknown things: on a table, and in a bin under a stereo
+camera that blurs. Each part that was found has its pixels in colour, and the outline of its mesh.</p>
+<pre>SELECT label, pose, score FROM locate(depth, 'demo');</pre>
+<div class="row wide">%s</div>
 </html>$html$,
     (SELECT count(*) FROM catalog),
     (SELECT string_agg(format('<div class="row">%s%s</div>', figure(thumbnail(mesh), 'query', '', 'query'), found),
@@ -45,5 +51,8 @@ wrong answer is red.</p>
     (SELECT string_agg(figure(thumbnail(depth), label, to_char(100 * probability, '990"%"'),
                               CASE WHEN label <> family THEN 'wrong' END), '' ORDER BY family)
      FROM (SELECT DISTINCT ON (family) * FROM scans ORDER BY family, seed, view) scan,
-          LATERAL (SELECT * FROM ranking(scores(depth, 'demo')) LIMIT 1) best))
+          LATERAL (SELECT * FROM ranking(scores(depth, 'demo')) LIMIT 1) best),
+    (SELECT string_agg(figure(locate_picture(depth, 'demo'), layout, names), '' ORDER BY layout DESC)
+     FROM frames, LATERAL (SELECT string_agg(ordinality || ' ' || label, ', ' ORDER BY ordinality) AS names
+                           FROM located WHERE layout = frames.layout) found))
 \g (format=unaligned tuples_only) :page

@@ -2,7 +2,7 @@
 # PEER_LIBS, and its shims from test/peers as prerequisites.
 APT_TEST += g++ libembree-dev liblinear-dev libopencv-features2d-dev libopencv-imgproc-dev \
 	libsvm-dev libvlfeat-dev
-APT_BENCH = libfaiss-dev python3-sklearn
+APT_BENCH += libfaiss-dev python3-sklearn
 
 UNIT = $(BUILD)/test/unit
 BENCH = $(BUILD)/bench

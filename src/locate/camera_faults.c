@@ -5,17 +5,24 @@
 /* Lengths are in pixels, or in the width of one at the objects' distance. */
 typedef struct Faults
 {
-	float jitter;      /* of each pixel's line of sight */
-	float blur;        /* the deviation of the Gaussian */
+	float jitter; /* of each pixel's line of sight */
+	float blur;   /* the deviation of the Gaussian */
+	float tail;   /* the share of a Gaussian that is TAIL_WIDTH times as wide; it varies by place */
 	float sharp_step;  /* a higher step than this is not blurred */
 	float noise, wave; /* the noise's deviation, and its wavelength */
 	float bend;        /* the deviation of an error that changes slowly over the frame */
 	float terrace;
 	float steepest; /* slope that returns data */
 	float baseline; /* as a share of the distance */
+	float fringe;   /* how far from a high step data may be lost, on both its sides */
 	float holes;    /* data is lost where a field of unit deviation passes this */
 } Faults;
 
+/* As a share of an object. With more, one would move the camera closer. */
+#define MOST_BLUR 0.035F
+
+#define HIGH_STEP 25
+#define TAIL_WIDTH 3
 #define BEND_WAVE 50
 #define HOLE_WAVE 9
 
@@ -23,10 +30,11 @@ static Faults
 random_faults(bool stereo, Rng *rng)
 {
 	/* The least and the most of each fault, for structured light and for stereo. */
-	static const Faults ranges[2][2] = {{{0.4F, 0.6F, 6, 0.3F, 2, 0.2F, 0.8F, 3, 0.05F, 2},
-										 {1.2F, 1.6F, 12, 0.9F, 4, 0.9F, 2.5F, 8, 0.1F, 3.2F}},
-										{{0.4F, 1.5F, 25, 0.4F, 5, 0.3F, 0.5F, 6, 0.04F, 2.3F},
-										 {1.5F, 4.5F, 60, 1.4F, 12, 1.2F, 1.5F, 20, 0.12F, 3.5F}}};
+	static const Faults ranges[2][2] = {
+		{{0.4F, 0.6F, 0, 6, 0.3F, 2, 0.2F, 0.8F, 3, 0.05F, 0, 1.2F},
+		 {2.2F, 2.2F, 0, 14, 1.6F, 6, 1.4F, 2.5F, 8, 0.1F, 5, 3}},
+		{{0.5F, 1.5F, 0, 30, 0.4F, 6, 0.3F, 0.5F, 6, 0.04F, 0, 1.8F},
+		 {2.5F, 7, 0.5F, 70, 1.8F, 18, 2, 1.5F, 20, 0.12F, 2, 3.5F}}};
 	float least[sizeof(Faults) / sizeof(float)], most[COUNT_OF(least)];
 	Faults faults;
 
@@ -51,10 +59,10 @@ random_field(const Image *like, float wave, Rng *rng)
 }
 
 static Image
-jittered(const Image *image, float jitter, Rng *rng)
+jittered(const Image *image, float jitter, float wave, Rng *rng)
 {
 	Image out = scratch_image(image->width, image->height);
-	const float *across = random_field(image, 3, rng), *down = random_field(image, 3, rng);
+	const float *across = random_field(image, wave, rng), *down = random_field(image, wave, rng);
 
 	for (int y = 0, i = 0; y < image->height; y++)
 		for (int x = 0; x < image->width; x++, i++)
@@ -72,31 +80,47 @@ static Image
 blurred_across(const Image *image, float sigma, float step)
 {
 	Image out = scratch_image(image->height, image->width);
-	int reach = (int) (2.5F * sigma) + 1;
-	float *taps = scratch_alloc((size_t) reach + 1, sizeof(float));
+	int width = image->width, reach = (int) (2.5F * sigma) + 1;
+	float *sums = scratch_alloc(2 * (size_t) width, sizeof(float)), *totals = sums + width;
 
-	for (int k = 0; k <= reach; k++)
-		taps[k] = expf((float) (-k * k) / (2 * sigma * sigma));
 	for (int y = 0; y < image->height; y++)
 	{
 		const float *row = image_row(image, y);
 
 		check_interrupts();
-		for (int x = 0; x < image->width; x++)
+		memset(sums, 0, 2 * (size_t) width * sizeof(float));
+		for (int k = -reach; k <= reach; k++)
 		{
-			float sum = 0, total = 0;
+			float tap = expf((float) (-k * k) / (2 * sigma * sigma));
 
-			for (int k = MAX(-reach, -x); k <= MIN(reach, image->width - 1 - x); k++)
+			for (int x = MAX(-k, 0), end = MIN(width - k, width); x < end; x++)
 			{
-				float weight = fabsf(row[x + k] - row[x]) < step ? taps[k < 0 ? -k : k] : 0;
+				float weight = fabsf(row[x + k] - row[x]) < step ? tap : 0;
 
-				sum += weight * row[x + k];
-				total += weight;
+				sums[x] += weight * row[x + k];
+				totals[x] += weight;
 			}
-			image_row(&out, x)[y] = sum / total;
 		}
+		for (int x = 0; x < width; x++)
+			image_row(&out, x)[y] = sums[x] / totals[x];
 	}
 	return out;
+}
+
+static Image
+blurred(const Image *image, const Faults *faults, Rng *rng)
+{
+	Image narrow = *image, wide = *image;
+	const float *field = random_field(image, BEND_WAVE, rng);
+
+	for (int pass = 0; pass < 2; pass++)
+		narrow = blurred_across(&narrow, faults->blur, faults->sharp_step);
+	for (int pass = 0; pass < 2 && faults->tail > 0; pass++)
+		wide = blurred_across(&wide, TAIL_WIDTH * faults->blur, faults->sharp_step);
+	for (size_t i = 0; i < image_area(image); i++)
+		narrow.pixels[i] +=
+			faults->tail * fmaxf(1 + 0.4F * field[i], 0) * (wide.pixels[i] - narrow.pixels[i]);
+	return narrow;
 }
 
 /* The gentler of the slopes to a pixel's two neighbours, so that a step is not a slope. */
@@ -106,8 +130,19 @@ slope_at(const float *pixel, ptrdiff_t offset)
 	return fminf(fabsf(pixel[offset] - *pixel), fabsf(pixel[-offset] - *pixel));
 }
 
+static bool
+is_near_step(const Image *image, int x, int y, int reach)
+{
+	const float *row = image_row(image, y);
+	float across =
+		row[CLAMP(x - reach, 0, image->width - 1)] + row[CLAMP(x + reach, 0, image->width - 1)];
+	float down = image_row_clamped(image, y - reach)[x] + image_row_clamped(image, y + reach)[x];
+
+	return reach > 0 && fmaxf(fabsf(across - 2 * row[x]), fabsf(down - 2 * row[x])) > HIGH_STEP;
+}
+
 void
-add_camera_faults(DepthImage *frame, const char *kind, float distance, Rng *rng)
+add_camera_faults(DepthImage *frame, const char *kind, float distance, float size, Rng *rng)
 {
 	if (strcmp(kind, "exact") == 0)
 		return;
@@ -122,13 +157,13 @@ add_camera_faults(DepthImage *frame, const char *kind, float distance, Rng *rng)
 	for (size_t i = 0; i < image_area(image); i++)
 		image->pixels[i] = image->pixels[i] > 0 ? product / image->pixels[i] : 0;
 
-	Image exact = image_pad(image, 1), seen = jittered(image, faults.jitter, rng);
+	Image exact = image_pad(image, 1), seen = jittered(image, faults.jitter, faults.wave, rng);
 	const float *noise = random_field(image, faults.wave, rng);
 	const float *bend = random_field(image, BEND_WAVE, rng);
 	const float *holes = random_field(image, HOLE_WAVE, rng);
 
-	for (int pass = 0; pass < 2; pass++)
-		seen = blurred_across(&seen, faults.blur, faults.sharp_step);
+	faults.blur = fminf(faults.blur, MOST_BLUR * size * frame->fx / distance);
+	seen = blurred(&seen, &faults, rng);
 	for (int y = 0; y < image->height; y++)
 	{
 		float horizon = INFINITY; /* the leftmost column that the second eye has seen so far */
@@ -141,7 +176,8 @@ add_camera_faults(DepthImage *frame, const char *kind, float distance, Rng *rng)
 			float column = (float) x - faults.baseline * seen.pixels[i];
 			float slope = hypotf(slope_at(truth, 1), slope_at(truth, exact.width));
 			bool lost = column > horizon + 1 || holes[i] > faults.holes || seen.pixels[i] == 0 ||
-						slope > faults.steepest * (1 + 0.2F * holes[i]);
+						slope > faults.steepest * (1 + 0.2F * holes[i]) ||
+						is_near_step(&seen, x, y, (int) (faults.fringe * (0.5F + 0.4F * holes[i])));
 
 			disparity = faults.terrace * roundf(disparity / faults.terrace);
 			image->pixels[i] = lost || disparity < 1 ? 0 : product / disparity;

@@ -6,6 +6,7 @@
 #define BODY_POINTS 6000
 #define FEW_POINTS 600 /* enough to compare tries */
 
+#define STOOD_SHARE 0.7 /* of the objects on a table */
 #define ROCKINGS 80
 #define STANDING_TRIES 40
 #define TUMBLED_TRIES 12
@@ -77,6 +78,20 @@ settled(const Heap *heap, const Body *body, Motion motion, Rng *rng)
 	return motion;
 }
 
+/* Thrown things mostly lie flat. One that is stood has an axis of its mesh upright. */
+static Motion
+resting_pose(const Body *body, bool stood, Rng *rng)
+{
+	if (!stood)
+		return settled(NULL, body, (Motion){mat3_random_rotation(rng), .scale = 1}, rng);
+
+	size_t axis = rng_below(rng, 3);
+	Mat3 axes = MAT3_IDENTITY;
+
+	return (Motion){{{axes.row[(axis + 1) % 3], axes.row[(axis + 2) % 3], axes.row[axis]}},
+					.scale = 1};
+}
+
 static Motion
 within_walls(const Body *body, Motion motion, double wall)
 {
@@ -97,7 +112,7 @@ within_walls(const Body *body, Motion motion, double wall)
 Motion
 heap_drop(Heap *heap, const Body *body, Drop drop, Rng *rng)
 {
-	Motion resting = settled(NULL, body, (Motion){mat3_random_rotation(rng), .scale = 1}, rng);
+	Motion resting = resting_pose(body, !drop.tumbled && rng_uniform(rng) < STOOD_SHARE, rng);
 	Motion best = resting;
 
 	check_interrupts();

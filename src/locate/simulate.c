@@ -3,6 +3,7 @@
 #include "generate/generate.h"
 #include "locate/camera_faults.h"
 #include "locate/heap.h"
+#include "mesh/strays.h"
 #include "mesh/unit.h"
 
 /* Sizes of objects in metres, well within what a depth image holds. */
@@ -51,7 +52,8 @@ mesh_metres(const Mesh *mesh, const Settings *given)
 static Prop
 known_prop(const Mesh *mesh, const Settings *given)
 {
-	Prop prop = {*mesh, body_create(mesh, mesh_metres(mesh, given))};
+	Mesh shape = mesh_without_strays(mesh);
+	Prop prop = {shape, body_create(&shape, mesh_metres(mesh, given))};
 
 	if (!(prop.body.radius >= LEAST_RADIUS && prop.body.radius <= MOST_RADIUS))
 		fail_hint(BAD_DATA, "Check its unit.", "a mesh that is %g m across cannot be simulated",
@@ -62,7 +64,10 @@ known_prop(const Mesh *mesh, const Settings *given)
 static Prop
 clutter_prop(double radius, Rng *rng)
 {
-	Mesh mesh = generate_mesh(rng_next(rng), NULL);
+	/* Half of it is bulky, which is what hides objects and is mistaken for them. */
+	static const char *const bulky[] = {"rock", "composition", "box", "bottle"};
+	size_t kind = rng_below(rng, 2 * COUNT_OF(bulky));
+	Mesh mesh = generate_mesh(rng_next(rng), kind < COUNT_OF(bulky) ? bulky[kind] : NULL);
 
 	radius *= rng_between(rng, 0.6, 1.3);
 	return (Prop){mesh, body_create(&mesh, radius / body_create(&mesh, 1).radius)};
@@ -213,7 +218,7 @@ simulate_scene(const Mesh *meshes, int count, uint64_t seed, const Settings *giv
 	/* On a table there is just room for all. In a bin or a pile, some must lie on others. */
 	bool table = setting_is(&settings, "layout", "table");
 	bool bin = setting_is(&settings, "layout", "bin");
-	double spread = radius * sqrt(scene.count) * (table ? 0.75 : bin ? 0.8 : 0.4);
+	double spread = radius * sqrt(scene.count) * (table ? 0.6 : bin ? 0.7 : 0.4);
 	Drop drop = {bin ? fmax(spread, largest) : spread, bin, !table};
 	Heap heap = heap_create(drop.spread + 2 * largest);
 
@@ -222,9 +227,10 @@ simulate_scene(const Mesh *meshes, int count, uint64_t seed, const Settings *giv
 		props[order[i]].place = heap_drop(&heap, &props[order[i]].body, drop, &rng);
 
 	const Image *image = &scene.frame.distance;
-	double span = (drop.spread + (bin ? 0.3 : 1) * radius) * rng_between(&rng, 2, 3);
-	double distance = fmax(span * scene.frame.fx / MIN(image->width, image->height), 4 * largest);
-	double lean = table ? rng_between(&rng, 0.5, 1.1) : rng_between(&rng, 0, bin ? 0.3 : 0.8);
+	double span = (drop.spread + (bin ? 0.3 : 1) * radius) * rng_between(&rng, 1.7, 3.2);
+	double nearest = fmax(4 * largest, 1.4 * drop.spread + largest); /* all is then in front */
+	double distance = fmax(span * scene.frame.fx / MIN(image->width, image->height), nearest);
+	double lean = table ? rng_between(&rng, 0.6, 1.2) : rng_between(&rng, 0, bin ? 0.3 : 0.8);
 	Motion camera = camera_motion(vec3(0, 0, radius / 2), distance, lean, &rng);
 
 	draw_floor(&scene, &camera, RANGE * distance);
@@ -235,6 +241,7 @@ simulate_scene(const Mesh *meshes, int count, uint64_t seed, const Settings *giv
 		draw_mesh(&scene, &walls, &camera, -1);
 	}
 	draw_props(&scene, props, &camera);
-	add_camera_faults(&scene.frame, setting_text(&settings, "camera"), (float) distance, &rng);
+	add_camera_faults(&scene.frame, setting_text(&settings, "camera"), (float) distance,
+					  (float) (2 * radius), &rng);
 	return scene;
 }

@@ -27,6 +27,7 @@ project_vertices(const Mesh *mesh, const Motion *pose, const Lens *lens, float *
 	{
 		Vec3 point = motion_apply(&placed, vec3_load(mesh->vertices + 3 * i));
 
+		allow_cancel(i);
 		if (!(point.z > MIN_DISTANCE && point.z < MAX_DISTANCE))
 			return false;
 

@@ -32,6 +32,15 @@ sprite_at(const Sprite *sprite, int x, int y)
 			   : 0;
 }
 
+/* Whether the sprite covers the pixel, but not all four beside it. */
+static inline bool
+sprite_on_rim(const Sprite *sprite, int x, int y)
+{
+	return sprite_at(sprite, x, y) > 0 &&
+		   (sprite_at(sprite, x - 1, y) == 0 || sprite_at(sprite, x + 1, y) == 0 ||
+			sprite_at(sprite, x, y - 1) == 0 || sprite_at(sprite, x, y + 1) == 0);
+}
+
 /* The inverse of lens_point(), for a point in front of the camera. */
 static inline Point2
 lens_pixel(const Lens *lens, Vec3 point)
