@@ -3,7 +3,7 @@
 -- calls the same or mirrored, with how far their measures differ.
 --
 --   psql -v dir=/data/cad-parts/freecad [-v pattern=REGEX] -f eval/sizes.sql
-\if :{?pattern} \else \set pattern 'ISO4762 Hex|Washers/Metric|DIN1025|Square Hollow' \endif
+\if :{?pattern} \else \set pattern 'ISO4762 Hex|Washers/|DIN1025|Square Hollow' \endif
 \ir lib/parts.sql
 
 CREATE TEMP TABLE measured AS

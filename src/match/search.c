@@ -2,21 +2,27 @@
 
 #include "match/refine.h"
 
-#define PEAKS 8 /* of one key's votes, of which... */
-#define TRIES 2 /* ...so many that differ are tried */
+/* Of the highest peaks of one key's votes, so many that differ are tried. */
+#define PEAKS 8
+#define TRIES 2
+
 #define SCREEN_POINTS 40
 #define REFINE_POINTS 192
+#define POLISH_POINTS 1024
 #define MAX_JUDGED 256
 
 /* A cost is a share of its most. A motion goes on if it costs at most this more than the least. */
 #define PROMISING 0.1
 
-/* In points that fit: the lead that makes one motion better, and that at which a rival gives up. */
+/* A motion is clearly better than another if it fits so many more points. */
 #define CLEAR_LEAD 2
+
+/* A rival is dropped once the square of its lag is this many times what chance would make it. */
 #define HOPELESS 12
 
 #define EXACT 0.002 /* the cost of a point at a twentieth of the tolerance */
 
+/* The search ends once the best has come up again so often, and so many keys have proposed. */
 #define CONFIRMATIONS 4
 #define LEAST_EFFORT 12
 
@@ -245,7 +251,7 @@ search_motion(const Piece *piece, Target *target, SearchPlan plan)
 	Motion best = search->best;
 
 	/* An exact piece is then laid exactly, on the faces that it shares with the target. */
-	(void) refine_on(search, &best, search->exact ? REFINE_POINTS : 1024, plan.tolerance,
+	(void) refine_on(search, &best, search->exact ? REFINE_POINTS : POLISH_POINTS, plan.tolerance,
 					 fmax(plan.tolerance / 8, 3 * piece->noise), 6);
 	scratch_release(mark);
 	return best;

@@ -171,6 +171,8 @@ proposal_at(const Surfel *partner, const uint16_t *tallies, uint32_t peak, Surfe
 			double scale)
 {
 	int bin = (int) (peak % TURN_BINS), votes = (int) (peak / TURN_BINS);
+
+	/* Between the two bins, by their votes. Rounding each turn down puts a bin's middle at 0.44. */
 	double angle =
 		2 * M_PI * (bin + 0.44 + (double) tallies[(bin + 1) % TURN_BINS] / votes) / TURN_BINS;
 	Mat3 from = frame_of(reference.normal, scale < 0);
