@@ -138,8 +138,10 @@ note_functions(const char *query)
 	bench_sql("DROP VIEW probe");
 }
 
-/* Forms that differ only after the first argument count as one, and DISTINCT stands for all
- * comparisons. */
+/*
+ * Forms that differ only after the first argument count as one, and DISTINCT stands for all
+ * comparisons. catalog.c times the catalog's functions.
+ */
 static const char *
 untimed_functions(void)
 {

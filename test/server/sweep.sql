@@ -3,6 +3,10 @@ SET search_path = public, "3D shapes";
 
 SELECT catalog_create('library') \g /dev/null
 INSERT INTO library (path, label, mesh) SELECT i, nullif(i, 1), generate_mesh(i / 2, 'box') FROM generate_series(1, 3) i;
+CREATE TABLE located AS
+SELECT mesh, simulate_frame(ARRAY[mesh], 1, '{"objects": 1, "clutter": 0, "width": 160, "height": 120, "fx": 200}') AS frame
+FROM mesh_with_unit(generate_mesh(1, 'box'), '0.1 m') AS mesh;
+INSERT INTO shape_locators SELECT 'default', train_locator(mesh, 'box') FROM located;
 
 CREATE TABLE cases (id serial PRIMARY KEY, type regtype, value text, is_sound boolean DEFAULT false);
 INSERT INTO cases (type, value, is_sound)
@@ -16,6 +20,7 @@ SELECT type::regtype, value, true FROM (VALUES
 	('shapevec[]', (SELECT array_agg(vec)::text FROM scans WHERE id < 3)),
 	('shape_encoder', (SELECT encoder::text FROM shape_encoders)),
 	('shape_classifier', (SELECT classifier::text FROM shape_classifiers WHERE name = 'default')),
+	('shape_locator', (SELECT locator::text FROM shape_locators)),
 	('shape_scores', (SELECT scores::text FROM others LIMIT 1)),
 	('confusion_matrix', (SELECT matrix::text FROM others LIMIT 1)),
 	('shape_pool', (SELECT pool_scores_add('', scores)::text FROM others LIMIT 1)),
@@ -97,6 +102,8 @@ INSERT INTO sound_arguments (functions, name, type, value) VALUES
 	('^photo_', NULL, 'bytea', thumbnail(generate_mesh(1, 'mug'), 32)::text),
 	('^depth_', NULL, 'bytea', (SELECT depth_write(scene, 'png')::text FROM scene)),
 	('^depth_objects$', NULL, 'depth_image', (SELECT scene::text FROM scene)),
+	('^locate', NULL, 'depth_image', (SELECT frame::text FROM located)),
+	('^locate', NULL, 'point_cloud', (SELECT depth_to_cloud(frame)::text FROM located)),
 	('^cloud_to_depth$', NULL, 'point_cloud', (SELECT depth_to_cloud(scene)::text FROM scene)),
 	('^mesh_from_arrays$', NULL, 'int[]', '{{1,2,3}}'),
 	('^encoder_from_arrays$', 'means', 'real[]', array_fill(0.5, '{2,128}')::text),

@@ -1,6 +1,6 @@
 -- What every object of the extension must declare.
 BEGIN;
-SELECT plan(16);
+SELECT plan(17);
 
 CREATE TEMP VIEW members AS
 	SELECT classid, objid, pg_describe_object(classid, objid, 0) AS name
@@ -65,9 +65,10 @@ SELECT is_empty($$
 $$, 'other aggregates combine states of a concrete type');
 
 SELECT set_eq($$ SELECT unnest(extconfig)::regclass::text FROM pg_extension WHERE extname = 'pgshape' $$,
-	ARRAY['shape_encoders', 'shape_classifiers'], 'pg_dump includes the rows of the model tables');
+	ARRAY['shape_encoders', 'shape_classifiers', 'shape_locators'], 'pg_dump includes the rows of the model tables');
 SELECT table_privs_are('shape_encoders', 'public', ARRAY['SELECT']);
 SELECT table_privs_are('shape_classifiers', 'public', ARRAY['SELECT']);
+SELECT table_privs_are('shape_locators', 'public', ARRAY['SELECT']);
 
 SELECT * FROM finish();
 ROLLBACK;
