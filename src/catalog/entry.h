@@ -52,7 +52,7 @@ void cloud_size_in_millimetres(const Cloud *cloud, double assumed, double size[3
 
 Digest mesh_digest(Bytes mesh);
 
-Entry entry_of_mesh(const Encoder *encoder, Bytes mesh, double assumed);
+Entry entry_of_mesh(const Encoder *encoder, Bytes value, double assumed);
 
 /* These validate fully. The result points into the bytes. */
 Sketch sketch_decode(Bytes bytes);

@@ -6,8 +6,8 @@
 seconds=${SOAK_SECONDS:-300}
 sql "SELECT catalog_create('parts')" >/dev/null
 mkdir "$work/files"
-sql "SELECT encode(mesh_write(generate_mesh(i), 'stl'), 'hex') FROM generate_series(1000, 1199) i" |
-	while read -r hex; do basenc -d --base16 <<<"${hex^^}" >"$work/files/$((++n)).stl"; done
+sql "SELECT i, upper(encode(mesh_write(generate_mesh(i), 'stl'), 'hex')) FROM generate_series(1000, 1199) i" -F ' ' |
+	while read -r name hex; do basenc -d --base16 <<<"$hex" >"$work/files/$name.stl"; done
 
 # Few paths and few shapes, so that clients meet on one row, and many rows are copies.
 part="mesh_transform(generate_mesh(:n % 10), ARRAY[[cos(:m), sin(:m), 0], [-sin(:m), cos(:m), 0], [0, 0, 1]])"
