@@ -8,7 +8,7 @@
 #define RANK_DECAY 6
 
 /* and as the distance grows by this. */
-#define DISTANCE_DECAY 0.5
+#define DISTANCE_DECAY 0.1
 
 #define MAX_SWEEPS 50
 

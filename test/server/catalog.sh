@@ -91,6 +91,11 @@ wait_for 'SELECT count(*) = 1 FROM pg_locks WHERE NOT granted'
 ask COMMIT
 wait $racer
 is "$(sql 'SELECT count(shape_vec) FROM public.late')" 1 'adoption covers a row that came while it waited'
+
+for call in "INSERT INTO public.raced (path, mesh) SELECT i, mesh FROM public.late, generate_series(1, 100000) i" \
+	"SELECT count(*) FROM public.late, generate_series(1, 100000) i, $home.catalog_search('$table', mesh, i % 2 + 1, 'part')"; do
+	like "$(cancel_after 300 "$call")" 'due to user request.*stopped in [0-9]{1,3} ms' "cancelled: ${call::40}"
+done
 close_session
 
 everything="SELECT md5(string_agg(t::text, '' ORDER BY id)) FROM $table t; $(search 1) $(search "1, 1, 'part'") $duplicates"
