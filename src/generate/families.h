@@ -14,6 +14,10 @@ extern const Family abstract_families[], animal_families[], building_families[],
 	furniture_families[], machine_families[], plant_families[], tool_families[], vehicle_families[],
 	vessel_families[];
 
+/* The themes that the second edition adds. */
+extern const Family drive_families[], fastener_families[], figure_families[], printed_families[],
+	stock_families[];
+
 /* Parts that several themes use. The first two turn about the x axis and the y axis. */
 Part add_wheel(Kit *kit, double radius, double width, int spokes);
 Part add_rotor(Kit *kit, double radius, double chord, int blades);

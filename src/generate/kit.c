@@ -1,12 +1,31 @@
 /* The kit's bookkeeping: vertices, triangles, and moving and copying parts. */
 #include "generate/kit.h"
 
+/* How far a relative's draw may lie from its design's, as a share of the range. */
+#define RELATIVE_REACH 0.5
+
+static uint64_t
+next_place(Kit *kit, int site)
+{
+	return (uint64_t) site << 32 | kit->draws[site % KIT_SITES]++;
+}
+
+double
+kit_choice(Kit *kit, int site)
+{
+	return rng_uniform(&(Rng){kit->seed ^ next_place(kit, site)});
+}
+
 double
 kit_draw(Kit *kit, int site, double low, double high)
 {
-	Rng rng = {kit->seed ^ ((uint64_t) site << 32 | kit->draws[site % KIT_SITES]++)};
+	uint64_t place = next_place(kit, site);
+	double share = rng_uniform(&(Rng){kit->seed ^ place});
 
-	return rng_between(&rng, low, high);
+	if (kit->relative)
+		share = rng_between(&(Rng){kit->relative ^ place}, fmax(share - RELATIVE_REACH, 0),
+							fmin(share + RELATIVE_REACH, 1));
+	return low + (high - low) * share;
 }
 
 /* Taylor's series within an eighth of a turn, then exact quarter turns. */

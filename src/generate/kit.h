@@ -13,6 +13,7 @@
 typedef struct Kit
 {
 	uint64_t seed;
+	uint64_t relative; /* 0, or the seed by which a relative's sizes stray from the design's */
 	uint32_t draws[KIT_SITES];
 	int sides; /* of a round body; a multiple of 8 */
 	Vec3 *vertices;
@@ -28,11 +29,21 @@ typedef struct Kit
 #define BETWEEN(low, high) kit_draw(kit, __COUNTER__, low, high)
 #define ABOUT(size) ((size) *BETWEEN(0.7, 1.35))
 #define EITHER_WAY(size) ((size) *BETWEEN(-1, 1))
-#define CHANCE(probability) (BETWEEN(0, 1) < (probability))
+#define CHANCE(probability) (kit_choice(kit, __COUNTER__) < (probability))
 #define COUNT(low, high) ((int) BETWEEN(low, (high) + 1))
 #define OFFSET(size) vec3(EITHER_WAY(size), EITHER_WAY(size), EITHER_WAY(size))
+#define UP_TO_TIMES(low, factor) kit_skewed(low, factor, BETWEEN(0, 1))
 
+/* Relatives share their choices, from 0 to 1, and differ somewhat in their draws. */
+double kit_choice(Kit *kit, int site);
 double kit_draw(Kit *kit, int site, double low, double high);
+
+/* From low to low * factor as the share goes from 0 to 1, and nearer to low for most of the way. */
+static inline double
+kit_skewed(double low, double factor, double share)
+{
+	return low * (1 + (factor - 1) * share * share * share);
+}
 
 typedef enum Axis
 {
@@ -96,6 +107,36 @@ Part add_prism(Kit *kit, double width, const Point2 *outline, int count);
 
 /* A flat outline of (x, z) around the y axis, with a round hole. */
 Part add_pierced(Kit *kit, double hole, double height, const Point2 *outline, int count);
+
+/* A closed outline of (radius, height), turned about the y axis, which it does not touch. */
+Part add_revolved(Kit *kit, const Point2 *outline, int count);
+
+/* A pipe on the y axis, between two heights. */
+Part add_sleeve(Kit *kit, double bore, double radius, double bottom, double top);
+
+/* An outline of (x, z) and then its holes, which do not cross. Start one with {0}. */
+#define SKETCH_POINTS 2048
+#define SKETCH_LOOPS 64
+
+typedef struct Sketch
+{
+	Point2 points[SKETCH_POINTS];
+	uint32_t ends[SKETCH_LOOPS];
+	uint32_t count, loops;
+} Sketch;
+
+/* These add to the open loop, until sketch_close() ends it. */
+void sketch_points(Sketch *sketch, const Point2 *points, int count);
+void sketch_arc(Sketch *sketch, Point2 centre, double radius, double from, double to);
+void sketch_close(Sketch *sketch);
+
+/* These add a whole loop. Sizes are half extents, and a mirrored loop is given for x >= 0. */
+void sketch_polygon(Sketch *sketch, Point2 centre, double radius, int sides);
+void sketch_rectangle(Sketch *sketch, Point2 centre, double x, double z, double rounding);
+void sketch_mirrored(Sketch *sketch, const Point2 *half, int count);
+
+/* Draws a sketch out between two heights, and empties it. */
+Part add_extruded(Kit *kit, Sketch *sketch, double bottom, double top);
 
 /* These change a part in place. */
 Part part_move(Kit *kit, Part part, Vec3 by);
