@@ -1,20 +1,21 @@
 -- Does a copy find its original? Each mesh is rotated at random, rescaled, moved, written in one of
 -- five formats and read back. Its vector then queries those of all the originals.
 --
---   psql -v dir=/data/psb [-v every=10] -f eval/copies.sql
+--   psql -v dir=/data/psb [-v every=10] [-v encoder=v1] -f eval/copies.sql
 --
 -- With every=N only each Nth mesh is copied.
 \if :{?every} \else \set every 1 \endif
+\if :{?encoder} \else \set encoder v2 \endif
 \ir load.sql
 \ir lib/copies.sql
 
 DROP TABLE IF EXISTS eval.original_vectors, eval.copy_vectors;
 CREATE TABLE eval.original_vectors AS
-SELECT id, md5(mesh_send(mesh)) AS digest, embed(mesh) AS vec
+SELECT id, md5(mesh_send(mesh)) AS digest, embed(mesh, :'encoder') AS vec
 FROM eval.shapes WHERE folder = :'dir' AND mesh IS NOT NULL;
 
 CREATE TABLE eval.copy_vectors AS
-SELECT id, embed(eval.exported_copy(mesh, id, eval.random_scale(id))) AS vec
+SELECT id, embed(eval.exported_copy(mesh, id, eval.random_scale(id)), :'encoder') AS vec
 FROM eval.shapes WHERE folder = :'dir' AND mesh IS NOT NULL AND id % :every = 0;
 
 -- A library may hold the same surface twice in different bytes, so that neither is the nearer.

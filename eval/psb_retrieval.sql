@@ -1,62 +1,37 @@
 -- PSB retrieval: each test mesh, first rotated at random, queries all the others. It measures the
--- built-in encoder and one trained on the training split without labels, each also re-ranked.
+-- built-in encoders, and those that train_encoder() makes of the training split with its labels and
+-- without, each also with the second stage.
 --
---   psql -v dir=/data/psb [-v options=JSON] [-v out=results] -f eval/psb_retrieval.sql
+--   psql -v dir=/data/psb [-v encoders='{v1,v2,trained,labelled}'] [-v options=JSON] [-v out=results] \
+--        -f eval/psb_retrieval.sql
 --
 -- With -v split=train the training meshes are the queries: use that to choose options.
-\if :{?options} \else \set options '{"dims": 384, "words": 128, "variants": 0}' \endif
+\if :{?encoders} \else \set encoders '{v1,v2,trained,labelled}' \endif
+\if :{?options} \else \set options '{}' \endif
 \if :{?split} \else \set split test \endif
-\if :{?candidates} \else \set candidates 200 \endif
-\if :{?fresh} \else \set fresh off \endif
 \ir load.sql
 \ir lib/svg.sql
+SET maintenance_work_mem = '1GB';
 
-CREATE OR REPLACE TEMP VIEW rotated AS
+CREATE TEMP VIEW rotated AS
 SELECT id, label, split, mesh_transform(mesh, eval.random_rotation(id)) AS mesh
 FROM eval.shapes WHERE folder = :'dir' AND mesh IS NOT NULL;
 
-CREATE TABLE IF NOT EXISTS eval.vectors (
-    folder text, split text, options jsonb, -- null for the built-in encoder
-    id bigint, label text NOT NULL, vec shapevec NOT NULL,
-    PRIMARY KEY (folder, split, options, id)
-);
-CREATE OR REPLACE TEMP VIEW vectors AS
-SELECT *, CASE options WHEN 'null' THEN 'built-in' ELSE 'trained' END AS encoder
-FROM eval.vectors WHERE folder = :'dir' AND split = :'split' AND options IN ('null', :'options');
-\if :fresh
-    DELETE FROM vectors;
-\endif
+\warn training
+CREATE TEMP TABLE encoders AS
+SELECT name, CASE WHEN name IN ('v1', 'v2') THEN builtin_encoder(name)
+    ELSE (SELECT train_encoder(mesh, :'options'::jsonb, CASE name WHEN 'labelled' THEN label END)
+          FROM rotated WHERE split = 'train') END AS model
+FROM unnest(:'encoders'::text[]) name;
 
-\warn embedding with the built-in encoder
-INSERT INTO eval.vectors
-SELECT :'dir', split, 'null', id, label, embed(mesh) FROM rotated
-WHERE split = :'split' AND NOT EXISTS (SELECT FROM vectors WHERE encoder = 'built-in');
+\warn embedding
+CREATE TEMP TABLE vectors AS
+SELECT name AS encoder, id, label, embed(mesh, model) AS vec,
+       CASE WHEN has_views THEN embed_views(mesh, model) END AS views
+FROM (SELECT *, model_info(model) -> 'recipe' ? 'view_pairs' AS has_views FROM encoders OFFSET 0) e, rotated
+WHERE split = :'split';
 
-SET maintenance_work_mem = '1GB';
-\warn training an encoder with :options
-INSERT INTO eval.vectors
-SELECT :'dir', split, :'options', id, label,
-       embed(mesh, (SELECT train_encoder(mesh, :'options'::jsonb) FROM rotated WHERE split = 'train'))
-FROM rotated WHERE split = :'split' AND NOT EXISTS (SELECT FROM vectors WHERE encoder = 'trained');
-
--- Re-ranking reorders the nearest candidates; the other meshes follow in their first order.
-\warn ranking
-DROP TABLE IF EXISTS pg_temp.pairs;
-CREATE TEMP TABLE pairs AS
-SELECT q.encoder AS method, q.id AS query, q.label AS query_label, v.id, v.label,
-       q.vec <=> v.vec AS distance
-FROM vectors q JOIN vectors v ON v.encoder = q.encoder AND v.id <> q.id;
-
-INSERT INTO pairs
-SELECT method || ', re-ranked', query, query_label, id, label, coalesce(r.distance, 2 + p.distance)
-FROM pairs p LEFT JOIN (
-    SELECT q.encoder AS method, q.id AS query, r.*
-    FROM vectors q,
-         LATERAL (SELECT array_agg(id) AS ids, array_agg(vec) AS vecs
-                  FROM (SELECT id, vec FROM vectors v WHERE v.encoder = q.encoder AND v.id <> q.id
-                        ORDER BY v.vec <=> q.vec, id LIMIT :candidates) nearest) c,
-         rerank(q.vec, c.ids, c.vecs) r
-) r USING (method, query, id);
+\ir lib/ranking.sql
 
 -- Precision is interpolated: at each recall, the best at that recall or above.
 WITH hits AS (

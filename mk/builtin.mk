@@ -1,9 +1,9 @@
-# The built-in encoders are linked into the library.
+# The built-in encoders are linked into the library. "make builtin" trains the latest again.
 $(BUILD)/src/encoder/builtin.o: $(wildcard extension/builtin/*.encoder)
 
-# "make builtin ENCODER=v1" trains one again. It goes to the build folder, since a released one must
+# "make builtin ENCODER=v2" trains one again. It goes to the build folder, since a released one must
 # never be replaced.
-ENCODER ?= v1
+ENCODER ?= v2
 
 .PHONY: builtin
 builtin:

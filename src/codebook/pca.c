@@ -13,12 +13,6 @@
 /* An axis with less than this share of the first one's variance is rounding error. */
 #define LEAST_SHARE 1e-6F
 
-static Matrix
-scratch_matrix(size_t rows, int cols)
-{
-	return (Matrix){rows, cols, scratch_zero(rows * cols, sizeof(float))};
-}
-
 static size_t
 axes_solved(int cols, int axes)
 {
@@ -60,9 +54,8 @@ rows_for_block(const Matrix *all, const Sweep *sweep)
 	return (Matrix){sweep->block.rows, all->cols, matrix_row(all, sweep->first)};
 }
 
-/* Writes each centred row's product with each row of the basis. */
-static void
-find_coordinates(const Sample *sample, const float *mean, const Matrix *basis, Matrix *coordinates)
+void
+pca_coordinates(const Sample *sample, const float *mean, const Matrix *basis, Matrix *coordinates)
 {
 	ScratchMark outer = scratch_mark();
 
@@ -152,7 +145,7 @@ solve_by_subspace(const Sample *sample, const float *mean, Matrix *basis, float 
 		Matrix coordinates = scratch_matrix(sample->rows, (int) basis->rows);
 
 		report_progress("principal components", pass, SUBSPACE_PASSES);
-		find_coordinates(sample, mean, basis, &coordinates);
+		pca_coordinates(sample, mean, basis, &coordinates);
 		find_covariance(sample, mean, &coordinates, basis);
 		scratch_release(mark);
 		orthonormalise(basis, variances);

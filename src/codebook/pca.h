@@ -18,6 +18,10 @@ typedef struct Pca
  */
 Pca pca_train(const Sample *sample, int axes, Rng *rng);
 
+/* Writes each centred row's product with each row of the basis. */
+void pca_coordinates(const Sample *sample, const float *mean, const Matrix *basis,
+					 Matrix *coordinates);
+
 /* The size of its result, and the most that it holds at once, for a sample of this size. */
 size_t pca_result_bytes(int cols, int axes);
 size_t pca_memory(size_t rows, int cols, int axes);

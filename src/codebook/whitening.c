@@ -19,22 +19,33 @@ whitening_memory(size_t rows, int length, int dims)
 }
 
 Whitening
-whitening_train(const Sample *vectors, int dims, float power, Rng *rng)
+whitening_from_axes(const Matrix *axes, const float *centre)
 {
-	Pca pca = pca_train(vectors, dims, rng);
-	size_t length = vectors->cols;
-	uint16_t *axes = mem_alloc(dims * length, sizeof(uint16_t));
+	size_t dims = axes->rows, length = axes->cols;
+	uint16_t *halves = mem_alloc(dims * length, sizeof(uint16_t));
 	float *offsets = mem_alloc(dims, sizeof(float));
 	float *gains = mem_alloc(dims, sizeof(float));
 
-	Kernel(floats_to_halves)(pca.axes.data, dims * length, axes);
-	for (int d = 0; d < dims; d++)
+	Kernel(floats_to_halves)(axes->data, dims * length, halves);
+	for (size_t d = 0; d < dims; d++)
 	{
-		offsets[d] = Kernel(dot_half)(axes + d * length, pca.mean, length);
-		gains[d] = pca.variances[d] > 0 ? powf(pca.variances[d], -power / 2) : 0;
+		offsets[d] = Kernel(dot_half)(halves + d * length, centre, length);
+		gains[d] = 1;
 	}
+	return (Whitening){(int) dims, (int) length, halves, offsets, gains};
+}
+
+Whitening
+whitening_train(const Sample *vectors, int dims, float power, Rng *rng)
+{
+	Pca pca = pca_train(vectors, dims, rng);
+	Whitening whitening = whitening_from_axes(&pca.axes, pca.mean);
+	float *gains = (float *) whitening.gains;
+
+	for (int d = 0; d < dims; d++)
+		gains[d] = pca.variances[d] > 0 ? powf(pca.variances[d], -power / 2) : 0;
 	mem_free(pca.axes.data);
-	return (Whitening){dims, vectors->cols, axes, offsets, gains};
+	return whitening;
 }
 
 void

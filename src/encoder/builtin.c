@@ -13,10 +13,12 @@
 	extern const uint8_t builtin_##name##_end[] __attribute__((visibility("hidden")))
 
 INCLUDE_ENCODER(v1);
+INCLUDE_ENCODER(v2);
 
-/* Stored classifiers refer to these by name, so none may ever change or go. */
+/* Stored models refer to these by name, so none may ever change or go. */
 const BuiltinEncoder builtin_encoders[BUILTIN_ENCODERS] = {
 	{"v1", builtin_v1_start, builtin_v1_end},
+	{"v2", builtin_v2_start, builtin_v2_end},
 };
 
 Bytes

@@ -10,7 +10,7 @@ typedef struct BuiltinEncoder
 	const uint8_t *start, *end;
 } BuiltinEncoder;
 
-#define BUILTIN_ENCODERS 1
+#define BUILTIN_ENCODERS 2
 
 extern const BuiltinEncoder builtin_encoders[BUILTIN_ENCODERS];
 

@@ -32,6 +32,7 @@ typedef struct Corpus
 	InputKind kind;
 	size_t count;
 	size_t scans; /* the depth images among them that a sensor took */
+	bool classes; /* the labels are classes that an encoder is to learn from, or 0 for none */
 	size_t capacity;
 	CorpusRow *rows;
 	Spill *values;

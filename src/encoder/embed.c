@@ -1,6 +1,8 @@
 #include "encoder/embed.h"
 
+#include "feature/describe/inside.h"
 #include "linalg/vector.h"
+#include "mesh/strays.h"
 
 static void
 describe_globally(const Recipe *recipe, const View *view, float *out)
@@ -36,25 +38,6 @@ view_vector(const Encoder *encoder, View *view, float *out)
 	return found;
 }
 
-/* Writes the sum of the views' vectors. Returns false if none found anything. */
-static bool
-sum_views(const Encoder *encoder, Input input, float *sum)
-{
-	bool found = false;
-
-	for (Views views = views_begin(&encoder->recipe, input); views_next(&views);)
-	{
-		float *vector = found ? scratch_alloc(encoder->length, sizeof(float)) : sum;
-
-		if (!view_vector(encoder, &views.view, vector))
-			continue;
-		if (found)
-			Kernel(add_scaled)(sum, 1, vector, encoder->length);
-		found = true;
-	}
-	return found;
-}
-
 /*
  * Before whitening, a square root damps the words that a shape shows from every side. The global
  * descriptors keep their share.
@@ -72,54 +55,167 @@ damp(const Encoder *encoder, float *vector)
 	Kernel(scale)(vector + words, sqrtf(share), globals);
 }
 
-bool
-encoder_unwhitened(const Encoder *encoder, Input input, float *out)
+static void
+shorten_view(const Encoder *encoder, const float *vector, float *out)
 {
-	bool found = sum_views(encoder, input, out);
+	float *damped = scratch_alloc(encoder->length, sizeof(float));
 
-	damp(encoder, out);
+	damp(encoder, memcpy(damped, vector, encoder->length * sizeof(float)));
+	byte_map_apply(&encoder->view_map, damped, out);
+}
+
+/*
+ * Writes the sum of the views' vectors. Returns false if none found anything. Unless `each` is
+ * NULL, it has a row of zeros for each view, which gets the view's short vector.
+ */
+static bool
+sum_views(const Encoder *encoder, Input input, float *sum, Matrix *each)
+{
+	bool found = false;
+	size_t number = 0;
+
+	for (Views views = views_begin(&encoder->recipe, input); views_next(&views); number++)
+	{
+		float *vector = found ? scratch_alloc(encoder->length, sizeof(float)) : sum;
+
+		if (!view_vector(encoder, &views.view, vector))
+			continue;
+		if (each)
+			shorten_view(encoder, vector, matrix_row(each, number));
+		if (found)
+			Kernel(add_scaled)(sum, 1, vector, encoder->length);
+		found = true;
+	}
 	return found;
 }
 
-/* In scratch memory. Where nothing was found, the vector stays zero. */
-static ShapeVec
-finish(const Encoder *encoder, float *vector, bool found, Subject subject)
+/* The views keep their unit length, so the inside gets its share by being scaled against that. */
+static void
+append_inside(const Encoder *encoder, const Input *input, float *vector)
 {
-	int dim = encoder->dim;
-	ShapeVec vec = {encoder->id, subject, dim, HALF_NUMBERS};
+	float *inside = vector + encoder->length;
 
-	if (encoder->whitening.dims > 0)
+	if (encoder->full_length == encoder->length)
+		return;
+	if (!input || input->kind != INPUT_MESH)
 	{
-		float *whitened = scratch_zero(dim, sizeof(float));
+		memcpy(inside, encoder->usual_inside, INSIDE_LENGTH * sizeof(float));
+		return;
+	}
 
-		damp(encoder, vector);
+	ScratchMark mark = scratch_mark();
+	Mesh given = mesh_decode(input->bytes), mesh = mesh_without_strays(&given);
+	float share = (float) recipe_value(&encoder->recipe, "inside");
+
+	describe_inside(&mesh, inside);
+	Kernel(scale)(inside, sqrtf(share / (1 - share)), INSIDE_LENGTH);
+	scratch_release(mark);
+}
+
+bool
+encoder_unwhitened(const Encoder *encoder, Input input, float *out)
+{
+	bool found = sum_views(encoder, input, out, NULL);
+
+	damp(encoder, out);
+	append_inside(encoder, &input, out);
+	return found;
+}
+
+void
+encoder_unwhitened_view(const Encoder *encoder, View *view, float *out)
+{
+	(void) view_vector(encoder, view, out);
+	damp(encoder, out);
+}
+
+/* Writes encoder->dim numbers, and changes the vector. */
+static void
+shorten(const Encoder *encoder, const Input *input, float *vector, float *out)
+{
+	float *own = encoder->adapter.dims > 0 ? scratch_alloc(encoder->dim, sizeof(float)) : out;
+
+	damp(encoder, vector);
+	append_inside(encoder, input, vector);
+	if (encoder->labelled)
+		byte_map_apply(&encoder->discriminant, vector, own);
+	else
+		whiten(&encoder->whitening, vector, own);
+	if (encoder->adapter.dims > 0)
+		whiten(&encoder->adapter, own, out);
+}
+
+static void
+require_finite(const float *numbers, size_t count)
+{
+	if (!Kernel(floats_finite)(numbers, count))
+		fail(BAD_DATA, "the encoder's numbers are too large or too small to compute with");
+}
+
+/* In scratch memory. Where nothing was found, the vector stays zero. A lone view has no input. */
+static ShapeVec
+finish(const Encoder *encoder, const Input *input, float *vector, bool found)
+{
+	ShapeVec vec = {encoder->id, input && input->kind == INPUT_MESH ? SUBJECT_MESH : SUBJECT_VIEW,
+					encoder->dim, HALF_NUMBERS};
+
+	if (encoder->whitening.dims > 0 || encoder->labelled)
+	{
+		float *shortened = scratch_zero(vec.dim, sizeof(float));
+
 		if (found)
-			whiten(&encoder->whitening, vector, whitened);
-		vector = whitened;
+			shorten(encoder, input, vector, shortened);
+		vector = shortened;
 		vec.kind = BYTE_NUMBERS; /* enough, now that all numbers have about one spread */
 	}
-	if (!Kernel(floats_finite)(vector, dim))
-		fail(BAD_DATA, "the encoder's numbers are too large or too small to compute with");
+	require_finite(vector, vec.dim);
 	shapevec_set_floats(&vec, vector);
 	return vec;
+}
+
+static ShapeVec
+embed(const Encoder *encoder, Input input, Matrix *each)
+{
+	float *sum = scratch_alloc(encoder->full_length, sizeof(float));
+	bool found = sum_views(encoder, input, sum, each);
+
+	if (input.kind == INPUT_MESH)
+		Kernel(normalise)(sum, encoder->length);
+	return finish(encoder, &input, sum, found);
 }
 
 ShapeVec
 encoder_embed(const Encoder *encoder, Input input)
 {
-	float *sum = scratch_alloc(encoder->length, sizeof(float));
-	bool found = sum_views(encoder, input, sum);
+	return embed(encoder, input, NULL);
+}
 
-	if (input.kind == INPUT_MESH)
-		Kernel(normalise)(sum, encoder->length);
-	return finish(encoder, sum, found, input.kind == INPUT_MESH ? SUBJECT_MESH : SUBJECT_VIEW);
+ShapeVec
+encoder_embed_with_views(const Encoder *encoder, Input input, ShapeVec *views)
+{
+	if (encoder->view_map.dims == 0)
+		fail_hint(MISMATCH, "Use 'v2', or train the encoder with option \"view_pairs\".",
+				  "the encoder has not learned to compare single views");
+
+	Matrix each = {input.kind == INPUT_MESH ? setting_int(&encoder->recipe.settings, "views") : 1,
+				   VIEW_DIMS};
+
+	if (each.rows > MOST_VIEWS_IN_SET)
+		fail(PAST_LIMIT, "cannot keep more than %d views of a mesh", MOST_VIEWS_IN_SET);
+	each.data = scratch_zero(each.rows * VIEW_DIMS, sizeof(float));
+
+	ShapeVec vec = embed(encoder, input, &each);
+
+	require_finite(each.data, each.rows * VIEW_DIMS);
+	*views = view_set_create(encoder->id, vec.subject, &each);
+	return vec;
 }
 
 ShapeVec
 encoder_embed_view(const Encoder *encoder, View *view)
 {
-	float *vector = scratch_alloc(encoder->length, sizeof(float));
+	float *vector = scratch_alloc(encoder->full_length, sizeof(float));
 	bool found = view_vector(encoder, view, vector);
 
-	return finish(encoder, vector, found, SUBJECT_VIEW);
+	return finish(encoder, NULL, vector, found);
 }

@@ -1,29 +1,74 @@
 #include "encoder/encoder.h"
 
-#define FORMAT_VERSION 1
+#include "encoder/builtin.h"
+#include "feature/describe/inside.h"
+#include "linalg/stored.h"
+
+/* An encoder that needs nothing of version 2 is written in version 1, and so keeps its digest. */
+#define FORMAT_VERSION 2
+
+static int
+inside_length(const Encoder *encoder)
+{
+	return recipe_value(&encoder->recipe, "inside") > 0 ? INSIDE_LENGTH : 0;
+}
+
+static int
+view_dims(const Encoder *encoder)
+{
+	return recipe_value(&encoder->recipe, "view_pairs") > 0 ? VIEW_DIMS : 0;
+}
 
 size_t
 encoder_most_bytes(const Encoder *encoder)
 {
-	size_t bytes = MODEL_HEADER_BYTES + sizeof(Settings) +
-				   whitening_bytes(encoder->length, setting_int(&encoder->recipe.settings, "dims"));
+	size_t bytes =
+		MODEL_HEADER_BYTES + sizeof(Settings) +
+		whitening_bytes(encoder->full_length, setting_int(&encoder->recipe.settings, "dims")) +
+		byte_map_bytes(encoder->length, view_dims(encoder)) +
+		inside_length(encoder) * sizeof(float);
 
 	for (int c = 0; c < encoder->recipe.channels; c++)
 		bytes += channel_most_bytes(&(Channel){&encoder->recipe, c});
 	return bytes;
 }
 
-Bytes
-encoder_encode(const Encoder *encoder)
+static Bytes
+encode_adapted(const Encoder *encoder)
 {
 	Writer writer = model_begin(FORMAT_VERSION);
 
+	write_string(&writer, encoder->base);
+	write_whitening(&writer, &encoder->adapter);
+	return model_seal(&writer);
+}
+
+Bytes
+encoder_encode(const Encoder *encoder)
+{
+	if (encoder->base)
+		return encode_adapted(encoder);
+
+	bool labelled = encoder->labelled;
+	bool plain = !labelled && inside_length(encoder) == 0 && view_dims(encoder) == 0;
+	Writer writer = model_begin(plain ? 1 : FORMAT_VERSION);
+
 	writer.data = mem_grow(writer.data, &writer.capacity, encoder_most_bytes(encoder), 1);
+	if (!plain)
+	{
+		write_string(&writer, "");
+		write_u32(&writer, labelled);
+	}
 	write_u32(&writer, encoder->recipe.photo);
 	write_settings(&writer, &encoder->recipe.settings);
 	for (int c = 0; c < encoder->recipe.channels; c++)
 		write_channel(&writer, &encoder->channels[c]);
-	write_whitening(&writer, &encoder->whitening);
+	if (labelled)
+		write_byte_map(&writer, &encoder->discriminant);
+	else
+		write_whitening(&writer, &encoder->whitening);
+	write_array(&writer, encoder->usual_inside, inside_length(encoder), sizeof(float));
+	write_byte_map(&writer, &encoder->view_map);
 	return model_seal(&writer);
 }
 
@@ -42,24 +87,61 @@ encoder_measure(Encoder *encoder)
 	int dims = setting_int(&encoder->recipe.settings, "dims");
 
 	encoder->length = (int) length;
+	encoder->full_length = encoder->length + inside_length(encoder);
 	encoder->dim = dims > 0 ? dims : encoder->length;
+}
+
+static Encoder *
+read_trained(Reader *reader)
+{
+	Encoder *encoder = mem_zero(1, sizeof(Encoder));
+	bool labelled = encoder->labelled = reader->version > 1 && read_int(reader, 0, 1);
+	bool photo = read_int(reader, 0, 1);
+	Settings settings;
+
+	read_settings(reader, &settings);
+	recipe_resolve(&encoder->recipe, &settings, photo);
+	encoder_measure(encoder);
+	for (int c = 0; c < encoder->recipe.channels; c++)
+		encoder->channels[c] = read_channel(reader, &encoder->recipe, c);
+
+	int dims = setting_int(&encoder->recipe.settings, "dims");
+
+	if (dims == 0 && (labelled || inside_length(encoder) > 0 || view_dims(encoder) > 0))
+		reader_reject(reader, "its recipe lacks \"dims\"");
+	if (labelled)
+		encoder->discriminant = read_byte_map(reader, dims, encoder->full_length);
+	else
+		encoder->whitening = read_whitening(reader, dims, encoder->full_length);
+	encoder->usual_inside = read_floats(reader, inside_length(encoder));
+	encoder->view_map = read_byte_map(reader, view_dims(encoder), encoder->length);
+	return encoder;
+}
+
+Encoder *
+encoder_from_base(const char *name)
+{
+	const BuiltinEncoder *builtin = builtin_named(name);
+
+	if (!builtin)
+		fail_hint(UNSUPPORTED, "Upgrade pgshape.",
+				  "the encoder builds on a built-in one that this version lacks");
+
+	Encoder *encoder = (Encoder *) encoder_decode(builtin_bytes(builtin));
+
+	encoder->base = builtin->name;
+	return encoder;
 }
 
 const Encoder *
 encoder_decode(Bytes bytes)
 {
 	Reader reader = model_open(bytes, "shape_encoder", FORMAT_VERSION);
-	Encoder *encoder = mem_zero(1, sizeof(Encoder));
-	bool photo = read_int(&reader, 0, 1);
-	Settings settings;
+	const char *base = reader.version > 1 ? read_string(&reader) : "";
+	Encoder *encoder = *base ? encoder_from_base(base) : read_trained(&reader);
 
-	read_settings(&reader, &settings);
-	recipe_resolve(&encoder->recipe, &settings, photo);
-	encoder_measure(encoder);
-	for (int c = 0; c < encoder->recipe.channels; c++)
-		encoder->channels[c] = read_channel(&reader, &encoder->recipe, c);
-	encoder->whitening =
-		read_whitening(&reader, setting_int(&encoder->recipe.settings, "dims"), encoder->length);
+	if (*base)
+		encoder->adapter = read_whitening(&reader, encoder->dim, encoder->dim);
 	reader_close(&reader);
 	encoder->id = model_digest(bytes).low;
 	return encoder;

@@ -2,9 +2,10 @@
 #pragma once
 
 #include "base/digest.h"
+#include "codebook/byte_map.h"
 #include "codebook/whitening.h"
 #include "encoder/channel.h"
-#include "encoder/shapevec.h"
+#include "encoder/view_set.h"
 
 typedef struct Encoder
 {
@@ -13,8 +14,25 @@ typedef struct Encoder
 	Channel channels[MAX_CHANNELS];
 	int length; /* of the channels' vectors and the global descriptors together */
 	int dim;    /* of its vectors: that length, or "dims" after whitening */
+
+	/* With "inside", a mesh's INSIDE_LENGTH numbers follow that length. A view takes the usual. */
+	int full_length;
+	const float *usual_inside;
+
+	/* With "dims", one of these shortens the full length: the second if it learned from labels. */
+	bool labelled;
 	Whitening whitening;
+	ByteMap discriminant;
+
+	ByteMap view_map; /* with "view_pairs": from `length` numbers to VIEW_DIMS */
+
+	/* An adapted encoder is the built-in one of this name, and then the adapter. */
+	const char *base;
+	Whitening adapter;
 } Encoder;
+
+/* A built-in encoder that lacks only its adapter. Fails if there is none of that name. */
+Encoder *encoder_from_base(const char *name);
 
 /* Sets the length and dim from the recipe, or fails if they are past the limit. */
 void encoder_measure(Encoder *encoder);

@@ -16,5 +16,8 @@ size_t encoder_least_memory(const Encoder *design, size_t rows);
  */
 Bytes encoder_train(Encoder *design, const Corpus *corpus, size_t memory);
 
+/* Fails if no two rows of a corpus with classes are in one class. */
+void require_shared_label(const Corpus *corpus);
+
 /* Fails, with the setting that will do, unless `needed` bytes fit in `memory`. */
 void require_training_memory(size_t needed, size_t memory, const char *work, const char *or_else);

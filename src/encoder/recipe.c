@@ -1,11 +1,13 @@
 #include "encoder/recipe.h"
 
 #include "encoder/presets.h"
+#include "encoder/view_set.h"
 #include "feature/detect/detectors.h"
 #include "feature/photo_view.h"
 #include "render/views.h"
 
 #define MOST_GENERATED_SHAPES 100000
+#define MOST_VIEW_PAIRS 100000
 
 /*
  * A stored recipe that lacks an option gets the default here, so that of a new option must be what
@@ -36,6 +38,8 @@ static const Option depth_view_options[] = {
 	{"variants", OPTION_INTEGER, "0", 0, 16},
 	{"noise", OPTION_NUMBER, "0", 0, 1, .only_with = "variants"},
 	{"generated_shapes", OPTION_INTEGER, NULL, 0, MOST_GENERATED_SHAPES, .only_with = "dims"},
+	{"inside", OPTION_NUMBER, NULL, 0, 0.99, .only_with = "dims"},
+	{"view_pairs", OPTION_INTEGER, NULL, VIEW_DIMS, MOST_VIEW_PAIRS, .only_with = "dims"},
 	{0},
 };
 

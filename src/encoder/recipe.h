@@ -32,6 +32,13 @@ typedef struct Recipe
 	float global_share; /* likewise */
 } Recipe;
 
+/* The value of an option that has no default, or 0 if it is not set. */
+static inline double
+recipe_value(const Recipe *recipe, const char *name)
+{
+	return settings_find(&recipe->settings, name) ? setting_number(&recipe->settings, name) : 0;
+}
+
 /* Adds every option of encoders. */
 void list_encoder_options(OptionList *list);
 

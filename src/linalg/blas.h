@@ -9,6 +9,13 @@ typedef enum Orientation
 	TRANSPOSED
 } Orientation;
 
+/* Of zeros. */
+static inline Matrix
+scratch_matrix(size_t rows, int cols)
+{
+	return (Matrix){rows, cols, scratch_zero(rows * cols, sizeof(float))};
+}
+
 /* c = alpha op(a) op(b) + beta c. Can be cancelled. */
 void matrix_multiply(float alpha, const Matrix *a, Orientation a_op, const Matrix *b,
 					 Orientation b_op, float beta, Matrix *c);

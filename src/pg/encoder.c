@@ -100,6 +100,8 @@ push_encoder_info(JsonbParseState **state, const Encoder *encoder)
 	push_text(state, "digest", psprintf("%016" PRIx64, encoder->id));
 	push_text(state, "input", encoder->recipe.photo ? "photo" : "depth_image");
 	push_integer(state, "dimensions", encoder->dim);
+	if (encoder->base)
+		push_text(state, "base", encoder->base);
 	push_key(state, "recipe");
 	pushJsonbValue(state, WJB_BEGIN_OBJECT, NULL);
 	push_settings(state, &recipe);

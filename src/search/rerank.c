@@ -1,138 +1,16 @@
 #include "search/rerank.h"
 
-#include "base/sort_keys.h"
-#include "encoder/distance.h"
-#include "linalg/blas.h"
-#include "linalg/vector.h"
-
-#define COSINE_SHARE 0.1
-#define LEAST_COSINE 1e-3F
-
-/* Edges weaker than e^-12 are dropped, which keeps the walk clear of slow subnormal numbers. */
-#define MOST_DECAY 12
-
-static Matrix
-scratch_matrix(int rows, int cols)
-{
-	return (Matrix){rows, cols, scratch_zero((size_t) rows * cols, sizeof(float))};
-}
-
-static Matrix
-cosine_matrix(const ShapeVec *points, int count)
-{
-	Matrix units = scratch_matrix(count, points->dim), cosines = scratch_matrix(count, count);
-
-	for (int i = 0; i < count; i++)
-	{
-		float *row = matrix_row(&units, i);
-		double norm = shapevec_norm(&points[i]);
-		double scale = norm > 0 ? 1 / norm : 0;
-
-		check_interrupts();
-		shapevec_floats(&points[i], row);
-		for (int d = 0; d < units.cols; d++)
-			row[d] = (float) (row[d] * scale);
-	}
-	matrix_multiply(1, &units, AS_IS, &units, TRANSPOSED, 0, &cosines);
-	for (int i = 0; i < count; i++)
-		matrix_row(&cosines, i)[i] = 1;
-	return cosines;
-}
-
-/* Equal cosines share a rank, so that the order of the candidates does not matter. */
-static int *
-neighbour_ranks(const Matrix *cosines)
-{
-	int count = cosines->cols;
-	int *ranks = scratch_alloc((size_t) count * count, sizeof(int));
-	uint64_t *keys = scratch_alloc(count, sizeof(uint64_t));
-
-	for (int i = 0; i < count; i++)
-	{
-		check_interrupts();
-		for (int j = 0; j < count; j++)
-			keys[j] = falling_key(matrix_row(cosines, i)[j]) << 32 | (uint64_t) j;
-		sort_keys(keys, count);
-		for (int k = 0, rank = 0; k < count; k++)
-		{
-			if (keys[k] >> 32 != keys[rank] >> 32)
-				rank = k;
-			ranks[i * count + (uint32_t) keys[k]] = rank;
-		}
-		ranks[i * count + i] = 0;
-	}
-	return ranks;
-}
-
-/* Row i holds the chances of a step from point i to each point. */
-static Matrix
-transitions(const Matrix *cosines, double neighbours)
-{
-	int count = cosines->cols;
-	const int *ranks = neighbour_ranks(cosines);
-	Matrix steps = scratch_matrix(count, count);
-
-	for (int i = 0; i < count; i++)
-	{
-		float *row = matrix_row(&steps, i);
-		float total = 0;
-
-		for (int j = 0; j < count; j++)
-		{
-			double decay = (ranks[i * count + j] + ranks[j * count + i]) / neighbours;
-			float cosine = MAX(matrix_row(cosines, i)[j], LEAST_COSINE);
-
-			if (decay < MOST_DECAY)
-				row[j] = cosine * cosine * expf((float) -decay);
-			total += row[j];
-		}
-		for (int j = 0; j < count; j++)
-			row[j] /= total;
-	}
-	return steps;
-}
-
-/* One more step. Most chances are zero, so this is far quicker than a dense product. */
-static Matrix
-step_before(const Matrix *steps, const Matrix *walks)
-{
-	int count = steps->cols;
-	Matrix longer = scratch_matrix(count, count);
-
-	for (int i = 0; i < count; i++)
-	{
-		const float *chances = matrix_row(steps, i);
-
-		check_interrupts();
-		for (int j = 0; j < count; j++)
-			if (chances[j] > 0)
-				Kernel(add_scaled)(matrix_row(&longer, i), chances[j], matrix_row(walks, j), count);
-	}
-	return longer;
-}
+#include "search/graph.h"
 
 void
 rerank(const ShapeVec *points, int count, double neighbours, double *distances)
 {
-	if (count - 1 > MAX_CANDIDATES)
-		fail_hint(PAST_LIMIT, "Pass only the nearest; 200 are enough for most catalogs.",
-				  "cannot re-rank more than %d candidates", MAX_CANDIDATES);
 	if (!(neighbours >= 1 && neighbours <= MAX_CANDIDATES))
 		fail(BAD_ARGUMENT, "\"neighbours\" must be between 1 and %d", MAX_CANDIDATES);
-	for (int i = 1; i < count; i++)
-		shapevec_check_alike(points, &points[i], "compare");
 
 	ScratchMark mark = scratch_mark();
-	Matrix cosines = cosine_matrix(points, count), one = transitions(&cosines, neighbours);
-	Matrix two = step_before(&one, &one), three = step_before(&one, &two);
+	Matrix cosines = cosine_matrix(points, count);
 
-	for (int i = 0; i < count; i++)
-	{
-		double overlap = 0;
-
-		for (int k = 0; k < count; k++)
-			overlap += sqrt((double) three.data[k] * matrix_row(&three, i)[k]);
-		distances[i] = fmax(1 - (1 - COSINE_SHARE) * overlap - COSINE_SHARE * cosines.data[i], 0);
-	}
+	diffuse(&cosines, neighbours, distances);
 	scratch_release(mark);
 }

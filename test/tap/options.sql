@@ -32,6 +32,8 @@ BEGIN
 	RETURN CASE task
 		WHEN 'encode meshes' THEN (SELECT embed((SELECT mesh FROM parts LIMIT 1),
 			train_encoder(mesh, options))::real[]::text FROM parts)
+		WHEN 'encode views' THEN (SELECT embed_views((SELECT mesh FROM parts LIMIT 1),
+			train_encoder(mesh, options))::real[]::text FROM parts)
 		WHEN 'encode photos' THEN (SELECT embed((TABLE oblong), train_encoder(photo, options))::real[]::text
 			FROM (SELECT photo FROM photos UNION ALL TABLE oblong) pictures)
 		WHEN 'classify meshes' THEN (SELECT scores(generate_mesh(9, 'mug'), train_classifier(mesh, label, options))::text FROM parts)
@@ -49,7 +51,7 @@ INSERT INTO changes SELECT * FROM jsonb_each('{
 	"preset": "muralidharan2012", "keypoints": "surf", "descriptor": "hu", "encoding": "vlad", "size": 41,
 	"pca": 3, "position": 2, "dims": 3, "whitening": 0.1, "samples": 150, "seed": 5,
 	"frame": "silhouette", "upright": true, "up": "z", "views": 3, "layout": "ring", "resolution": 56,
-	"variants": 2, "noise": 0.01, "generated_shapes": 6, "pairs": 0.2, "metric_size": true, "convert_units": false,
+	"variants": 2, "noise": 0.01, "generated_shapes": 6, "inside": 0.5, "view_pairs": 128, "pairs": 0.2, "metric_size": true, "convert_units": false,
 	"stretch": null, "edges": 0.6, "canny_sigma": 3, "canny_low": 0.0001, "canny_high": 0.2,
 	"step": 7, "octaves": 1, "first_octave": -1, "levels": 5, "initial_scale": 1.2, "contrast": 0.03,
 	"edge_ratio": 3, "orientation_peak": 0.5, "hessian_threshold": 0.00001, "quality": 0.3,
@@ -86,6 +88,7 @@ SELECT task, ('{' || options || '}')::jsonb, thorough FROM (VALUES
 	('encode photos', :'small' || ', "size": 0, "keypoints": "brisk", "descriptor": "freak", "contrast": 0.08, "quality": 0, "samples": 100', false),
 	('encode photos', :'small' || ', "size": 0, "keypoints": "hessian-laplace", "descriptor": "pca-sift"', false),
 	('encode photos', :'small' || ', "size": 49, "descriptor": "sift", "encoding": "bow", "words": 40', false),
+	('encode views', :'mesh' || ', "size": 33, "dims": 2, "view_pairs": 130', false),
 	('classify meshes', :'mesh' || ', "size": 33, "mesh_head": false', false),
 	('classify meshes', '"encoder": "tiny", "training_views": 2, "mesh_head": true', false),
 	('classify scans', '"encoder": "tiny"', false),

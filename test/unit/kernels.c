@@ -1,6 +1,7 @@
 /* embed() is IMMUTABLE, so each set of kernels must give it the same bytes. */
 #include "support/unit.h"
 
+#include "encoder/builtin.h"
 #include "encoder/encoder_train.h"
 #include "generate/generate.h"
 #include "render/render.h"
@@ -80,6 +81,26 @@ meshes(void **state)
 }
 
 static void
+built_in_v2(void **state)
+{
+	const Encoder *encoder = encoder_decode(builtin_bytes(builtin_named("v2")));
+
+	for (int n = 1; n <= INPUTS; n++)
+	{
+		Input mesh = sample_input(INPUT_MESH, n);
+		ShapeVec best_views, best = encoder_embed_with_views(encoder, mesh, &best_views);
+
+		EACH_CPU_LEVEL()
+		{
+			ShapeVec views, vec = encoder_embed_with_views(encoder, mesh, &views);
+
+			assert_int_equal(shapevec_order(&vec, &best), 0);
+			assert_int_equal(shapevec_order(&views, &best_views), 0);
+		}
+	}
+}
+
+static void
 depth_images(void **state)
 {
 	static const char *const recipes[] = {
@@ -148,10 +169,8 @@ int
 main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(meshes),
-		cmocka_unit_test(depth_images),
-		cmocka_unit_test(photos),
-		cmocka_unit_test(needles),
+		cmocka_unit_test(meshes), cmocka_unit_test(built_in_v2), cmocka_unit_test(depth_images),
+		cmocka_unit_test(photos), cmocka_unit_test(needles),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

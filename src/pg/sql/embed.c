@@ -30,6 +30,29 @@ SQL_FUNCTION(embed)
 		embed_with);
 }
 
+static Datum
+embed_views_with(FunctionCallInfo fcinfo, Model model)
+{
+	ShapeVec views;
+
+	(void) encoder_embed_with_views(model.decoded, argument_input(fcinfo, 0), &views);
+	return shapevec_datum(&views);
+}
+
+SQL_FUNCTION(embed_views)
+{
+	return memo_call(
+		fcinfo, PG_NARGS() > 1 ? model_argument(fcinfo, 1, &encoder_type) : builtin_encoder("v2"),
+		embed_views_with);
+}
+
+SQL_FUNCTION(view_distance)
+{
+	ShapeVec a = ARG_SHAPEVEC(0), b = ARG_SHAPEVEC(1);
+
+	PG_RETURN_FLOAT8(view_set_distance(&a, &b));
+}
+
 SQL_FUNCTION(training_vectors)
 {
 	const Encoder *encoder = model_argument(fcinfo, 1, &encoder_type).decoded;

@@ -5,7 +5,7 @@
 #include "utils/lsyscache.h"
 
 #include "pg/rows.h"
-#include "search/rerank.h"
+#include "search/second_stage.h"
 
 typedef struct Items
 {
@@ -37,39 +37,84 @@ nearer_first(const void *left, const void *right, void *distances)
 	return gap < 0 ? -1 : gap > 0 ? 1 : a - b;
 }
 
-SQL_FUNCTION(rerank)
+/* The query, and then the candidates that are not NULL. */
+typedef struct Points
 {
-	Items ids = array_items(PG_GETARG_ARRAYTYPE_P(1)), vecs = array_items(PG_GETARG_ARRAYTYPE_P(2));
+	Items ids;
+	int count;
+	ShapeVec *vecs;
+	int *sources; /* the place of each in the arrays */
+	double *distances;
+} Points;
 
-	if (ids.count != vecs.count)
-		fail(BAD_ARGUMENT, "rerank() got %d ids for %d candidates", ids.count, vecs.count);
-	InitMaterializedSRF(fcinfo, 0);
+static Items
+items_for_ids(FunctionCallInfo fcinfo, int n, const Items *ids, const char *noun)
+{
+	Items items = array_items(PG_GETARG_ARRAYTYPE_P(n));
 
-	ShapeVec *points = scratch_alloc(vecs.count + 1, sizeof(ShapeVec));
-	int *sources = scratch_alloc(vecs.count + 1, sizeof(int));
-	int count = 1;
+	if (ids->count != items.count)
+		fail(BAD_ARGUMENT, "rerank() got %d ids for %d %s", ids->count, items.count, noun);
+	return items;
+}
 
-	points[0] = ARG_SHAPEVEC(0);
+/* The query is argument 0, and the candidates follow their ids. */
+static Points
+argument_points(FunctionCallInfo fcinfo, int ids_at)
+{
+	Items ids = array_items(PG_GETARG_ARRAYTYPE_P(ids_at));
+	Items vecs = items_for_ids(fcinfo, ids_at + 1, &ids, "candidates");
+	Points points = {ids, 1, scratch_alloc(ids.count + 1, sizeof(ShapeVec)),
+					 scratch_alloc(ids.count + 1, sizeof(int)),
+					 scratch_alloc(ids.count + 1, sizeof(double))};
+
+	points.vecs[0] = ARG_SHAPEVEC(0);
 	for (int i = 0; i < vecs.count; i++)
 		if (!vecs.nulls[i])
 		{
-			sources[count] = i;
-			points[count++] = datum_shapevec(vecs.values[i]);
+			points.sources[points.count] = i;
+			points.vecs[points.count++] = datum_shapevec(vecs.values[i]);
 		}
+	return points;
+}
 
-	double *distances = scratch_alloc(count, sizeof(double));
-	int *order = scratch_alloc(count, sizeof(int));
+static Datum
+return_in_order(FunctionCallInfo fcinfo, const Points *points)
+{
+	int *order = scratch_alloc(points->count, sizeof(int));
 
-	rerank(points, count, PG_GETARG_FLOAT8(3), distances);
-	for (int i = 0; i < count; i++)
+	InitMaterializedSRF(fcinfo, 0);
+	for (int i = 0; i < points->count; i++)
 		order[i] = i;
-	qsort_arg(order + 1, count - 1, sizeof(int), nearer_first, distances);
-	for (int i = 1; i < count; i++)
+	qsort_arg(order + 1, points->count - 1, sizeof(int), nearer_first, points->distances);
+	for (int i = 1; i < points->count; i++)
 	{
-		int source = sources[order[i]];
+		int source = points->sources[order[i]];
 
-		put_row(fcinfo, (Datum[]){ids.values[source], Float8GetDatum(distances[order[i]])},
-				(bool[]){ids.nulls[source], false});
+		put_row(fcinfo,
+				(Datum[]){points->ids.values[source], Float8GetDatum(points->distances[order[i]])},
+				(bool[]){points->ids.nulls[source], false});
 	}
 	return (Datum) 0;
+}
+
+SQL_FUNCTION(rerank)
+{
+	Points points = argument_points(fcinfo, 1);
+
+	rerank(points.vecs, points.count, PG_GETARG_FLOAT8(3), points.distances);
+	return return_in_order(fcinfo, &points);
+}
+
+SQL_FUNCTION(rerank_with_views)
+{
+	Points points = argument_points(fcinfo, 2);
+	Items given = items_for_ids(fcinfo, 4, &points.ids, "sets of views");
+	ShapeVec *views = scratch_zero(points.count, sizeof(ShapeVec));
+
+	views[0] = ARG_SHAPEVEC(1);
+	for (int i = 1; i < points.count; i++)
+		if (!given.nulls[points.sources[i]])
+			views[i] = datum_shapevec(given.values[points.sources[i]]);
+	second_stage_distances(points.vecs, views, points.count, points.distances);
+	return return_in_order(fcinfo, &points);
 }

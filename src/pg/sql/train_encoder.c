@@ -1,9 +1,12 @@
 /* Making encoders: the training aggregate, and assembly from arrays. */
 #include "pg/encoder.h"
 
+#include "codebook/discriminant.h"
+#include "encoder/adapt.h"
 #include "encoder/assemble.h"
 #include "encoder/encoder_train.h"
 #include "pg/aggregate.h"
+#include "pg/label.h"
 #include "pg/options.h"
 #include "pg/rows.h"
 
@@ -30,6 +33,18 @@ start_training(FunctionCallInfo fcinfo, const Settings *options)
 	return training;
 }
 
+/* A hash of the label, which is the same in every encoding of the database. */
+static uint64_t
+argument_class(FunctionCallInfo fcinfo, int n)
+{
+	if (PG_NARGS() <= n || PG_ARGISNULL(n))
+		return NO_CLASS;
+
+	const char *label = argument_label(fcinfo, n);
+
+	return hash64(label, strlen(label), 0) | 1;
+}
+
 SQL_FUNCTION(train_encoder_add)
 {
 	if (PG_ARGISNULL(1))
@@ -37,6 +52,7 @@ SQL_FUNCTION(train_encoder_add)
 
 	Settings options;
 	Bytes input = ARG_BYTES(1);
+	uint64_t class = argument_class(fcinfo, 3);
 
 	options.count = 0;
 	if (PG_NARGS() > 2 && !PG_ARGISNULL(2))
@@ -48,7 +64,8 @@ SQL_FUNCTION(train_encoder_add)
 
 	if (!settings_equal(&options, &training->options))
 		fail(BAD_ARGUMENT, "the options of train_encoder() must be the same in every row");
-	corpus_add(training->corpus, input, 0, 0);
+	corpus_add(training->corpus, input, class, 0);
+	training->corpus->classes |= class != NO_CLASS;
 	MemoryContextSwitchTo(caller);
 	PG_RETURN_POINTER(training);
 }
@@ -60,8 +77,15 @@ SQL_FUNCTION(train_encoder_final)
 
 	corpus_sort(training->corpus);
 
-	Encoder *design = encoder_design(training->corpus, &training->options);
-	Bytes encoder = encoder_train(design, training->corpus, training_memory());
+	const Corpus *corpus = training->corpus;
+
+	if (corpus->classes)
+		require_shared_label(corpus);
+
+	Bytes encoder =
+		corpus->kind == INPUT_MESH && training->options.count == 0
+			? encoder_adapt(corpus, training_memory())
+			: encoder_train(encoder_design(corpus, &training->options), corpus, training_memory());
 
 	MemoryContextSwitchTo(caller);
 

@@ -1,0 +1,14 @@
+/* The neighbour graph of a query, which is point 0, and its candidates. All is in scratch memory.
+ */
+#pragma once
+
+#include "search/rerank.h"
+
+/* Between every two points. Fails unless all are alike, and past MAX_CANDIDATES. */
+Matrix cosine_matrix(const ShapeVec *points, int count);
+
+/* The cosines that the points would have if each were the weighted mean of its neighbours. */
+Matrix cosines_after_averaging(const Matrix *cosines, double neighbours);
+
+/* Writes each point's distance from the query, as rerank.h defines it. */
+void diffuse(const Matrix *cosines, double neighbours, double *distances);
