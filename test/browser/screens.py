@@ -124,6 +124,8 @@ def duplicates_come_in_groups(page: Browser) -> None:
     page.wait(lambda: 'edited' in page.texts('.badge'))
     page.open(f'compare/{id_of("onerror")}/{id_of("chair")}')
     assert page.texts('h1') == ['The same part']
+    page.open(f'compare/{id_of("plain")}/{id_of("chair")}')
+    assert page.texts('h1') == ['Different parts'] and pixels(page)['all'] > 0
 
 
 def a_dropped_file_is_searched_for(page: Browser) -> None:

@@ -24,7 +24,9 @@ block 0 6 4 2 | gzip >small.obj.gz
 is "$(pgshape search small.obj.gz --unit cm --mode size --json | from_json '[round(side) for side in it[0]["size_mm"]], it[0]["distance"] < 0.01')" \
 	'[60, 40, 20] True' '--unit, and a packed file'
 save scan.ply "cloud_write(mesh_sample(generate_mesh(1, 'table'), 20000), 'ply')"
-like "$(pgshape search scan.ply --top 1 2>&1)" 'taken for a point_cloud.*things/table.stl' 'a PLY file with no faces is a cloud'
+like "$(pgshape search scan.ply --top 1 2>&1)" 'things/table.stl' 'a PLY file with no faces is a cloud'
+save cut.ply "mesh_write(generate_mesh(1, 'chair'), 'ply')" && truncate -s -100 cut.ply
+like "$(client search cut.ply)" 'cut.ply: .*truncated.*status 1' 'one that has lost some is not'
 save view.pfm "depth_write((SELECT depth FROM render_views(generate_mesh(1, 'table'), 1)), 'pfm')"
 is "$(pgshape search view.pfm --top 3 --json | from_json 'len(it)')" 3 'a depth image'
 

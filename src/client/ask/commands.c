@@ -125,8 +125,7 @@ up_in_pictures(const Arguments *arguments)
 }
 
 static int
-report(Session *session, const Arguments *arguments, PGresult *rows, const char *title,
-	   const char *picture)
+report(Session *session, const Arguments *arguments, PGresult *rows, Heading heading)
 {
 	PQfinish(session->connection);
 	if (arguments->html)
@@ -134,7 +133,7 @@ report(Session *session, const Arguments *arguments, PGresult *rows, const char 
 		FILE *page = fopen(arguments->html, "w");
 
 		if (page)
-			print_html(page, rows, title, picture);
+			print_html(page, rows, heading);
 		if (!page || ferror(page) || fclose(page) != 0)
 			die("could not write \"%s\": %s", arguments->html, strerror(errno));
 	}
@@ -166,9 +165,6 @@ search_command(const Arguments *arguments)
 	char *type = specimen_type(&session, &specimen), *picture = NULL;
 	Values values = {0};
 
-	if (!arguments->kind && !arguments->quiet && specimen.kind != kinds &&
-		format_of_kind(kinds, word))
-		warn("%s is no mesh, and is taken for a %s", word, specimen.kind->type);
 	if (arguments->html)
 		picture = specimen_picture(&session, &specimen, value, arguments->up);
 	if (by_row)
@@ -178,9 +174,10 @@ search_command(const Arguments *arguments)
 	add_text(&values, text_of("%d", arguments->top));
 	add_text(&values, arguments->mode);
 	add_text(&values, up_in_pictures(arguments));
-	return report(&session, arguments,
-				  ask(&session, "search", by_row ? "bigint" : type, &values, false),
-				  text_of("Parts found for %s%s", by_row ? "row " : "", word), picture);
+	return report(
+		&session, arguments, ask(&session, "search", by_row ? "bigint" : type, &values, false),
+		(Heading){"Nearest parts",
+				  text_of("To %s%s, by %s", by_row ? "row " : "", word, arguments->mode), picture});
 }
 
 int
@@ -191,7 +188,7 @@ duplicates_command(const Arguments *arguments)
 					 .count = 2};
 
 	return report(&session, arguments, ask(&session, "duplicates", NULL, &values, false),
-				  text_of("Duplicates in %s", session.target.table), NULL);
+				  (Heading){"Duplicates", text_of("In %s", session.target.table)});
 }
 
 int
@@ -207,7 +204,9 @@ diff_command(const Arguments *arguments)
 					  ? mesh_of_row(&session, words[i])
 					  : value_of_file(&session, arguments, &(Specimen){words[i], .kind = kinds}));
 	add_text(&values, up_in_pictures(arguments));
-	return report(&session, arguments, ask(&session, "diff", NULL, &values, false),
-				  text_of("From %s to %s: added in green, removed in red", words[0], words[1]),
-				  NULL);
+	return report(
+		&session, arguments, ask(&session, "diff", NULL, &values, false),
+		(Heading){"What changed",
+				  text_of("From %s to %s. Added surface is green, and removed surface red.",
+						  words[0], words[1])});
 }

@@ -43,7 +43,7 @@ sheet_for_people(const PGresult *result, bool with_pictures)
 			has_value |= !json_is_null(value);
 			column.is_number |= json_is_number(value);
 		}
-		if (has_value && (with_pictures || !column.is_picture) &&
+		if (has_value && ((with_pictures && i > 0) || !column.is_picture) &&
 			!ends_with(column.name, "folder") && !ends_with(column.name, "transform"))
 			APPEND(sheet.columns, sheet.count, column);
 	}
@@ -86,9 +86,14 @@ text_for_people(const json_t *value)
 static char *
 cell_text(const Sheet *sheet, size_t row, const Column *column)
 {
-	return row == 0 ? text_of("%s", column->name)
-					: text_for_people(
-						  json_object_get(json_array_get(sheet->rows, row - 1), column->name));
+	if (row == 0)
+		return text_of("%s", column->name);
+
+	const json_t *value = json_object_get(json_array_get(sheet->rows, row - 1), column->name);
+
+	/* Distances line up, and a part's from itself is no 1e-06. */
+	return strcmp(column->name, "distance") == 0 ? text_of("%.4f", json_number_value(value))
+												 : text_for_people(value);
 }
 
 static int
@@ -226,22 +231,26 @@ put_html_row(FILE *out, const Sheet *sheet, size_t row)
 }
 
 void
-print_html(FILE *out, const PGresult *result, const char *title, const char *picture)
+print_html(FILE *out, const PGresult *result, Heading heading)
 {
 	Sheet sheet = sheet_for_people(result, true);
-	char *shown = printable(title, false);
+	char *note = printable(heading.note, false);
+
+	if (is_picture(PQfname(result, 0)))
+		heading.picture = field_or_null(result, 0, 0);
 
 	put_html(out,
 			 "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
 			 "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>",
-			 shown, "</title>\n");
+			 heading.title, "</title>\n");
 	(void) fprintf(out, "<style>\n%s</style>\n", report_style);
-	put_html(out, "<main class=\"report\">\n<h1>", shown, "</h1>\n");
-	put_picture(out, picture);
+	put_html(out, "<main class=\"report\">\n<h1>", heading.title, "</h1>\n");
+	put_html(out, "<p class=\"note\">", note, "</p>\n");
+	put_picture(out, heading.picture);
 	(void) fputs(sheet.count > 0 ? "<table>\n" : "<p class=\"state\">None were found.</p>\n", out);
 	for (size_t row = 0; sheet.count > 0 && row <= json_array_size(sheet.rows); row++)
 		put_html_row(out, &sheet, row);
 	(void) fputs(sheet.count > 0 ? "</table>\n</main>\n" : "</main>\n", out);
-	free(shown);
+	free(note);
 	sheet_free(&sheet);
 }

@@ -13,5 +13,11 @@ void print_table(FILE *out, const PGresult *result);
 void print_json(FILE *out, const PGresult *result, bool one_object);
 void print_csv(FILE *out, const PGresult *result);
 
-/* A whole page. `picture` goes under the title, and may be NULL. */
-void print_html(FILE *out, const PGresult *result, const char *title, const char *picture);
+typedef struct Heading
+{
+	const char *title, *note;
+	const char *picture; /* or NULL */
+} Heading;
+
+/* A whole page. A picture in the first column is taken for the heading's. */
+void print_html(FILE *out, const PGresult *result, Heading heading);

@@ -31,12 +31,32 @@ read_as(Session *session, const Specimen *specimen, const Kind *kind)
 	return result;
 }
 
+/* A PLY mesh that is cut short would still be a cloud, of its corners, and find the wrong parts. */
+static bool
+declares_faces(Blob file)
+{
+	static const char *const elements[] = {"element face ", "element tristrips "};
+	const char *end = memmem(file.data, file.size, "end_header", strlen("end_header"));
+
+	for (size_t i = 0; end && i < COUNT_OF(elements); i++)
+	{
+		const char *line =
+			memmem(file.data, (size_t) (end - file.data), elements[i], strlen(elements[i]));
+
+		if (line && strtoull(line + strlen(elements[i]), NULL, 10) > 0)
+			return true;
+	}
+	return false;
+}
+
 PGresult *
 read_specimen(Session *session, Specimen *specimen, const char *retry)
 {
 	PGresult *first_failure = NULL;
 	bool known_name = false;
 
+	if (!specimen->kind && declares_faces(specimen->data))
+		specimen->kind = kind_named("mesh");
 	if (specimen->kind)
 		return read_as(session, specimen, specimen->kind);
 	for (size_t i = 0; i < COUNT_OF(kinds_in_turn); i++)

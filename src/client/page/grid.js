@@ -63,17 +63,18 @@ export function gridScreen({main, settings, leaving}) {
 		return refresh();
 	}
 
-	/** @param {number | null} [before] the newest id at the last look */
+	/** @param {string} [before] the catalog's state at the last look */
 	async function watch(before) {
-		const newest = document.hidden ? before
-			: await rows('catalog', {}, leaving).then(([catalog]) => catalog.newest, () => before);
+		const now = document.hidden ? before
+			: await rows('catalog', {}, leaving).then(([catalog]) => catalog.state, () => before);
+		const changed = before !== undefined && now !== before;
 
 		if (leaving.aborted)
 			return;
-		total.classList.toggle('growing', before !== undefined && newest !== before);
-		if (before !== undefined && newest !== before)
+		total.classList.toggle('growing', changed);
+		if (changed)
 			await refresh();
-		setTimeout(watch, POLL_MS, newest);
+		setTimeout(watch, POLL_MS, now);
 	}
 
 	form.addEventListener('submit', event => event.preventDefault());

@@ -1,4 +1,5 @@
 /* Draws meshes with WebGL: flat-shaded, in parallel projection, about the origin. */
+import {cornersOf, creasesOf} from './facets.js';
 
 /**
  * @typedef {object} Layer Those after the first lie over it, and show faintly where it hides them.
@@ -10,8 +11,8 @@
  * @typedef {{azimuth: number, elevation: number, zoom: number, x: number, y: number}} Camera
  */
 
-const STL_HEADER_BYTES = 84, STL_FACET_BYTES = 50;
 const HIDDEN_OPACITY = 0.3;
+const EDGE_COLOUR = [0.05, 0.1, 0.2, 0.6];
 
 /* The share of the shorter side that the bounding ball takes. */
 const FILL = 0.96;
@@ -36,27 +37,6 @@ const FRAGMENT_SHADER = `
 		float key = max(dot(n, normalize(vec3(-0.4, 0.7, 0.6))), 0.0);
 		gl_FragColor = vec4(colour.rgb * (0.34 + 0.54 * key + 0.22 * n.z), 1.0) * colour.a;
 	}`;
-
-/**
- * For each corner, its position and its facet's normal.
- * @param {ArrayBuffer} stl
- */
-function cornersOf(stl) {
-	const file = new DataView(stl), facets = file.getUint32(STL_HEADER_BYTES - 4, true);
-	const corners = new Float32Array(18 * facets);
-	let radius = 0;
-
-	for (let corner = 0; corner < 3 * facets; corner++) {
-		const facet = STL_HEADER_BYTES + STL_FACET_BYTES * Math.floor(corner / 3), at = 6 * corner;
-
-		for (let axis = 0; axis < 3; axis++) {
-			corners[at + axis] = file.getFloat32(facet + 12 * (1 + corner % 3) + 4 * axis, true);
-			corners[at + 3 + axis] = file.getFloat32(facet + 4 * axis, true);
-		}
-		radius = Math.max(radius, Math.hypot(corners[at], corners[at + 1], corners[at + 2]));
-	}
-	return {corners, radius};
-}
 
 /** @param {WebGLRenderingContext} gl */
 function linkProgram(gl) {
@@ -88,41 +68,56 @@ function rotation({azimuth, elevation}, up) {
 	return up === 'y' ? [...right, ...above, ...front] : [...right, ...front.map(value => -value), ...above];
 }
 
+/** @param {WebGLRenderingContext} gl @param {Float32Array} corners */
+function upload(gl, corners) {
+	const buffer = gl.createBuffer();
+
+	gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
+	gl.bufferData(gl.ARRAY_BUFFER, corners, gl.STATIC_DRAW);
+	return {buffer, count: corners.length / 6};
+}
+
 export class Scene {
 	/** @param {WebGLRenderingContext} gl @param {Layer[]} layers @param {string} up 'y' or 'z' */
 	constructor(gl, layers, up) {
 		this.gl = gl;
 		this.up = up;
 		this.program = linkProgram(gl);
-		this.meshes = layers.map(layer => {
-			const {corners, radius} = cornersOf(layer.stl), buffer = gl.createBuffer();
+		this.meshes = layers.map((layer, index) => {
+			const {corners, radius} = cornersOf(layer.stl);
+			const edges = index === 0 ? creasesOf(corners) : new Float32Array();
 
-			gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
-			gl.bufferData(gl.ARRAY_BUFFER, corners, gl.STATIC_DRAW);
-			return {layer, buffer, radius, count: corners.length / 6};
+			return {layer, radius, facets: upload(gl, corners), edges: upload(gl, edges)};
 		});
 		for (const feature of [gl.DEPTH_TEST, gl.BLEND, gl.POLYGON_OFFSET_FILL])
 			gl.enable(feature);
 		gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
 	}
 
-	/** @param {number} index @param {number} opacity */
-	drawMesh(index, opacity) {
-		const {gl} = this, {layer, buffer, count} = this.meshes[index];
+	/** @param {number} primitive @param {ReturnType<typeof upload>} corners @param {number[]} colour */
+	drawCorners(primitive, {buffer, count}, colour) {
+		const {gl} = this;
 
-		if (layer.hidden)
-			return;
 		gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
 		for (const attribute of [0, 1]) {
 			gl.enableVertexAttribArray(attribute);
 			gl.vertexAttribPointer(attribute, 3, gl.FLOAT, false, 24, 12 * attribute);
 		}
-		gl.uniform4fv(gl.getUniformLocation(this.program, 'colour'),
-			[...layer.colour.map(value => value / 255), opacity]);
+		gl.uniform4fv(gl.getUniformLocation(this.program, 'colour'), colour);
+		gl.drawArrays(primitive, 0, count);
+	}
 
-		/* Of two surfaces in one place, the later layer's wins. */
-		gl.polygonOffset(-index, -4 * index);
-		gl.drawArrays(gl.TRIANGLES, 0, count);
+	/** @param {number} index @param {number} opacity */
+	drawMesh(index, opacity) {
+		const {gl} = this, {layer, facets, edges} = this.meshes[index];
+
+		if (layer.hidden)
+			return;
+
+		/* Of two things in one place, an edge wins over its facets, and a later layer over an earlier. */
+		gl.polygonOffset(1 - index / 4, 4 * (1 - index));
+		this.drawCorners(gl.TRIANGLES, facets, [...layer.colour.map(value => value / 255), opacity]);
+		this.drawCorners(gl.LINES, edges, EDGE_COLOUR);
 	}
 
 	/** @param {Camera} camera */

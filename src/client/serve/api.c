@@ -51,16 +51,23 @@ begin_session(Api *api, struct MHD_Connection *request, Session *session, Reply 
 	return session->connection != NULL;
 }
 
+static unsigned
+status_of_failure(const PGresult *result)
+{
+	if (failed_with(result, "42501"))
+		return MHD_HTTP_FORBIDDEN;
+	if (failed_with(result, "P0002"))
+		return MHD_HTTP_NOT_FOUND;
+	if (failed_with(result, "22") || failed_with(result, "0A") || failed_with(result, "54"))
+		return MHD_HTTP_BAD_REQUEST;
+	return MHD_HTTP_INTERNAL_SERVER_ERROR;
+}
+
 static Reply
 failure_reply(const Session *session, const PGresult *result)
 {
 	char *error = error_of(session->connection, result);
-	Reply reply = refusal(failed_with(result, "42501") ? MHD_HTTP_FORBIDDEN
-						  : failed_with(result, "22") || failed_with(result, "0A") ||
-								  failed_with(result, "54")
-							  ? MHD_HTTP_BAD_REQUEST
-							  : MHD_HTTP_INTERNAL_SERVER_ERROR,
-						  error);
+	Reply reply = refusal(status_of_failure(result), error);
 
 	free(error);
 	return reply;

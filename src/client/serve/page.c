@@ -9,9 +9,9 @@
 #define EACH_FILE(DO) \
 	DO(index, html, HTML) DO(style, css, "text/css; charset=utf-8") DO(icon, svg, "image/svg+xml") \
 	DO(api, js, SCRIPT) DO(app, js, SCRIPT) DO(cards, js, SCRIPT) DO(compare, js, SCRIPT) \
-	DO(dom, js, SCRIPT) DO(duplicates, js, SCRIPT) DO(failures, js, SCRIPT) DO(grid, js, SCRIPT) \
-	DO(part, js, SCRIPT) DO(scene, js, SCRIPT) DO(search, js, SCRIPT) DO(shelf, js, SCRIPT) \
-	DO(viewer, js, SCRIPT)
+	DO(dom, js, SCRIPT) DO(duplicates, js, SCRIPT) DO(facets, js, SCRIPT) DO(failures, js, SCRIPT) \
+	DO(grid, js, SCRIPT) DO(part, js, SCRIPT) DO(scene, js, SCRIPT) DO(search, js, SCRIPT) \
+	DO(shelf, js, SCRIPT) DO(viewer, js, SCRIPT)
 /* clang-format on */
 
 #define LINK_FILE(name, extension, type) LINK_TEXT(page_##name, "page/" #name "." #extension);

@@ -25,8 +25,13 @@ LATERAL (
 
 -- The requests.
 
+-- The state tells the grid of a change. A new id shows at once, and the statistics a little later
+-- show the rest, such as a row that a slower job committed under a lower id.
 -- name: catalog
-SELECT @catalog@::text AS name, max(id) AS newest FROM @table@;
+SELECT @catalog@::text AS name,
+       concat_ws(' ', max(id), pg_stat_get_tuples_inserted(@catalog@), pg_stat_get_tuples_updated(@catalog@),
+                 pg_stat_get_tuples_deleted(@catalog@)) AS state
+FROM @table@;
 
 -- In the order of the unique index, so the first page costs the same in a catalog of any size.
 -- name: parts
