@@ -129,7 +129,7 @@ race_search(const Page *page)
 		direct += best_direct / QUERIES;
 	}
 	bench_row("search by a file through the page, 1,000 parts", through_page, "SQL call", direct,
-			  1 / 1.5);
+			  0.67);
 }
 
 int
