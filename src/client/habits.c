@@ -132,9 +132,9 @@ usual_reading(const Habits *habits, const char *path)
 {
 	const Precedent *best = NULL;
 
-	for (const Precedent *next = habits->precedents; next < habits->precedents + habits->count;
-		 next++)
+	for (size_t i = 0; i < habits->count; i++)
 	{
+		const Precedent *next = &habits->precedents[i];
 		int lead = best ? narrowness(next->reading) - narrowness(best->reading) : 1;
 
 		/* A subfolder may have been loaded by itself, with options of its own. */

@@ -234,8 +234,9 @@ sort_files(Library *library, Folder *folder)
 {
 	size_t kept = 0;
 
-	if (folder->count > 0)
-		qsort(folder->files, folder->count, sizeof(File), compare_paths);
+	if (folder->count == 0)
+		return;
+	qsort(folder->files, folder->count, sizeof(File), compare_paths);
 	for (const File *file = folder->files; file < folder->files + folder->count; file++)
 		if (kept == 0 || compare_paths(file, &folder->files[kept - 1]) != 0)
 			folder->files[kept++] = *file;
