@@ -103,7 +103,7 @@ entry_of_mesh(const Encoder *encoder, Bytes value, double assumed)
 
 	write_u32(&details, ENTRY_VERSION);
 	write_pair_counts(&details, &counts[FINE], FINE);
-	write_bytes(&details, likeness.views);
+	write_bytes(&details, shapevec_encode(&likeness.views));
 
 	Entry entry = {
 		{0}, shapevec_encode(&likeness.vec), writer_bytes(&sketch), writer_bytes(&details)};
@@ -137,7 +137,7 @@ details_decode(Bytes bytes)
 	Reader reader = reader_open(bytes, "shape_data", ENTRY_VERSION);
 	Details details = {read_pair_counts(&reader, FINE)};
 
-	details.views = read_bytes(&reader);
+	details.views = shapevec_decode(read_bytes(&reader));
 	reader_close(&reader);
 	return details;
 }

@@ -31,7 +31,7 @@ typedef struct Sketch
 typedef struct Details
 {
 	PairCounts counts;
-	Bytes views;
+	ShapeVec views;
 } Details;
 
 /* From mem_alloc(). */

@@ -3,9 +3,12 @@
 #include "catalog/extent.h"
 #include "encoder/distance.h"
 #include "encoder/embed.h"
-#include "search/rerank.h"
+#include "encoder/view_set.h"
+#include "search/second_stage.h"
 
-#define GRAPH_NEIGHBOURS 6
+/* One view is only roughly like its whole mesh, so it needs a longer list. */
+#define MESH_CANDIDATES 200
+#define VIEW_CANDIDATES 1000
 
 /* No side counts as less than this share of the longest: a sheet's third is only rounding. */
 #define THINNEST 1e-4
@@ -14,22 +17,15 @@ Likeness
 likeness_of(const Encoder *encoder, Input input)
 {
 	ScratchMark mark = scratch_mark();
-	ShapeVec vec = encoder_embed(encoder, input);
-	Writer writer = {0};
+	ShapeVec views, vec = encoder_embed_with_views(encoder, input, &views);
 
 	if (shapevec_is_blank(&vec))
 		fail(BAD_DATA, "the encoder finds no surface to describe");
-	vec = shapevec_open(shapevec_encode(&vec));
-	write_u32(&writer, 1);
-	if (input.kind == INPUT_MESH)
-		for (Views views = views_begin(&encoder->recipe, input); views_next(&views);)
-		{
-			ShapeVec view = encoder_embed_view(encoder, &views.view);
 
-			write_bytes(&writer, shapevec_encode(&view));
-		}
+	Likeness kept = {shapevec_open(shapevec_encode(&vec)), shapevec_open(shapevec_encode(&views))};
+
 	scratch_release(mark);
-	return (Likeness){vec, writer_bytes(&writer)};
+	return kept;
 }
 
 double
@@ -42,48 +38,41 @@ rough_distance(const ShapeVec *query, const ShapeVec *row)
 }
 
 int
-candidates_with_views(const Likeness *query, int count)
+usual_candidates(const Likeness *query)
 {
-	return query->vec.subject == SUBJECT_VIEW ? count : 0;
+	return query->vec.subject == SUBJECT_VIEW ? VIEW_CANDIDATES : MESH_CANDIDATES;
 }
 
-static double
-nearest_view(const ShapeVec *query, Bytes views)
+int
+candidates_with_views(const Likeness *query, int count, bool use_graph)
 {
-	Reader reader = reader_open(views, "shape_data", 1);
-	double least = 2;
-
-	while (reader.position < views.size)
-	{
-		ShapeVec view = shapevec_decode(read_bytes(&reader));
-
-		least = fmin(least, shapevec_cosine(query, &view));
-	}
-	return least;
+	return query->vec.subject == SUBJECT_VIEW ? count : use_graph ? CANDIDATES_WITH_VIEWS : 0;
 }
 
 void
 second_stage(const Likeness *query, const Likeness *candidates, int count, bool use_graph,
 			 double *distances)
 {
-	bool is_view = query->vec.subject == SUBJECT_VIEW;
-
-	if (is_view || !use_graph)
+	if (query->vec.subject == SUBJECT_MESH && !use_graph)
 	{
 		for (int i = 0; i < count; i++)
-			distances[i] = is_view ? nearest_view(&query->vec, candidates[i].views)
-								   : shapevec_cosine(&query->vec, &candidates[i].vec);
+			distances[i] = shapevec_cosine(&query->vec, &candidates[i].vec);
 		return;
 	}
 
 	ScratchMark mark = scratch_mark();
 	ShapeVec *points = scratch_alloc((size_t) count + 1, sizeof(ShapeVec));
+	ShapeVec *views = scratch_alloc((size_t) count + 1, sizeof(ShapeVec));
 	double *all = scratch_alloc((size_t) count + 1, sizeof(double));
 
-	points[0] = query->vec;
-	for (int i = 0; i < count; i++)
-		points[i + 1] = candidates[i].vec;
-	rerank(points, count + 1, GRAPH_NEIGHBOURS, all);
+	for (int i = 0; i <= count; i++)
+	{
+		const Likeness *each = i == 0 ? query : &candidates[i - 1];
+
+		points[i] = each->vec;
+		views[i] = each->views;
+	}
+	second_stage_distances(points, views, count + 1, all);
 	memcpy(distances, all + 1, (size_t) count * sizeof(double));
 	scratch_release(mark);
 }

@@ -4,15 +4,13 @@
 #include "encoder/corpus.h"
 #include "encoder/encoder.h"
 
-#define CATALOG_ENCODER "v1"
-
-/* How many of the nearest rows the second stage orders, unless more are asked for. */
-#define USUAL_CANDIDATES 200
+/* Stored search data holds its vectors. Another encoder would need another format version. */
+#define CATALOG_ENCODER "v2"
 
 typedef struct Likeness
 {
 	ShapeVec vec;
-	Bytes views;
+	ShapeVec views; /* as in view_set.h; a candidate's have a dim of 0 if they are not needed */
 } Likeness;
 
 /* Of a mesh or a depth image, from mem_alloc(). */
@@ -21,8 +19,11 @@ Likeness likeness_of(const Encoder *encoder, Input input);
 /* The first stage. The query may be one view, though the row is a whole mesh. */
 double rough_distance(const ShapeVec *query, const ShapeVec *row);
 
-/* How many candidates, from the nearest, need their views in the second stage. */
-int candidates_with_views(const Likeness *query, int count);
+/* How many of the nearest rows the second stage orders, unless the caller says. */
+int usual_candidates(const Likeness *query);
+
+/* How many of those, from the nearest, need their views. */
+int candidates_with_views(const Likeness *query, int count, bool use_graph);
 
 /* Without the neighbour graph, a distance does not depend on the other candidates. */
 void second_stage(const Likeness *query, const Likeness *candidates, int count, bool use_graph,

@@ -40,6 +40,7 @@ typedef struct Ranking
 	Likeness query;
 	bool with_size;
 	double size[3];
+	bool use_graph;
 	Shortlist nearest;
 
 	/* For each of the nearest. */
@@ -109,7 +110,8 @@ static void
 keep_candidate(void *arg, int64 id, const Datum *values, const bool *nulls)
 {
 	Ranking *ranking = arg;
-	int with_views = candidates_with_views(&ranking->query, ranking->nearest.count);
+	int with_views =
+		candidates_with_views(&ranking->query, ranking->nearest.count, ranking->use_graph);
 
 	for (int i = 0; i < ranking->nearest.count; i++)
 		if (ranking->nearest.items[i].id == id)
@@ -152,8 +154,10 @@ search_by_likeness(Ranking *ranking)
 	const Search *search = ranking->search;
 	int candidates = setting_int(search->settings, "candidates");
 
-	ranking->nearest =
-		shortlist_create(MAX(candidates ? candidates : USUAL_CANDIDATES, search->top));
+	/* The graph pulls a whole family together, which would bury the member of the right size. */
+	ranking->use_graph = !ranking->with_size && setting_flag(search->settings, "rerank");
+	ranking->nearest = shortlist_create(
+		MAX(candidates ? candidates : usual_candidates(&ranking->query), search->top));
 	find_nearest(ranking);
 	fetch_candidates(ranking);
 
@@ -161,9 +165,7 @@ search_by_likeness(Ranking *ranking)
 	double *distances = palloc(count * sizeof(double));
 	Shortlist best = shortlist_create(search->top);
 
-	/* The graph pulls a whole family together, which would bury the member of the right size. */
-	second_stage(&ranking->query, ranking->candidates, count,
-				 !ranking->with_size && setting_flag(search->settings, "rerank"), distances);
+	second_stage(&ranking->query, ranking->candidates, count, ranking->use_graph, distances);
 	for (int i = 0; i < count; i++)
 		shortlist_offer(&best, ranking->nearest.items[i].id,
 						distances[i] + ranking->size_distances[i]);
