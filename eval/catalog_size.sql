@@ -5,7 +5,7 @@
 \set pattern 'ISO4762 Hex'
 \ir lib/library.sql
 
-CREATE FUNCTION pg_temp.thread(path text) RETURNS text RETURN substring(path FROM '[ _](M[0-9.]+)[xX][^/]*$');
+CREATE FUNCTION pg_temp.thread(path text) RETURNS text RETURN substring(translate(path, ',', '.') FROM '[ _](M[0-9.]+)[xX][^/]*$');
 
 CREATE TEMP TABLE screws AS SELECT library.* FROM eval.library JOIN parts USING (path);
 

@@ -2,8 +2,11 @@
 #include "support/unit.h"
 
 #include "catalog/entry.h"
+#include "catalog/likeness.h"
 #include "catalog/shortlist.h"
+#include "encoder/builtin.h"
 #include "generate/generate.h"
+#include "support/meshes.h"
 #include "support/pieces.h"
 
 #define WHOLES 60
@@ -90,6 +93,28 @@ counts_are_the_same_with_every_kernel(void **state)
 	}
 }
 
+/* The files hold format 1, of this mug. Users' rows do too, so the files must never be renewed. */
+static void
+stored_search_data_keeps_its_meaning(void **state)
+{
+	Mesh mug = generate_mesh(1, "mug");
+	Sketch sketch = sketch_decode(file_contents("test/fuzz/seeds/catalog_entry/shape_sketch"));
+	Details details = details_decode(file_contents("test/fuzz/seeds/catalog_entry/shape_data"));
+	const PairCounts *stored[GRAINS] = {&sketch.counts, &details.counts};
+	PairCounts fresh[GRAINS];
+	PieceCounts piece[GRAINS];
+
+	assert_true(digest_equal(sketch.digest, mesh_digest(mesh_encode(&mug))));
+	assert_true(extent_gap(sketch.extent, mesh_extent(&mug, 1), 0) < 0.005);
+	assert_int_equal(details.views.encoder,
+					 encoder_decode(builtin_bytes(builtin_named(CATALOG_ENCODER)))->id);
+	count_whole(&mug, 1, fresh);
+	count_mesh_piece(&mug, 1, piece);
+	for (int grain = 0; grain < GRAINS; grain++)
+		assert_float_equal(containment_cost(&piece[grain], stored[grain], grain),
+						   containment_cost(&piece[grain], &fresh[grain], grain), 0.02);
+}
+
 static void
 a_shortlist_keeps_the_least(void **state)
 {
@@ -110,6 +135,7 @@ main(void)
 		cmocka_unit_test(extent_of_a_triangle),
 		cmocka_unit_test(a_piece_ranks_its_whole_high),
 		cmocka_unit_test(counts_are_the_same_with_every_kernel),
+		cmocka_unit_test(stored_search_data_keeps_its_meaning),
 		cmocka_unit_test(a_shortlist_keeps_the_least),
 	};
 
