@@ -4,6 +4,7 @@
 #include "mesh/strays.h"
 #include "mesh/unit.h"
 #include "render/thicken.h"
+#include "sensor/isolate.h"
 #include "sensor/sensor.h"
 
 /* Standard deviations of a variant's distortion, chosen by cross-validation. */
@@ -104,11 +105,15 @@ open_mesh(Views *views, int count, bool training)
 }
 
 static void
-open_depth_image(Views *views, int parts)
+open_depth_image(Views *views, int parts, bool training)
 {
 	const Settings *settings = &views->recipe->settings;
 	DepthImage depth = depth_decode(views->input.bytes);
 
+	/* A classifier does the same before it predicts. An encoder must not, or stored vectors would
+	 * move. */
+	if (training)
+		depth = depth_isolate(&depth).object;
 	views->original = depth_rectify(&depth);
 
 	/* Telling takes a pass over an image with no camera, so it is done only where it matters. */
@@ -141,7 +146,7 @@ open_input(const Recipe *recipe, Input input, ViewCounts counts, bool training, 
 	if (input.kind == INPUT_MESH)
 		open_mesh(&views, counts.of_mesh, training);
 	else if (input.kind == INPUT_DEPTH)
-		open_depth_image(&views, counts.parts_of_scan);
+		open_depth_image(&views, counts.parts_of_scan, training);
 	views.before_view = scratch_mark();
 	return views;
 }

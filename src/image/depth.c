@@ -1,5 +1,7 @@
 #include "image/depth.h"
 
+#include <float.h>
+
 #include "image/depth_kernels.h"
 #include "image/filter.h"
 
@@ -270,4 +272,23 @@ depth_crop(const DepthImage *depth, PixelBox box)
 	crop.cx -= (float) box.left;
 	crop.cy -= (float) box.top;
 	return crop;
+}
+
+DepthImage
+depth_clip(const DepthImage *depth, double near, double far)
+{
+	if (!(near >= 0 && near < far))
+		fail(BAD_ARGUMENT, "near must be at least 0 and less than far, but they are %g and %g",
+			 near, far);
+
+	DepthImage clipped =
+		depth_crop(depth, (PixelBox){0, 0, depth->distance.width, depth->distance.height});
+	float *z = clipped.distance.pixels;
+
+	/* As floats, so that a distance that is stored as 0.9 is within a limit of 0.9. */
+	float least = (float) fmin(near, FLT_MAX), most = (float) fmin(far, FLT_MAX);
+
+	for (size_t i = 0, area = image_area(&clipped.distance); i < area; i++)
+		z[i] = z[i] >= least && z[i] <= most ? z[i] : 0;
+	return clipped;
 }

@@ -69,3 +69,7 @@ PixelBox depth_data_box(const DepthImage *depth);
 
 /* A copy in scratch memory, whose camera sees the same points. */
 DepthImage depth_crop(const DepthImage *depth, PixelBox box);
+
+/* A copy in scratch memory with only the distances from `near` to `far`. Fails unless near < far.
+ */
+DepthImage depth_clip(const DepthImage *depth, double near, double far);

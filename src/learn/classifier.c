@@ -13,6 +13,7 @@ static const Option stored_options[] = {
 	{"method", OPTION_TEXT, "svm"},
 	{"training_views", OPTION_INTEGER, NULL, 1, 10000},
 	{"scan_parts", OPTION_INTEGER, NULL, 0, 10000},
+	{"confirm", OPTION_FLAG},
 	{"scaling", OPTION_TEXT, .choices = SCALING_NAMES},
 	{0},
 };
@@ -122,9 +123,19 @@ classifier_decode(Bytes bytes)
 												   classifier->vectors.dim, classifier->classes);
 	classifier->familiarity =
 		familiarity_decode(&reader, classifier->vectors.dim, classifier->classes);
-	if (read_int(&reader, false, true))
+
+	int parts = read_int(&reader, 0, HAS_MESH_HEAD | HAS_GALLERY);
+
+	if (parts & HAS_MESH_HEAD)
 		classifier->mesh_head =
 			mesh_head_decode(&reader, classifier->vectors.dim, classifier->classes);
+	if (parts & HAS_GALLERY)
+	{
+		classifier->gallery = read_gallery(&reader, classifier->labels.count);
+		classifier->gallery.unstated_is_metres =
+			classifier->encoder && !classifier->encoder->recipe.photo &&
+			setting_flag(&classifier->encoder->recipe.settings, "metric_size");
+	}
 	reader_close(&reader);
 	return classifier;
 }

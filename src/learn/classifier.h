@@ -3,16 +3,25 @@
  *
  * Stored as the model header; the resolved options; the labels and the number of examples of each;
  * the vectors' encoder id, length and subject; the encoder, or no bytes; the name of a built-in
- * encoder in its place, or ""; the scaling; the method's model; the prototypes; and whether there
- * is a mesh head, and that head. The last three know only the labels that have examples.
+ * encoder in its place, or ""; the scaling; the method's model; the prototypes; which of the
+ * optional parts follow; a mesh head; and a gallery. The model, the prototypes and the head know
+ * only the labels that have examples.
  *
- * Version 1 has neither the name nor the scaling.
+ * Version 1 has no name, scaling or gallery.
  */
 #pragma once
 
+#include "confirm/gallery.h"
 #include "encoder/encoder.h"
 #include "learn/familiarity.h"
 #include "learn/scaling.h"
+
+/* The optional parts, as bits. */
+enum
+{
+	HAS_MESH_HEAD = 1,
+	HAS_GALLERY = 2,
+};
 
 typedef struct Classifier
 {
@@ -28,6 +37,7 @@ typedef struct Classifier
 	const Method *method;
 	const void *model;
 	const void *mesh_head; /* or NULL */
+	Gallery gallery;       /* may be empty */
 } Classifier;
 
 /* Adds the options of classifiers and their methods, but not those that pass on to an encoder. */

@@ -1,8 +1,10 @@
 #include "learn/predict.h"
 
 #include "encoder/embed.h"
+#include "learn/confirmation.h"
 #include "learn/mesh_head.h"
 #include "learn/pooling.h"
+#include "sensor/sensor.h"
 
 static void
 require_same_vectors(const Classifier *classifier, const ShapeVec *vec)
@@ -101,6 +103,27 @@ mesh_scores(const Classifier *classifier, Input mesh, Detail detail)
 	return extremes.views > 0 ? join_mesh_head(classifier, &extremes, &average) : average;
 }
 
+static Scores
+depth_scores(const Classifier *classifier, Input input, Detail detail)
+{
+	DepthImage depth = depth_decode(input.bytes);
+	Isolation crop = depth_isolate(&depth);
+	bool cleaned = crop.object.distance.pixels != depth.distance.pixels;
+	Bytes object = cleaned ? depth_encode(&crop.object) : input.bytes;
+	ShapeVec vec = encoder_embed(classifier->encoder, (Input){INPUT_DEPTH, object});
+	Scores scores = vector_scores(classifier, &vec, detail);
+
+	if (cleaned)
+		mem_free(object.data);
+	if (classifier->gallery.count > 0)
+		confirm_view(classifier, &crop, &scores);
+
+	/* Smoothing makes some shape of noise, and its vector may be like any class's. */
+	if (detail == WITH_FAMILIARITY)
+		scores.familiarity *= depth_coherence(&crop.surroundings);
+	return scores;
+}
+
 Scores
 classifier_scores(const Classifier *classifier, Input input, Detail detail)
 {
@@ -114,7 +137,12 @@ classifier_scores(const Classifier *classifier, Input input, Detail detail)
 	Scores scores;
 
 	if (input.kind == INPUT_MESH && classifier->vectors.subject == SUBJECT_VIEW)
+	{
 		scores = mesh_scores(classifier, input, detail);
+		confirm_mesh(classifier, input.bytes, &scores);
+	}
+	else if (input.kind == INPUT_DEPTH)
+		scores = depth_scores(classifier, input, detail);
 	else
 	{
 		ShapeVec vec = input.kind == INPUT_VECTOR ? shapevec_open(input.bytes)

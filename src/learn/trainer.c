@@ -72,6 +72,15 @@ start_examples(Training *training)
 		examples_add(&embedding->examples[VIEW_HEAD], corpus, row, corpus->rows[row].offset);
 }
 
+/* Which rows those are is known only once they are sorted, and they add to the model's size. */
+static void
+keep_rows(Training *training)
+{
+	training->kept = choose_kept_rows(training->rows, &training->classifier);
+	training->need.model += training->kept.count * LIKENESS_BYTES;
+	training->need.total += training->kept.count * LIKENESS_BYTES;
+}
+
 Training *
 training_prepare(LabelledRows *rows, const Settings *given, Bytes encoder)
 {
@@ -91,8 +100,9 @@ training_prepare(LabelledRows *rows, const Settings *given, Bytes encoder)
 
 	training->embedding.plan = plan_examples(rows, given, classifier);
 	training->need = memory_need(rows, classifier, &training->embedding.plan);
-	require_memory(rows, &training->need, design ? encoder_least_memory(design, rows->count) : 0);
 	labelled_rows_sort(rows);
+	keep_rows(training);
+	require_memory(rows, &training->need, design ? encoder_least_memory(design, rows->count) : 0);
 	if (design)
 	{
 		encoder = encoder_train(design, rows->corpus, rows->memory);
@@ -188,9 +198,12 @@ training_fit(Training *training)
 	if (rewritten)
 		spill_free(rewritten);
 
-	write_u32(&writer, mesh_head_wanted(settings));
+	write_u32(&writer, (mesh_head_wanted(settings) ? HAS_MESH_HEAD : 0) |
+						   (training->kept.count > 0 ? HAS_GALLERY : 0));
 	if (mesh_head_wanted(settings))
 		mesh_head_train(&meshes.set, settings, training->shares.work, &writer);
 	head_set_free(&meshes);
+	if (training->kept.count > 0)
+		write_gallery(&writer, training->rows->corpus, &training->kept);
 	return model_seal(&writer);
 }

@@ -342,3 +342,10 @@ pose_from_surface(const Mesh *mesh)
 	frame = mat3_product(&frame, &spread.axes);
 	return make_pose(spread.centroid, radius, &frame);
 }
+
+Pose
+pose_without_reflection(Pose pose)
+{
+	vec3_store(pose.axes[2], vec3_cross(vec3_load(pose.axes[0]), vec3_load(pose.axes[1])));
+	return pose;
+}

@@ -28,6 +28,9 @@ Pose pose_from_bounds(const Mesh *mesh);
  */
 Pose pose_from_surface(const Mesh *mesh);
 
+/* With a right-handed frame, so that the views of a mesh and of its mirror image differ. */
+Pose pose_without_reflection(Pose pose);
+
 static inline Mat3
 pose_axes(const Pose *pose)
 {

@@ -1,6 +1,9 @@
 #include "sensor/grouping.h"
 
+#include <stdlib.h>
+
 #define MAX_PLAN_SIDE 768
+#define RECENT_CONTACTS 16
 
 /* Smaller pieces join what they are over, but never link two things. */
 #define MIN_LINKING_PIXELS 24
@@ -33,6 +36,74 @@ is_solid(const Tabletop *scene, const Span *span, int x)
 
 	return fabsf(pixel[-image->width] - *pixel) <= limit &&
 		   fabsf(pixel[image->width] - *pixel) <= limit;
+}
+
+void
+join_pieces(Tabletop *scene, uint32_t a, uint32_t b)
+{
+	bool body = scene->bodies[set_of(scene, a)] || scene->bodies[set_of(scene, b)];
+
+	sets_join(&scene->sets, a, b, false);
+	scene->bodies[set_of(scene, a)] = body;
+}
+
+void
+join_unless_bodies(Tabletop *scene, uint32_t a, uint32_t b)
+{
+	if (!scene->bodies[set_of(scene, a)] || !scene->bodies[set_of(scene, b)])
+		join_pieces(scene, a, b);
+}
+
+void
+note_contact(Tabletop *scene, uint32_t a, uint32_t b)
+{
+	Contact contact = {MIN(a, b), MAX(a, b), 1};
+
+	/* Most repeat one of the last few. merge_contacts() sums up the rest. */
+	for (size_t i = scene->contact_count; i-- > 0 && i + RECENT_CONTACTS >= scene->contact_count;)
+		if (scene->contacts[i].a == contact.a && scene->contacts[i].b == contact.b)
+		{
+			scene->contacts[i].pixels++;
+			return;
+		}
+	scene->contacts = mem_grow(scene->contacts, &scene->contact_capacity, scene->contact_count + 1,
+							   sizeof(Contact));
+	scene->contacts[scene->contact_count++] = contact;
+}
+
+static int
+by_pieces(const void *left, const void *right)
+{
+	const Contact *p = left, *q = right;
+
+	return p->a != q->a ? (p->a > q->a) - (p->a < q->a) : (p->b > q->b) - (p->b < q->b);
+}
+
+static int
+larger_first(const void *left, const void *right)
+{
+	const Contact *p = left, *q = right;
+
+	return p->pixels != q->pixels ? (p->pixels < q->pixels) - (p->pixels > q->pixels)
+								  : by_pieces(left, right);
+}
+
+static void
+merge_contacts(Tabletop *scene)
+{
+	Contact *contacts = scene->contacts;
+	size_t last = 0;
+
+	if (scene->contact_count == 0)
+		return;
+	qsort(contacts, scene->contact_count, sizeof(Contact), by_pieces);
+	for (size_t i = 1; i < scene->contact_count; i++)
+		if (by_pieces(&contacts[last], &contacts[i]) == 0)
+			contacts[last].pixels += contacts[i].pixels;
+		else
+			contacts[++last] = contacts[i];
+	scene->contact_count = last + 1;
+	qsort(contacts, scene->contact_count, sizeof(Contact), larger_first);
 }
 
 static Plan
@@ -79,7 +150,7 @@ note_overlap(Tabletop *scene, uint32_t a, uint32_t b)
 		scene->overlaps[scene->overlap_count++] = (Overlap){a, b};
 }
 
-/* Puts a point of a piece in its cell, and joins the piece to those that it comes near. */
+/* Puts a point of a piece in its cell, and notes the pieces that it comes near. */
 static void
 occupy(Tabletop *scene, const Plan *plan, Cell *cell, uint32_t piece, float height, float gap)
 {
@@ -92,7 +163,7 @@ occupy(Tabletop *scene, const Plan *plan, Cell *cell, uint32_t piece, float heig
 		if (other->owner == 0 || other->owner == piece + 1)
 			continue;
 		if (height >= other->low - gap && height <= other->high + gap)
-			sets_join(scene->sets, other->owner - 1, piece);
+			note_contact(scene, other->owner - 1, piece);
 		else
 			note_overlap(scene, other->owner - 1, piece);
 	}
@@ -102,7 +173,7 @@ occupy(Tabletop *scene, const Plan *plan, Cell *cell, uint32_t piece, float heig
 	cell->high = MAX(cell->high, height);
 }
 
-/* Joins a piece to the first in or around a cell, if there is one. */
+/* Puts a piece in contact with the first in or around a cell, if there is one. */
 static bool
 attach(Tabletop *scene, const Plan *plan, const Cell *cell, uint32_t piece)
 {
@@ -112,7 +183,7 @@ attach(Tabletop *scene, const Plan *plan, const Cell *cell, uint32_t piece)
 
 		if (owner != 0)
 		{
-			sets_join(scene->sets, owner - 1, piece);
+			note_contact(scene, owner - 1, piece);
 			return true;
 		}
 	}
@@ -120,7 +191,7 @@ attach(Tabletop *scene, const Plan *plan, const Cell *cell, uint32_t piece)
 }
 
 void
-join_neighbours(Tabletop *scene, double gap)
+find_neighbours(Tabletop *scene, double gap)
 {
 	ScratchMark mark = scratch_mark();
 	const Pieces *pieces = &scene->pieces;
@@ -150,5 +221,6 @@ join_neighbours(Tabletop *scene, double gap)
 
 			placed[span->piece] = cell && attach(scene, &plan, cell, span->piece);
 		}
+	merge_contacts(scene);
 	scratch_release(mark);
 }

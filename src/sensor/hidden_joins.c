@@ -42,7 +42,7 @@ summarise_sets(Tabletop *scene)
 		summaries[i] = (Summary){NO_PIXELS};
 	for (const Span *span = pieces->spans; span < pieces->spans + pieces->span_count; span++)
 	{
-		Summary *set = &summaries[sets_find(scene->sets, span->piece)];
+		Summary *set = &summaries[set_of(scene, span->piece)];
 		const float *row = image_row(scene->frame, span->y);
 		int middle = (span->left + span->right) / 2;
 		float length = (float) (span->right - span->left);
@@ -102,7 +102,7 @@ join_vessels(Tabletop *scene)
 	for (int far = 0; far < count; far++)
 		for (int near = 0; near < count; near++)
 			if (are_walls_of_vessel(scene, &sets[walls[far]], &sets[walls[near]]))
-				sets_join(scene->sets, walls[far], walls[near]);
+				join_pieces(scene, walls[far], walls[near]);
 	scratch_release(mark);
 }
 
@@ -185,8 +185,8 @@ join_occluded(Tabletop *scene)
 										   right - left <= MAX_SPANS_BETWEEN;
 			 right++)
 		{
-			uint32_t a = sets_find(scene->sets, left->piece);
-			uint32_t b = sets_find(scene->sets, right->piece);
+			uint32_t a = set_of(scene, left->piece);
+			uint32_t b = set_of(scene, right->piece);
 
 			if (a == b || !is_long(right) || !is_hidden_between(scene, left, right))
 				continue;
@@ -201,7 +201,7 @@ join_occluded(Tabletop *scene)
 		}
 	for (const Link *link = links; link < links + count; link++)
 		if (is_one_surface(link, &sets[link->left], &sets[link->right]))
-			sets_join(scene->sets, link->left, link->right);
+			join_pieces(scene, link->left, link->right);
 	scratch_release(mark);
 }
 
@@ -221,10 +221,10 @@ join_limbs(Tabletop *scene)
 	Overlap *end = scene->overlaps + scene->overlap_count;
 
 	for (Overlap *pair = scene->overlaps; pair < end; pair++)
-		*pair = (Overlap){sets_find(scene->sets, pair->a), sets_find(scene->sets, pair->b)};
+		*pair = (Overlap){set_of(scene, pair->a), set_of(scene, pair->b)};
 	for (const Overlap *pair = scene->overlaps; pair < end; pair++)
 		if (is_limb_of(&sets[pair->a], &sets[pair->b]) ||
 			is_limb_of(&sets[pair->b], &sets[pair->a]))
-			sets_join(scene->sets, pair->a, pair->b);
+			join_unless_bodies(scene, pair->a, pair->b);
 	scratch_release(mark);
 }

@@ -3,68 +3,16 @@
 #include <stdlib.h>
 
 #include "sensor/camera_guess.h"
-#include "sensor/hidden_joins.h"
 #include "sensor/noise.h"
 #include "sensor/sparse.h"
 
-#define DEFAULT_GAP 7 /* pixel widths, of which a Kinect's is 2 mm at one metre */
-#define DEFAULT_MIN_PIXELS 150
-
 #define NO_SPAN UINT32_MAX
-
-/* 0 means that the frame decides. */
-const Option object_options[] = {
-	{"min_height", OPTION_NUMBER, "0", 0, MAX_DISTANCE},
-	{"gap", OPTION_NUMBER, "0", 0, MAX_DISTANCE},
-	{"min_pixels", OPTION_INTEGER, "0", 0, MAX_IMAGE_PIXELS},
-	{0},
-};
 
 typedef struct Group
 {
 	uint32_t area;
 	uint32_t first_span;
 } Group;
-
-/* Erases the pixels that are no higher above a plane than `least`, plus `widths` pixel widths. */
-static void
-erase_below(Image *image, const Lens *lens, const Plane *plane, float least, float widths)
-{
-	float *heights = scratch_alloc((size_t) image->width, sizeof(float));
-	float floor = least - (float) plane->offset + widths * lens->base;
-	float rise = widths * lens->spread;
-
-	for (int y = 0; y < image->height; y++, check_interrupts())
-	{
-		float *row = image_row(image, y);
-
-		Kernel(project_row)(image, lens, y, plane->normal, heights);
-		for (int x = 0, width = image->width; x < width; x++)
-			row[x] = heights[x] > floor + rise * row[x] ? row[x] : 0;
-	}
-}
-
-/* What rises less than this many pixel widths from a plane is its noise or its warp. */
-static float
-plane_clearance(const Plane *plane)
-{
-	return 1.5F + 3 * plane->roughness;
-}
-
-static void
-find_standing(Tabletop *scene, const DepthImage *depth, float min_height)
-{
-	const Support *support = &scene->support;
-
-	scene->standing =
-		depth_crop(depth, (PixelBox){0, 0, scene->frame->width, scene->frame->height}).distance;
-	erase_below(&scene->standing, &scene->lens, &support->plane, min_height,
-				min_height > 0 ? 0 : plane_clearance(&support->plane));
-	for (const Plane *wall = support->walls; wall < support->walls + support->wall_count; wall++)
-		erase_below(&scene->standing, &scene->lens, wall, 0, 1.5F * plane_clearance(wall));
-	scene->pieces = find_surfaces(&scene->standing, &scene->lens, scene->jump);
-	scene->sets = sets_create(scene->pieces.count);
-}
 
 static int
 larger_first(const void *left, const void *right)
@@ -89,7 +37,7 @@ list_groups(Tabletop *scene, uint32_t min_pixels, Group *groups, uint32_t *next)
 	for (uint32_t i = (uint32_t) pieces->span_count; i-- > 0;)
 	{
 		const Span *span = &pieces->spans[i];
-		Group *group = &groups[sets_find(scene->sets, span->piece)];
+		Group *group = &groups[set_of(scene, span->piece)];
 
 		next[i] = group->first_span;
 		group->first_span = i;
@@ -104,39 +52,47 @@ list_groups(Tabletop *scene, uint32_t min_pixels, Group *groups, uint32_t *next)
 
 /* Sets all but the crop. False for a bump in the support, or a thing that is not over it. */
 static bool
-measure_object(const Tabletop *scene, uint32_t first, const uint32_t *next, double min_top,
+measure_object(const Tabletop *scene, const Group *group, const uint32_t *next, double min_top,
 			   SceneObject *object)
 {
 	const Support *support = &scene->support;
-	Outline outline = outline_empty();
+	ScratchMark mark = scratch_mark();
+	Vec3 *places = scratch_alloc(group->area, sizeof(Vec3));
+	size_t count = 0;
+	uint32_t largest = scene->pieces.spans[group->first_span].piece;
 	double top = 0;
-	double sides[2];
-	Vec3 middle;
 
 	object->box = NO_PIXELS;
-	for (uint32_t i = first; i != NO_SPAN; i = next[i], check_interrupts())
+	for (uint32_t i = group->first_span; i != NO_SPAN; i = next[i], check_interrupts())
 	{
 		const Span *span = &scene->pieces.spans[i];
 
 		box_add_span(&object->box, span);
+		if (scene->pieces.area[span->piece] > scene->pieces.area[largest])
+			largest = span->piece;
 		/* Every fourth pixel, and the last solid one. */
 		for (int x = span->left + 1, last = span->right - 2; x <= last;
 			 x = x < last ? MIN(x + 4, last) : x + 1)
 			if (is_solid(scene, span, x))
 			{
-				Vec3 place = pixel_place(scene, x, span->y);
-
-				outline_add(&outline, place);
-				top = MAX(top, place.z);
+				places[count] = pixel_place(scene, x, span->y);
+				top = fmax(top, places[count++].z);
 			}
 	}
-	if (top <= min_top)
-		return false;
-	outline_rectangle(&outline, &middle, sides);
-	object->extent = vec3(sides[0], sides[1], top);
-	object->centre = mat3_apply_transposed(
-		&support->frame, vec3(middle.x, middle.y, top / 2 - support->plane.offset));
-	return outline_holds(&support->outline, middle, 20 * support->pixel_width + sides[1] / 4);
+
+	Rectangle plan = top > min_top ? least_rectangle(places, count) : (Rectangle){0};
+	double base = scene->bases[largest];
+	Vec3 along = mat3_apply_transposed(&support->frame, plan.along);
+
+	scratch_release(mark);
+	along = vec3_scale(along, along.x < 0 ? -1 : 1);
+	object->axes = (Mat3){{along, vec3_cross(support->plane.normal, along), support->plane.normal}};
+	object->extent = vec3(plan.length, plan.width, top - base);
+	object->centre =
+		mat3_apply_transposed(&support->frame, vec3(plan.middle.x, plan.middle.y,
+													(base + top) / 2 - support->plane.offset));
+	return top > min_top && outline_holds(&support->outline, plan.middle,
+										  20 * support->pixel_width + plan.width / 4);
 }
 
 static Bytes
@@ -169,12 +125,10 @@ static int
 collect_objects(const DepthImage *depth, Tabletop *scene, const Settings *settings,
 				SceneObject **objects)
 {
-	int min_pixels = setting_int(settings, "min_pixels");
 	double min_top = setting_number(settings, "min_height");
 	Group *groups = scratch_alloc(scene->pieces.count, sizeof(Group));
 	uint32_t *next = scratch_alloc(scene->pieces.span_count, sizeof(uint32_t));
-	size_t candidates = list_groups(
-		scene, min_pixels > 0 ? (uint32_t) min_pixels : DEFAULT_MIN_PIXELS, groups, next);
+	size_t candidates = list_groups(scene, least_pixels(settings), groups, next);
 	int count = 0;
 
 	if (min_top == 0)
@@ -184,7 +138,7 @@ collect_objects(const DepthImage *depth, Tabletop *scene, const Settings *settin
 	{
 		SceneObject *object = &(*objects)[count];
 
-		if (!measure_object(scene, groups[i].first_span, next, min_top, object))
+		if (!measure_object(scene, &groups[i], next, min_top, object))
 			continue;
 		if (++count > MAX_OBJECTS)
 			fail_hint(PAST_LIMIT, "Raise min_pixels or min_height.",
@@ -199,27 +153,29 @@ depth_objects(const DepthImage *depth, const Settings *given, SceneObject **obje
 {
 	ScratchMark mark = scratch_mark();
 	Settings settings = {0};
-	PixelBox box = depth_data_box(depth);
 
 	settings_resolve(&settings, given, object_options);
 	*objects = NULL;
+
+	double near = setting_number(&settings, "near"), far = setting_number(&settings, "far");
+	DepthImage ranged =
+		near > 0 || far > 0 ? depth_clip(depth, near, far > 0 ? far : INFINITY) : *depth;
+	PixelBox box = depth_data_box(&ranged);
+
 	if (box.right == 0)
+	{
+		scratch_release(mark);
 		return 0;
+	}
 
-	DepthImage seen = depth_guess_camera(depth, box), known = depth_densify(&seen, &box);
+	DepthImage seen = depth_guess_camera(&ranged, box), known = depth_densify(&seen, &box);
 	Tabletop scene = {.frame = &known.distance, .lens = depth_lens(&known)};
-	float noise = estimate_noise(scene.frame, &scene.lens);
-	double gap = setting_number(&settings, "gap");
 
-	if (!find_support(scene.frame, &scene.lens, noise, &scene.support))
+	scene.noise = estimate_noise(scene.frame, &scene.lens);
+	if (!find_support(scene.frame, &scene.lens, scene.noise, &scene.support))
 		fail_hint(BAD_DATA, "If it shows one object, use it as it is.",
 				  "found no table or floor in the depth image");
-	scene.jump = surface_jump(noise);
-	find_standing(&scene, &known, (float) setting_number(&settings, "min_height"));
-	join_neighbours(&scene, gap > 0 ? gap : DEFAULT_GAP * scene.support.pixel_width);
-	join_vessels(&scene);
-	join_occluded(&scene);
-	join_limbs(&scene);
+	group_standing(&scene, &settings);
 
 	int count = collect_objects(&known, &scene, &settings, objects);
 

@@ -53,23 +53,47 @@ outline_holds(const Outline *outline, Vec3 place, double margin)
 	return true;
 }
 
-void
-outline_rectangle(const Outline *outline, Vec3 *middle, double sides[2])
+/* The best of those whose sides lie along the outline's axes, once these are turned by an angle. */
+static Rectangle
+best_at_turn(const Vec3 *places, size_t count, double turn)
 {
 	const int quarter = OUTLINE_AXES / 2;
+	Mat3 back = {{{cos(turn), sin(turn), 0}, {-sin(turn), cos(turn), 0}}};
+	Outline outline = outline_empty();
+	Rectangle best = {0};
 
+	for (size_t i = 0; i < count; i++)
+		outline_add(&outline, mat3_apply(&back, places[i]));
 	for (int axis = 0; axis < quarter; axis++)
 	{
-		double along = outline->high[axis] - outline->low[axis];
-		double across = outline->high[axis + quarter] - outline->low[axis + quarter];
-		double cosine = wave[axis + quarter];
-		double sine = wave[axis];
+		double first = outline.high[axis] - outline.low[axis];
+		double second = outline.high[axis + quarter] - outline.low[axis + quarter];
+		Vec3 u = mat3_apply_transposed(&back, vec3(wave[axis + quarter], wave[axis], 0));
+		Vec3 v = vec3(-u.y, u.x, 0);
 
-		if (axis > 0 && along * across >= sides[0] * sides[1])
-			continue;
-		sides[0] = MAX(along, across);
-		sides[1] = MIN(along, across);
-		*middle = vec3_mix(vec3(cosine, sine, 0), outline->low[axis] + along / 2,
-						   vec3(-sine, cosine, 0), outline->low[axis + quarter] + across / 2);
+		if (axis == 0 || first * second < best.length * best.width)
+			best = (Rectangle){vec3_mix(u, outline.low[axis] + first / 2, v,
+										outline.low[axis + quarter] + second / 2),
+							   first >= second ? u : v, MAX(first, second), MIN(first, second)};
 	}
+	return best;
+}
+
+Rectangle
+least_rectangle(const Vec3 *places, size_t count)
+{
+	enum
+	{
+		TURNS = 5 /* within the angle between two axes */
+	};
+	Rectangle best = {0};
+
+	for (int i = 0; i < TURNS; i++, check_interrupts())
+	{
+		Rectangle turned = best_at_turn(places, count, i * M_PI / (OUTLINE_AXES * TURNS));
+
+		if (i == 0 || turned.length * turned.width < best.length * best.width)
+			best = turned;
+	}
+	return best;
 }

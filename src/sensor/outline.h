@@ -14,5 +14,12 @@ Outline outline_empty(void);
 void outline_add(Outline *outline, Vec3 place);
 bool outline_holds(const Outline *outline, Vec3 place, double margin);
 
-/* The rectangle of least area round the outline: its middle, and its sides, the longer first. */
-void outline_rectangle(const Outline *outline, Vec3 *middle, double sides[2]);
+typedef struct Rectangle
+{
+	Vec3 middle;
+	Vec3 along; /* the direction of its length */
+	double length, width;
+} Rectangle;
+
+/* The one of least area round the places, to about a degree. There is at least one. */
+Rectangle least_rectangle(const Vec3 *places, size_t count);

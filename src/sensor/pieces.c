@@ -1,5 +1,6 @@
 #include "sensor/pieces.h"
 
+#include "geometry/disjoint_sets.h"
 #include "image/depth_kernels.h"
 
 #define MAX_SPANS 2000000
@@ -10,32 +11,6 @@ typedef struct Tracer
 	const Lens *lens; /* NULL when tracing gaps */
 	float jump;
 } Tracer;
-
-uint32_t *
-sets_create(size_t count)
-{
-	uint32_t *parent = scratch_alloc(count, sizeof(uint32_t));
-
-	for (size_t i = 0; i < count; i++)
-		parent[i] = (uint32_t) i;
-	return parent;
-}
-
-uint32_t
-sets_find(uint32_t *parent, uint32_t item)
-{
-	while (parent[item] != item)
-		item = parent[item] = parent[parent[item]];
-	return item;
-}
-
-void
-sets_join(uint32_t *parent, uint32_t a, uint32_t b)
-{
-	a = sets_find(parent, a);
-	b = sets_find(parent, b);
-	parent[MAX(a, b)] = MIN(a, b);
-}
 
 /* Returns how many spans there are, and writes them unless `spans` is NULL. */
 static size_t
@@ -86,10 +61,10 @@ spans_connect(const Tracer *tracer, Span upper, Span lower)
 	return false;
 }
 
-static uint32_t *
+static DisjointSets
 join_spans(const Tracer *tracer, const Span *spans, size_t count)
 {
-	uint32_t *parent = sets_create(count);
+	DisjointSets sets = sets_create(count);
 
 	for (uint32_t lower = 0, first = 0; lower < count; lower++)
 	{
@@ -101,11 +76,11 @@ join_spans(const Tracer *tracer, const Span *spans, size_t count)
 		for (uint32_t upper = first; spans[upper].y < span.y && spans[upper].left <= span.right;
 			 upper++)
 			if (spans_connect(tracer, spans[upper], span))
-				sets_join(parent, upper, lower);
+				sets_join(&sets, upper, lower, false);
 		if (lower % 65536 == 0)
 			check_interrupts();
 	}
-	return parent;
+	return sets;
 }
 
 static Pieces
@@ -121,14 +96,14 @@ find_pieces(const Tracer *tracer)
 	trace_spans(tracer, pieces.spans);
 
 	ScratchMark mark = scratch_mark();
-	uint32_t *parent = join_spans(tracer, pieces.spans, pieces.span_count);
+	DisjointSets sets = join_spans(tracer, pieces.spans, pieces.span_count);
 
+	pieces.count = sets_number(&sets, pieces.span_count);
 	for (uint32_t i = 0; i < pieces.span_count; i++)
 	{
 		Span *span = &pieces.spans[i];
 
-		/* A parent comes before its child, so it has its number already. */
-		span->piece = parent[i] == i ? pieces.count++ : pieces.spans[parent[i]].piece;
+		span->piece = sets.parent[i];
 		pieces.area[span->piece] += span->right - span->left;
 	}
 	scratch_release(mark);

@@ -33,8 +33,3 @@ box_add_span(PixelBox *box, const Span *span)
 	*box = (PixelBox){MIN(box->left, span->left), MIN(box->top, span->y),
 					  MAX(box->right, span->right), MAX(box->bottom, span->y + 1)};
 }
-
-/* Disjoint sets of numbers, each known by its lowest. At first, parent[i] is i. */
-uint32_t *sets_create(size_t count);
-uint32_t sets_find(uint32_t *parent, uint32_t item);
-void sets_join(uint32_t *parent, uint32_t a, uint32_t b);

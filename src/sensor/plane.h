@@ -17,6 +17,13 @@ plane_height(const Plane *plane, Vec3 point)
 	return vec3_dot(plane->normal, point) + plane->offset;
 }
 
+/* What rises less than this many pixel widths from a plane is its noise or its warp. */
+static inline float
+plane_clearance(const Plane *plane)
+{
+	return 1.5F + 3 * plane->roughness;
+}
+
 #define NO_PLANE (-1)
 
 typedef struct GridPoint

@@ -218,3 +218,20 @@ depth_object_size(const DepthImage *view)
 	/* A pixel is a square, not a point. */
 	return view->pixel_size * (float) sqrt(MAX(squares, 0) / MAX(count, 1) + 1.0 / 6);
 }
+
+float
+depth_coherence(const DepthImage *depth)
+{
+	/* Of the noise over the object's width. A small object seen by a poor sensor has about 0.03. */
+	const float sound = 0.035F, mere_noise = 0.06F;
+	PixelBox box = data_box_or_fail(depth);
+	DepthImage seen = depth_guess_camera(depth, box);
+	Lens lens = depth_lens(&seen);
+	float roughness =
+		estimate_noise(&seen.distance, &lens) / sqrtf((float) count_data(&seen.distance, box));
+
+	/* The twigs of a rendered tree are rough too. */
+	if (roughness <= sound || is_noiseless(&seen.distance, &lens))
+		return 1;
+	return fmaxf((mere_noise - roughness) / (mere_noise - sound), 0);
+}

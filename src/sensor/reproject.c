@@ -164,7 +164,8 @@ reproject(const DepthImage *depth, float jump)
 	if (!(z.low >= MIN_DISTANCE && z.high <= MAX_DISTANCE && pixel_size >= MIN_DISTANCE &&
 		  pixel_size <= MAX_DISTANCE))
 		fail_hint(BAD_DATA, "Check its scale, fx, fy, cx and cy.",
-				  "the camera of the depth image puts its points out of range");
+				  "the camera of the depth image puts its points out of range: the focal length or "
+				  "the depth scale is likely wrong");
 
 	int width = to_pixels(&x, pixel_size);
 	int height = to_pixels(&y, pixel_size);

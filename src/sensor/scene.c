@@ -127,3 +127,15 @@ depth_is_scene(const DepthImage *depth, PixelBox box, size_t filled)
 		return is_scene_to_the_edges(depth, signs, corner_fill(image));
 	return is_scene_within_margin(depth, signs, corner_fill(image));
 }
+
+/* A frame's principal point is near its middle, which is seldom so for a large crop. */
+bool
+depth_is_frame(const DepthImage *depth, PixelBox box)
+{
+	double width = box.right - box.left, height = box.bottom - box.top;
+
+	return width * height >= WIDE_FIELD * depth->fx * depth->fy ||
+		   (width * height >= 0.9 * MIN_FRAME_PIXELS && width >= 1.2 * height &&
+			fabs(box.left + width / 2 - depth->cx) < 0.05 * width &&
+			fabs(box.top + height / 2 - depth->cy) < 0.05 * height);
+}

@@ -10,3 +10,6 @@
  * pixels.
  */
 bool depth_is_scene(const DepthImage *depth, PixelBox box, size_t filled);
+
+/* Whether the data, which is in this box, is a camera's whole frame and not a part of one. */
+bool depth_is_frame(const DepthImage *depth, PixelBox box);

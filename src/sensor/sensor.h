@@ -34,3 +34,6 @@ DepthImage depth_cut(const DepthImage *view, Rng *rng);
  * their centre. It is in metres if the view was rectified from a perspective image.
  */
 float depth_object_size(const DepthImage *view);
+
+/* 1 if the pixels form surfaces, and 0 if they are as rough as noise. The image holds data. */
+float depth_coherence(const DepthImage *depth);

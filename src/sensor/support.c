@@ -5,16 +5,21 @@
 /* Of the points with data. */
 #define MIN_PLANE_SHARE 0.08
 
-/* From 0 in the middle of the image to 1 at the middle of an edge. */
-static double
+#define LEVEL 0.97 /* the cosine of 14 degrees, which allows for a sensor's warp far away */
+
+/* The camera is at least this many times as high over the floor as over a table. */
+#define TABLE_RISE 1.4
+
+#define MIN_STANDING 0.02 /* of a table's points */
+
+double
 off_centre(const PointGrid *grid, const GridPoint *cell)
 {
 	return fmax(fabs((2 * cell->column + 1.0) / grid->columns - 1),
 				fabs((2 * cell->row + 1.0) / grid->rows - 1));
 }
 
-/* A weight that falls from 1.05 in the middle of the image to 0.05 at its edge. */
-static double
+double
 centrality(const PointGrid *grid, const GridPoint *cell)
 {
 	double off = off_centre(grid, cell);
@@ -82,6 +87,42 @@ trace_outline(const PointGrid *grid, Support *support)
 	support->pixel_width = (float) (widths / total);
 }
 
+Support
+support_on(const PointGrid *grid, const Plane *plane)
+{
+	Vec3 across = vec3_perpendicular(plane->normal);
+	Support support = {*plane, {{across, vec3_cross(plane->normal, across), plane->normal}}};
+
+	trace_outline(grid, &support);
+	return support;
+}
+
+/*
+ * A table is level with the floor, well above it, and has something on it. Unlike the lid of a box
+ * with something on it, it runs out of the image or fills much of it.
+ */
+static bool
+is_table_over(const PointGrid *grid, const Plane *plane, int number, const Plane *floor)
+{
+	if (vec3_dot(plane->normal, floor->normal) < LEVEL ||
+		floor->offset < TABLE_RISE * plane->offset)
+		return false;
+
+	Support table = support_on(grid, plane);
+	int standing = 0, at_edge = 0;
+
+	for (const GridPoint *cell = grid->points; cell < grid->points + grid->count; cell++)
+	{
+		Vec3 place = support_place(&table, cell->point);
+
+		standing +=
+			place.z > 2 * grid->tolerance * cell->width && outline_holds(&table.outline, place, 0);
+		at_edge += cell->plane == number && off_centre(grid, cell) > 0.9;
+	}
+	return standing > MIN_STANDING * plane->points &&
+		   (at_edge > 0.03 * plane->points || plane->points > 0.25 * grid->count);
+}
+
 bool
 find_support(const Image *image, const Lens *lens, float noise, Support *support)
 {
@@ -109,11 +150,10 @@ find_support(const Image *image, const Lens *lens, float noise, Support *support
 	}
 	if (best != NO_PLANE)
 	{
-		Vec3 normal = planes[best].normal;
-		Vec3 across = vec3_perpendicular(normal);
-
-		*support = (Support){planes[best], {{across, vec3_cross(normal, across), normal}}};
-		trace_outline(&grid, support);
+		for (int i = 0; i < count; i++)
+			if (is_table_over(&grid, &planes[i], i, &planes[best]))
+				best = i;
+		*support = support_on(&grid, &planes[best]);
 		for (int i = 0; i < count; i++)
 			if (is_wall(&grid, &planes[i], i, &support->plane))
 				support->walls[support->wall_count++] = planes[i];

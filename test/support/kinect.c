@@ -4,7 +4,6 @@
 #define HEIGHT 480
 #define FOCAL_LENGTH 525.0
 #define BASELINE 0.075
-#define TABLE_DISTANCE 0.9
 
 DepthImage
 kinect_blank(void)
@@ -104,9 +103,8 @@ cuboid(double width, double height, double length)
 	return mesh_from_arrays(corners[0], 8, triangles, 12);
 }
 
-/* From the table's axes, with y up and z towards the viewer, to the camera's. */
-static Mat3
-table_turn(double tilt)
+Mat3
+kinect_table_turn(double tilt)
 {
 	return (Mat3){{{1, 0, 0}, {0, -cos(tilt), sin(tilt)}, {0, -sin(tilt), -cos(tilt)}}};
 }
@@ -123,14 +121,14 @@ void
 kinect_stand(DepthImage *frame, double tilt, const Mesh *mesh, double right, double back,
 			 double radius)
 {
-	Mat3 turn = table_turn(tilt);
+	Mat3 turn = kinect_table_turn(tilt);
 	Vec3 middle, half;
 
 	find_bounds(mesh, &middle, &half);
 
 	Vec3 place = mat3_apply(&turn, vec3(right, radius * half.y / vec3_length(half), -back));
 
-	kinect_draw(frame, mesh, &turn, vec3_add(place, vec3(0, 0, TABLE_DISTANCE)), radius);
+	kinect_draw(frame, mesh, &turn, vec3_add(place, vec3(0, 0, KINECT_TABLE_DISTANCE)), radius);
 }
 
 /* The angle between the surface and the image plane, ignoring neighbours across a jump. */

@@ -23,6 +23,11 @@ void kinect_draw(DepthImage *frame, const Mesh *mesh, const Mat3 *turn, Vec3 cen
 /* Draws it 25 to 45 cm across and 0.7 to 1.5 m away, turned at random, anywhere in the frame. */
 void kinect_draw_anywhere(DepthImage *frame, const Mesh *mesh, Rng *rng);
 
+#define KINECT_TABLE_DISTANCE 0.9
+
+/* From the table's axes, with y up and z towards the viewer, to the camera's. */
+Mat3 kinect_table_turn(double tilt);
+
 /* A table 1.1 m square, whose middle is 0.9 m ahead, seen `tilt` radians from the level. */
 void kinect_draw_table(DepthImage *frame, double tilt);
 

@@ -15,7 +15,7 @@ CREATE TABLE light AS SELECT train_classifier(embed(mesh), label) AS model FROM 
 SELECT cmp_ok(length(shape_classifier_send(model)), '<', 20000, 'a classifier does not copy the built-in encoder') FROM light;
 SELECT ok(shape_encoder_send(classifier_encoder(model::text::shape_classifier)) = shape_encoder_send(builtin_encoder()),
 	'but still has it') FROM light;
-SELECT cmp_ok(length(shape_classifier_send(train_classifier(mesh, label, '{"encoder": "v1", "views": 2}'))), '<', 20000,
+SELECT cmp_ok(length(shape_classifier_send(train_classifier(mesh, label, '{"encoder": "v1", "views": 2, "confirm": false}'))), '<', 20000,
 	'nor when it is named') FROM few;
 
 -- Views

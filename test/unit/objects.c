@@ -2,7 +2,7 @@
 #include "generate/generate.h"
 #include "image/depth_kernels.h"
 #include "sensor/objects.h"
-#include "support/kinect.h"
+#include "support/tabletop.h"
 #include "support/unit.h"
 
 #define TILT 0.7
@@ -127,6 +127,111 @@ hollow_and_leggy_things_are_whole(void **state)
 	}
 }
 
+static void
+add_box(Staged *stage, Vec3 sides, Vec3 place, double turn)
+{
+	Mesh box = cuboid(sides.x, sides.y, sides.z);
+
+	stage_add(stage, &box, place, turn);
+}
+
+/* Asserts that each of the things from `first` on is found. */
+static void
+assert_found(const Staged *stage, int first, int blur)
+{
+	DepthImage frame = stage_measure(stage, blur, &(Rng){1});
+	int count = depth_objects(&frame, &(Settings){0}, &found);
+
+	for (int thing = first; thing <= stage->count; thing++)
+		assert_between(stage_overlap(stage, &frame, thing, found, count), 0.7, 1);
+}
+
+static void
+touching_and_stacked_things_are_split(void **state)
+{
+	Staged stage = stage_table(TILT);
+	Mesh can = cylinder(0.04, 0.13, false);
+
+	add_box(&stage, vec3(0.24, 0.07, 0.2), vec3(0, 0, 0), 0);
+	add_box(&stage, vec3(0.14, 0.08, 0.06), vec3(0, 0.07, 0), 0.3);
+	stage_add(&stage, &can, vec3(0.16, 0, 0), 0);
+	assert_found(&stage, 1, 0);
+	assert_found(&stage, 1, 2);
+	assert_int_equal(find(&stage.ideal, "split=false"), 1);
+	assert_int_equal(find(&stage.ideal, "gap=0.01"), 1);
+	assert_int_equal(find(&stage.ideal, ""), 3);
+
+	/* The upper box is measured from the lower one's lid. */
+	const SceneObject *upper = &found[fabs(found[1].centre.x) < 0.05 ? 1 : 2];
+
+	assert_near(upper->extent.z, 0.08, 0.012);
+}
+
+static void
+axes_follow_the_box(void **state)
+{
+	Mat3 level = kinect_table_turn(TILT);
+
+	for (int i = 0; i < 4; i++)
+	{
+		Staged stage = stage_table(TILT);
+		double turn = 0.1 + 0.7 * i;
+
+		add_box(&stage, vec3(0.24, 0.06, 0.1), vec3(0, 0, 0), turn);
+		assert_int_equal(find(&stage.ideal, ""), 1);
+		assert_near(mat3_determinant(&found->axes), 1, 1e-6);
+		assert_between(vec3_dot(found->axes.row[2], mat3_apply(&level, vec3(0, 1, 0))), 0.999, 1);
+		assert_between(
+			fabs(vec3_dot(found->axes.row[0], mat3_apply(&level, vec3(cos(turn), 0, -sin(turn))))),
+			cos(0.06), 1);
+	}
+}
+
+static void
+parts_in_a_bin_are_apart(void **state)
+{
+	Staged stage = stage_table(1.4);
+
+	for (int side = -1; side <= 1; side += 2)
+	{
+		add_box(&stage, vec3(0.42, 0.1, 0.02), vec3(0, 0, 0.14 * side), 0);
+		add_box(&stage, vec3(0.02, 0.1, 0.3), vec3(0.2 * side, 0, 0), 0);
+	}
+	add_box(&stage, vec3(0.1, 0.03, 0.08), vec3(-0.14, 0, 0), 0);
+	add_box(&stage, vec3(0.08, 0.03, 0.08), vec3(0, 0, -0.09), 0);
+	add_box(&stage, vec3(0.08, 0.04, 0.1), vec3(0.15, 0, 0.03), 0);
+	assert_found(&stage, 5, 1);
+}
+
+static void
+a_small_table_beats_the_floor(void **state)
+{
+	Staged stage = stage_table(TILT);
+	Mesh floor = cuboid(1, 0, 1);
+	Mat3 level = kinect_table_turn(TILT);
+
+	stage.ideal = kinect_blank();
+	kinect_draw(&stage.ideal, &floor, &level, vec3(0, 0, 2), 1.9);
+	add_box(&stage, vec3(0.4, 0.001, 0.45), vec3(-0.2, 0, 0.25), 0);
+	add_box(&stage, vec3(0.08, 0.08, 0.08), vec3(-0.2, 0, 0.15), 0);
+	assert_int_equal(find(&stage.ideal, ""), 1);
+	assert_near(found->extent.z, 0.08, 0.01);
+}
+
+static void
+a_range_leaves_things_out(void **state)
+{
+	DepthImage frame = table(TILT);
+
+	stand_box(&frame, -0.1, -0.2, vec3(0.1, 0.1, 0.1));
+	stand_box(&frame, 0.1, 0.3, vec3(0.1, 0.1, 0.1));
+	assert_int_equal(find(&frame, "far=0.9"), 1);
+	assert_between(found->centre.x, -0.12, -0.08);
+	assert_int_equal(find(&frame, "near=0.9"), 1);
+	assert_between(found->centre.x, 0.08, 0.12);
+	assert_int_equal(find(&frame, "far=0.1"), 0);
+}
+
 int
 main(void)
 {
@@ -136,6 +241,11 @@ main(void)
 		cmocka_unit_test(a_divided_object_is_one),
 		cmocka_unit_test(floor_and_wall_are_not_objects),
 		cmocka_unit_test(hollow_and_leggy_things_are_whole),
+		cmocka_unit_test(touching_and_stacked_things_are_split),
+		cmocka_unit_test(axes_follow_the_box),
+		cmocka_unit_test(parts_in_a_bin_are_apart),
+		cmocka_unit_test(a_small_table_beats_the_floor),
+		cmocka_unit_test(a_range_leaves_things_out),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,11 +1,13 @@
-/* Sensors' frames: the objects in them, and the view that an encoder sees. */
+/* Sensors' frames: their parts, the objects in them, and the view that an encoder sees. */
 #include "pg/depth.h"
 
-#include "catalog/pg_type.h"
 #include "funcapi.h"
 
+#include "formats/image/mask.h"
 #include "pg/options.h"
+#include "pg/placed.h"
 #include "pg/rows.h"
+#include "sensor/camera_guess.h"
 #include "sensor/objects.h"
 #include "sensor/sensor.h"
 
@@ -15,24 +17,7 @@ object_option(const char *name)
 	return option_find(object_options, name);
 }
 
-static Datum
-box_datum(PixelBox box)
-{
-	Datum sides[] = {Int32GetDatum(box.left), Int32GetDatum(box.top), Int32GetDatum(box.right),
-					 Int32GetDatum(box.bottom)};
-
-	return PointerGetDatum(construct_array(sides, 4, INT4OID, sizeof(int32), true, TYPALIGN_INT));
-}
-
-static Datum
-vector_datum(Vec3 v)
-{
-	Datum parts[] = {Float8GetDatum(v.x), Float8GetDatum(v.y), Float8GetDatum(v.z)};
-
-	return PointerGetDatum(
-		construct_array(parts, 3, FLOAT8OID, sizeof(double), FLOAT8PASSBYVAL, TYPALIGN_DOUBLE));
-}
-
+/* Also serves depth_object_boxes(), which has more arguments and the last column. */
 SQL_FUNCTION(depth_objects)
 {
 	Settings settings = {0};
@@ -49,10 +34,13 @@ SQL_FUNCTION(depth_objects)
 
 	for (int i = 0; i < count; i++)
 	{
-		Datum values[] = {Int32GetDatum(i + 1), bytes_datum(objects[i].crop),
-						  box_datum(objects[i].box), vector_datum(objects[i].centre),
-						  vector_datum(objects[i].extent)};
-		bool nulls[] = {false, false, false, guessed, guessed};
+		Datum values[] = {Int32GetDatum(i + 1),
+						  bytes_datum(objects[i].crop),
+						  pixel_box_datum(objects[i].box),
+						  doubles_datum(&objects[i].centre, 3, 0),
+						  doubles_datum(&objects[i].extent, 3, 0),
+						  doubles_datum(&objects[i].axes, 3, 3)};
+		bool nulls[] = {false, false, false, guessed, guessed, guessed};
 
 		put_row(fcinfo, values, nulls);
 	}
@@ -65,4 +53,59 @@ SQL_FUNCTION(depth_rectify)
 	DepthImage view = depth_rectify(&depth);
 
 	return depth_datum(&view);
+}
+
+/* A detector's box may reach past the frame, so it is cut to fit. */
+static PixelBox
+box_argument(ArrayType *array, const Image *frame)
+{
+	refuse_nulls(array, "box");
+	if (ARR_NDIM(array) != 1 || ARR_DIMS(array)[0] != 4)
+		fail(BAD_ARGUMENT, "box must have 4 numbers: left, top, right and bottom");
+
+	const int32 *sides = (const int32 *) ARR_DATA_PTR(array);
+	PixelBox box = {MAX(sides[0], 0), MAX(sides[1], 0), MIN(sides[2], frame->width),
+					MIN(sides[3], frame->height)};
+
+	if (box.left >= box.right || box.top >= box.bottom)
+		fail_hint(BAD_ARGUMENT, "A box is {left, top, right, bottom}, not a corner and a size.",
+				  "box {%d, %d, %d, %d} holds no pixel of the %d x %d image", sides[0], sides[1],
+				  sides[2], sides[3], frame->width, frame->height);
+	return box;
+}
+
+SQL_FUNCTION(depth_crop)
+{
+	DepthImage depth = ARG_DEPTH(0);
+	PixelBox box = box_argument(PG_GETARG_ARRAYTYPE_P(1), &depth.distance);
+	DepthImage seen = depth_guess_camera(&depth, depth_data_box(&depth));
+	DepthImage crop = depth_crop(&seen, box);
+
+	crop.projection = depth.projection;
+	return depth_datum(&crop);
+}
+
+SQL_FUNCTION(depth_mask)
+{
+	if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
+		PG_RETURN_NULL();
+	if (!PG_ARGISNULL(2) && PG_GETARG_INT32(2) < 0)
+		fail(BAD_ARGUMENT, "mask_label must be at least 0, not %d", PG_GETARG_INT32(2));
+
+	DepthImage depth = ARG_DEPTH(0);
+
+	apply_mask(&depth.distance, ARG_BYTES(1), PG_ARGISNULL(2) ? NO_LABEL : PG_GETARG_INT32(2));
+	return depth_datum(&depth);
+}
+
+SQL_FUNCTION(depth_clip)
+{
+	if (PG_ARGISNULL(0))
+		PG_RETURN_NULL();
+
+	DepthImage depth = ARG_DEPTH(0);
+	DepthImage clipped = depth_clip(&depth, PG_ARGISNULL(1) ? 0 : PG_GETARG_FLOAT8(1),
+									PG_ARGISNULL(2) ? INFINITY : PG_GETARG_FLOAT8(2));
+
+	return depth_datum(&clipped);
 }
