@@ -5,6 +5,9 @@
 /* Crossings nearer to each other than this are one. */
 #define SAME_DEPTH 1e-4F
 
+/* In triangles, each of which may cross every ray. */
+#define CANCEL_INTERVAL 1024
+
 /* x and y count rays, which lie at whole numbers. */
 typedef struct Projected
 {
@@ -114,7 +117,8 @@ cast_rays(const Mesh *mesh, Vec3 centre, const Mat3 *camera)
 		const Projected *a = &vertices[corner[0]], *b = &vertices[corner[1]],
 						*c = &vertices[corner[2]];
 
-		allow_cancel(t);
+		if (t % CANCEL_INTERVAL == 0)
+			check_interrupts();
 
 		/* Most triangles of a fine mesh lie between two rows or two columns. */
 		if (((a->row ^ b->row) | (a->row ^ c->row)) &&

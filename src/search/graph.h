@@ -2,7 +2,9 @@
  */
 #pragma once
 
-#include "search/rerank.h"
+#include "encoder/shapevec.h"
+
+#define MAX_CANDIDATES 2000
 
 /* Between every two points. Fails unless all are alike, and past MAX_CANDIDATES. */
 Matrix cosine_matrix(const ShapeVec *points, int count);

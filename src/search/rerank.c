@@ -1,7 +1,5 @@
 #include "search/rerank.h"
 
-#include "search/graph.h"
-
 void
 rerank(const ShapeVec *points, int count, double neighbours, double *distances)
 {

@@ -13,9 +13,7 @@
  */
 #pragma once
 
-#include "encoder/shapevec.h"
-
-#define MAX_CANDIDATES 2000
+#include "search/graph.h"
 
 /* The query is points[0]. Writes a distance for each point. Fails unless all are alike. */
 void rerank(const ShapeVec *points, int count, double neighbours, double *distances);

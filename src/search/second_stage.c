@@ -2,7 +2,6 @@
 
 #include "base/sort_keys.h"
 #include "encoder/view_set.h"
-#include "search/graph.h"
 
 /* These were chosen on PSB's training split. */
 #define VIEW_WEIGHT 0.25F

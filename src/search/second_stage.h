@@ -9,7 +9,7 @@
  */
 #pragma once
 
-#include "search/rerank.h"
+#include "search/graph.h"
 
 /* Of a mesh's candidates, only so many of the nearest are compared view by view. */
 #define CANDIDATES_WITH_VIEWS 50

@@ -24,6 +24,8 @@ embed_with(void *bytes)
 	encoder_embed(encoder, encoder->recipe.photo
 							   ? (Input){INPUT_PHOTO, photo_encode(&(Photo){SIDE, SIDE, rgb})}
 							   : depth_input(&depth));
+	if (encoder->view_map.dims > 0)
+		encoder_embed_with_views(encoder, depth_input(&depth), &(ShapeVec){0});
 }
 
 int

@@ -59,8 +59,8 @@ done
 is "$(sql "SELECT DISTINCT percent FROM eval.fusion WHERE step = 1")" \
 	"$(evaluate thesis/dense | cut -sd'|' -f3 | sort -g | tail -1)" 'fusion starts from the best method'
 
-result=$(evaluate psb_retrieval -v dir="$work/psb" -v options='{"words": 4, "views": 6}')
-is "$(grep -cE '^(built-in|trained)(, re-ranked)?\|([6-9].|100)\.' <<<"$result")" 4 'retrieval finds like shapes'
+result=$(evaluate psb_retrieval -v dir="$work/psb")
+is "$(grep -cE '^(v1|v2|trained|labelled)(, re-ranked)?\|([6-9].|100)\.' <<<"$result")" 8 'retrieval finds like shapes'
 
 like "$(evaluate modelnet -v options='{"views": 2, "words": 4}')" '9\|9\|[0-9.]+\|[0-9.]+$' \
 	'whole meshes, less the bad file'

@@ -5,6 +5,7 @@
 #include "utils/lsyscache.h"
 
 #include "pg/rows.h"
+#include "search/rerank.h"
 #include "search/second_stage.h"
 
 typedef struct Items
