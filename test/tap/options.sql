@@ -38,6 +38,7 @@ BEGIN
 			FROM (SELECT photo FROM photos UNION ALL TABLE oblong) pictures)
 		WHEN 'classify meshes' THEN (SELECT scores(generate_mesh(9, 'mug'), train_classifier(mesh, label, options))::text FROM parts)
 		WHEN 'classify scans' THEN (SELECT scores(generate_mesh(9, 'mug'), train_classifier(depth, label, options))::text FROM scans)
+		WHEN 'classify crops' THEN (SELECT scores((SELECT depth FROM scans LIMIT 1), train_classifier(depth, label, options))::text FROM scans)
 		WHEN 'classify points' THEN (SELECT scores('[1.2,0.4]'::shapevec, train_classifier(vec, label, options))::text FROM points)
 	END;
 EXCEPTION WHEN invalid_parameter_value OR datatype_mismatch THEN
@@ -58,7 +59,7 @@ INSERT INTO changes SELECT * FROM jsonb_each('{
 	"blob_threshold": 0.001, "point": "strongest", "patch": 0.5,
 	"wide_blur": 2, "pattern_scale": 1, "cell": 5, "scales": 1, "fold": null, "colour_step": 5,
 	"words": 3, "codebook_iterations": 1, "codebook_tolerance": 1, "covariance_bound": 0.5,
-	"method": "knn", "encoder": "tiny", "training_views": 4, "scan_parts": 3, "scaling": "none",
+	"method": "knn", "encoder": "tiny", "training_views": 4, "scan_parts": 3, "confirm": null, "scaling": "none",
 	"multiclass": null, "c": 0.05, "bias_multiplier": 0, "epsilon": 0.9, "max_passes": 2,
 	"mesh_head": true, "mesh_head_c": 0.01, "sigma": 0.1, "metric": null, "k": 2,
 	"hidden": 5, "epochs": 3, "learning_rate": 0.01, "momentum": 0.5, "weight_decay": 0.05}');
@@ -92,6 +93,7 @@ SELECT task, ('{' || options || '}')::jsonb, thorough FROM (VALUES
 	('classify meshes', :'mesh' || ', "size": 33, "mesh_head": false', false),
 	('classify meshes', '"encoder": "tiny", "training_views": 2, "mesh_head": true', false),
 	('classify scans', '"encoder": "tiny"', false),
+	('classify crops', '"encoder": "tiny"', false),
 	('classify meshes', '"views": 2', false),
 	('classify points', '"method": "svm"', true),
 	('classify points', '"method": "kernel-svm", "scaling": "columns"', true),
