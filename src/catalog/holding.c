@@ -8,6 +8,12 @@
 /* A deviation as large as the tolerance weighs as much as this share off the surface. */
 #define DEVIATION_WEIGHT 0.05
 
+/*
+ * A depth camera's errors vary slowly across a view, so the noise between neighbours understates
+ * them. Nine in ten points of simulated views are within this share of their distance.
+ */
+#define CAMERA_ERROR 0.004
+
 Sought
 sought_mesh(const Mesh *mesh, double assumed)
 {
@@ -34,6 +40,8 @@ sought_cloud(const Cloud *cloud, double assumed)
 {
 	Sought sought = {piece_of_cloud(cloud), unit_millimetres(cloud->unit, assumed)};
 
+	if (cloud->coverage == COVERAGE_VIEW)
+		sought.least_tolerance = CAMERA_ERROR * vec3_length(sought.piece.ball.centre);
 	count_cloud_piece(cloud, sought.millimetres, sought.counts);
 	return sought;
 }
@@ -83,6 +91,7 @@ lay_on_row(const Sought *sought, const Mesh *mesh, const Sketch *row)
 	SearchPlan plan = usual_plan(piece);
 	Alignment best = {.overlap = -1};
 
+	plan.tolerance = fmax(plan.tolerance, sought->least_tolerance);
 	plan.scale = sought->millimetres / row->millimetres;
 	if (row->body_count > 0 && isfinite(body_gap(sought, row)))
 	{

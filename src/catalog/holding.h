@@ -10,7 +10,8 @@
 typedef struct Sought
 {
 	Piece piece;
-	double millimetres; /* in its unit */
+	double millimetres;     /* in its unit */
+	double least_tolerance; /* in its unit too */
 	PieceCounts counts[GRAINS];
 	bool has_body;
 	Extent body; /* its largest, unless it is a cloud */

@@ -1,6 +1,6 @@
 -- Catalogs: what writes do to the search data, and what the functions answer.
 BEGIN;
-SELECT plan(51);
+SELECT plan(53);
 
 CREATE FUNCTION scaled(m mesh, x float8, y float8, z float8) RETURNS mesh
 RETURN mesh_transform(m, ARRAY[[x, 0, 0], [0, y, 0], [0, 0, z]]);
@@ -93,6 +93,10 @@ SELECT is((SELECT label FROM catalog_search('parts', cloud, 1, mode) JOIN parts 
 FROM scans, unnest('{shape,size,part}'::text[]) mode;
 SELECT is((SELECT label FROM catalog_search('parts', depth, 1) JOIN parts USING (id)), 'mug', 'a depth image by shape')
 FROM scans;
+SELECT is((SELECT id FROM catalog_search('parts', crop, 1, mode, among => '{1,2,3,20,21,23}')), 1::bigint,
+	'a camera''s view, in metres, by ' || mode)
+FROM (SELECT crop FROM parts, simulate_objects(ARRAY[mesh_with_unit(mesh, 'mm')], 1)
+      WHERE id = 1 AND item = 1 ORDER BY visible DESC LIMIT 1) seen, unnest('{size,part}'::text[]) mode;
 
 -- Parts
 SELECT results_eq($$ SELECT id, overlap FROM catalog_search('parts', wedge(11, 23, 37), mode => 'part') $$,
