@@ -40,8 +40,8 @@ main(void)
 						MESHES));
 	bench_sql("CREATE TABLE trees AS SELECT mesh FROM generate_series(1, 200) seed, "
 			  "generate_mesh(seed, 'tree') mesh ORDER BY mesh_triangles(mesh) DESC");
-	embedding("embed(mesh, 'v2')", "embed(mesh, 'v2')", "parts", 1 / 1.3);
-	embedding("embed(mesh, 'v2'), many triangles", "embed(mesh, 'v2')", "trees", 1 / 1.3);
+	embedding("embed(mesh, 'v2')", "embed(mesh, 'v2')", "parts", 0.77);
+	embedding("embed(mesh, 'v2'), many triangles", "embed(mesh, 'v2')", "trees", 0.77);
 	embedding("embed_views(mesh)", "embed_views(mesh)", "parts", 0);
 	against_v1(
 		"second stage, 200 candidates",
