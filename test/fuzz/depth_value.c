@@ -1,5 +1,7 @@
-/* Any depth_image that is accepted can be rectified and segmented, and gives valid values. */
+/* Any depth_image that is accepted can be rectified, segmented and isolated, and gives valid
+ * values. */
 #include "base/standalone.h"
+#include "confirm/glimpse.h"
 #include "sensor/objects.h"
 #include "sensor/sensor.h"
 
@@ -46,6 +48,17 @@ segment(void *arg)
 	trial->count = depth_objects(&trial->depth, &settings, &trial->objects);
 }
 
+static void
+isolate(void *arg)
+{
+	Trial *trial = arg;
+	Isolation crop = depth_isolate(&trial->depth);
+
+	trial->view = crop.object;
+	(void) depth_coherence(&crop.surroundings);
+	(void) glimpse_create(&crop, &(Glimpse){0});
+}
+
 int
 LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -55,6 +68,8 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (attempt(decode, &trial, &failure))
 	{
 		if (attempt(rectify, &trial, &failure))
+			(void) depth_decode(depth_encode(&trial.view));
+		if (attempt(isolate, &trial, &failure))
 			(void) depth_decode(depth_encode(&trial.view));
 		if (attempt(segment, &trial, &failure))
 			for (int i = 0; i < trial.count; i++)
