@@ -2,7 +2,7 @@
 #pragma once
 
 #include "match/votes.h"
-#include "sensor/isolate.h"
+#include "segment/isolate.h"
 
 /* Lengths are in the unit of the distances. */
 typedef struct Glimpse

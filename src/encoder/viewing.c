@@ -4,7 +4,7 @@
 #include "mesh/strays.h"
 #include "mesh/unit.h"
 #include "render/thicken.h"
-#include "sensor/isolate.h"
+#include "segment/isolate.h"
 #include "sensor/sensor.h"
 
 /* Standard deviations of a variant's distortion, chosen by cross-validation. */

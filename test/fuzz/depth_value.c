@@ -2,7 +2,7 @@
  * values. */
 #include "base/standalone.h"
 #include "confirm/glimpse.h"
-#include "sensor/objects.h"
+#include "segment/objects.h"
 #include "sensor/sensor.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -1,7 +1,7 @@
 /* Simulated table-top scenes of touching and stacked things, with the truth for each pixel. */
 #pragma once
 
-#include "sensor/objects.h"
+#include "segment/objects.h"
 #include "support/kinect.h"
 
 #define MAX_THINGS 16

@@ -1,5 +1,5 @@
 /* Taking the background out of crops, in simulated scenes whose contents are known. */
-#include "sensor/isolate.h"
+#include "segment/isolate.h"
 #include "generate/generate.h"
 #include "image/depth_kernels.h"
 #include "support/tabletop.h"

@@ -1,7 +1,7 @@
 /* Finding objects, in simulated scenes whose contents are known. */
 #include "generate/generate.h"
 #include "image/depth_kernels.h"
-#include "sensor/objects.h"
+#include "segment/objects.h"
 #include "support/tabletop.h"
 #include "support/unit.h"
 

@@ -1,6 +1,6 @@
 /* Sparse depth, against the dense frames that it is taken from. */
 #include "generate/generate.h"
-#include "sensor/objects.h"
+#include "segment/objects.h"
 #include "sensor/sensor.h"
 #include "sensor/sparse.h"
 #include "support/kinect.h"

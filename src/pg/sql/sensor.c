@@ -8,7 +8,7 @@
 #include "pg/placed.h"
 #include "pg/rows.h"
 #include "sensor/camera_guess.h"
-#include "sensor/objects.h"
+#include "segment/objects.h"
 #include "sensor/sensor.h"
 
 static const Option *

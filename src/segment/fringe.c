@@ -1,4 +1,4 @@
-#include "sensor/fringe.h"
+#include "segment/fringe.h"
 
 #include "sensor/noise.h"
 #include "sensor/pieces.h"

@@ -1,4 +1,4 @@
-#include "sensor/support.h"
+#include "segment/support.h"
 
 #define GRID_SIDE 56
 

@@ -1,7 +1,7 @@
 /* The objects that stand on a table or floor. */
 #pragma once
 
-#include "sensor/standing.h"
+#include "segment/standing.h"
 
 #define MAX_OBJECTS 1000
 

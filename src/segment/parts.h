@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "sensor/grouping.h"
+#include "segment/grouping.h"
 
 /* Sets scene->bodies and scene->bases from the contacts. A body has at least min_pixels. */
 void find_bodies(Tabletop *scene, uint32_t min_pixels);

@@ -3,7 +3,7 @@
 
 #include "geometry/disjoint_sets.h"
 #include "sensor/pieces.h"
-#include "sensor/support.h"
+#include "segment/support.h"
 
 #define MAX_OVERLAPS 1024
 

@@ -2,7 +2,7 @@
  * The shares and angles here are round numbers, from work on the frames of eval/table_scenes.sql.
  * Each rule asks for several signs at once, since a wrong join spoils two objects.
  */
-#include "sensor/hidden_joins.h"
+#include "segment/hidden_joins.h"
 
 #define MAX_LINKS 256
 #define MAX_WALLS 256

@@ -1,7 +1,7 @@
 /* The table or floor that things stand on, and the walls behind it. */
 #pragma once
 
-#include "sensor/outline.h"
+#include "segment/outline.h"
 #include "sensor/plane.h"
 
 #define MAX_PLANES 4

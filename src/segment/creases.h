@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "sensor/grouping.h"
+#include "segment/grouping.h"
 
 /* Replaces the scene's pieces with the cut ones, and notes the contacts across the cuts. */
 void cut_at_creases(Tabletop *scene);

@@ -1,4 +1,4 @@
-#include "sensor/outline.h"
+#include "segment/outline.h"
 
 /* cos(k pi / OUTLINE_AXES), from k = -OUTLINE_AXES / 2, so that it holds the sines too. */
 /* clang-format off */

@@ -1,4 +1,4 @@
-#include "sensor/objects.h"
+#include "segment/objects.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* The shares and lengths here come from simulated scenes: eval/piles.c. Lengths are pixel widths.
  */
-#include "sensor/parts.h"
+#include "segment/parts.h"
 
 #include "geometry/quantile.h"
 

@@ -1,4 +1,4 @@
-#include "sensor/grouping.h"
+#include "segment/grouping.h"
 
 #include <stdlib.h>
 

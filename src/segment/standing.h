@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/settings.h"
-#include "sensor/grouping.h"
+#include "segment/grouping.h"
 
 /* 0 means that the frame decides. The settings below are resolved from these. */
 extern const Option object_options[];

@@ -1,4 +1,4 @@
-#include "sensor/creases.h"
+#include "segment/creases.h"
 
 #include "sensor/repair.h"
 

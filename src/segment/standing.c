@@ -1,10 +1,10 @@
-#include "sensor/standing.h"
+#include "segment/standing.h"
 
 #include "image/filter.h"
-#include "sensor/creases.h"
-#include "sensor/hidden_joins.h"
+#include "segment/creases.h"
+#include "segment/hidden_joins.h"
 #include "sensor/noise.h"
-#include "sensor/parts.h"
+#include "segment/parts.h"
 
 #define DEFAULT_GAP 7 /* pixel widths, of which a Kinect's is 2 mm at one metre */
 #define DEFAULT_MIN_PIXELS 150

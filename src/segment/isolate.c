@@ -1,11 +1,11 @@
-#include "sensor/isolate.h"
+#include "segment/isolate.h"
 
 #include "sensor/camera_guess.h"
-#include "sensor/fringe.h"
+#include "segment/fringe.h"
 #include "sensor/noise.h"
 #include "sensor/scene.h"
 #include "sensor/sparse.h"
-#include "sensor/standing.h"
+#include "segment/standing.h"
 
 #define GRID_SIDE 32
 #define MIN_SIDE 16 /* of a crop that is worth cleaning, in pixels */

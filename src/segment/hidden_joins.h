@@ -1,7 +1,7 @@
 /* Objects whose parts are not seen to meet. */
 #pragma once
 
-#include "sensor/grouping.h"
+#include "segment/grouping.h"
 
 /* Joins the inside of an open vessel's far wall to the outside of its near one. */
 void join_vessels(Tabletop *scene);
