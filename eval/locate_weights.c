@@ -1,7 +1,8 @@
 /*
  * locate_weights SCENES SEED [FOLDER]: runs locate() on simulated scenes, and prints how it does.
- * It then fits the weights of the score to every pose that was checked, and prints them in the form
+ * It then fits the weights of the score to the rows of any score, and prints them in the form
  * of src/locate/weights.inc. The weights steer the search, so fit them again until they settle.
+ * That file holds the mean of two runs of 120 scenes, with the seeds 8 and 9.
  *
  * Each few scenes have a library of their own, of generated meshes. With a folder, the library is
  * the mesh files in it, in millimetres.
@@ -109,6 +110,7 @@ static void
 run_scene(const Locator *locator, Simulation *scene, bool absent, Counts *counts)
 {
 	Settings all = {0};
+	double least_score = strtod(option_find(locate_options, "min_score")->fallback, NULL);
 
 	settings_put(&all, "min_score", "0.0001");
 
@@ -119,7 +121,7 @@ run_scene(const Locator *locator, Simulation *scene, bool absent, Counts *counts
 	for (int i = 0; absent && i < scene->count; i++)
 		scene->objects[i].mesh = -1;
 	add_examples(locator, scene, &findings);
-	while (findings.count > 0 && findings.found[findings.count - 1].score < 0.5)
+	while (findings.count > 0 && findings.found[findings.count - 1].score < least_score)
 		findings.count--;
 	for (int i = 0; i < scene->count; i++)
 	{
@@ -219,7 +221,7 @@ main(int argc, char **argv)
 		settings_put(&given, "layout", layouts[i % 3]);
 		settings_put(&given, "camera", i % 2 ? "stereo" : "structured");
 		settings_put_number(&given, "clutter", (double) rng_below(&rng, 7));
-		settings_put_number(&given, "objects", 3 + (double) rng_below(&rng, 5));
+		settings_put_number(&given, "objects", 2 + (double) rng_below(&rng, 6));
 		settings_put_number(&given, "fx", rng_between(&rng, 500, 1000));
 
 		Simulation scene = absent ? simulate_imperfect(others, LIBRARY_MESHES, seed, &given)

@@ -198,17 +198,21 @@ rim_shares(const Terrain *terrain, const Sought *item, const Look *look, int cou
 double
 rim_misfit(const Terrain *terrain, const Sought *item, const Look *look, const Motion *pose)
 {
-	double sum = 1, count = 2;
+	double sum = 1, count = 2; /* a rim with no steps gets a half */
 
 	for (int i = 0; i < look->rim_count; i++)
 	{
 		Sighting at = sight(terrain, look, &look->rim[i], pose);
 		double cell_width = pixel_width(&terrain->lens, (float) fabs(at.surfel.point.z));
+		double width = (2 + terrain->blur / 2) * cell_width + 0.01 * item->diameter;
 		double offset = step_offset(terrain, item, at, 2 * cell_width);
+		const Cell *cell = cell_along(terrain, &at, 0);
 
-		sum +=
-			isnan(offset) ? 0 : 1 - robust_weight(offset, 2 * cell_width + 0.01 * item->diameter);
-		count += !isnan(offset);
+		/* Where a camera loses the data along an edge, the edge may be anywhere in the gap. */
+		if (isnan(offset) || !cell || cell->z == 0)
+			continue;
+		sum += 1 - robust_weight(offset, width);
+		count++;
 	}
 	return sum / count;
 }

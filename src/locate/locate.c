@@ -18,7 +18,7 @@
 #define CHECKED 24
 
 /* So many rounds are run, and more for as long as they find new objects, up to the most. */
-#define USUAL_ROUNDS 4
+#define USUAL_ROUNDS 6
 #define MOST_ROUNDS 16
 
 /* A guess loses this much merit for each better one from its patch, so that all get a turn. */
@@ -45,7 +45,7 @@
 #define FINEST ((Effort){LOOK_FACES, LOOK_RIM, 4, 0})
 
 const Option locate_options[] = {
-	{"min_score", OPTION_NUMBER, "0.5", 0, 1},
+	{"min_score", OPTION_NUMBER, "0.4", 0, 1},
 	{"effort", OPTION_INTEGER, "1", 1, 20},
 	{0},
 };
