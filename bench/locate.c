@@ -17,7 +17,7 @@
 
 #define MESHES 21
 #define SIMULATED_FRAMES 2
-#define MOST_FRAMES 3
+#define MOST_FRAMES 2
 #define MOST_POSES 256
 #define MODEL_POINTS 2000
 #define PEER_POSES 2 /* for each mesh, as in OpenCV's own example */
@@ -206,7 +206,7 @@ frame_rows(int frame)
 	return rows;
 }
 
-/* One mesh at a time, since each of its models takes hundreds of megabytes. */
+/* One mesh at a time, to save memory. */
 static double
 run_peer(const Mesh *meshes, int count, int frames, Poses *poses, double *setup)
 {

@@ -84,7 +84,7 @@ step_offset(const Terrain *terrain, const Sought *item, Sighting at, double widt
 {
 	double z = at.surfel.point.z, cell_width = pixel_width(&terrain->lens, (float) z);
 	double band = width + 0.12 * item->diameter; /* what is this near in depth may be the object */
-	double profile[2 * MOST_REACH + 3], steepest = (1.5 + 3 * terrain->noise) * cell_width;
+	double profile[2 * MOST_REACH + 3] = {0}, steepest = (1.5 + 3 * terrain->noise) * cell_width;
 	int reach = (int) MIN(2 + 1.5 * width / cell_width, MOST_REACH), best = 0;
 
 	for (int i = 0; i <= 2 * reach + 2; i++)

@@ -5,10 +5,13 @@
 
 using namespace cv::ppf_match_3d;
 
+/* As a share of the mesh. At the default of 0.05, it takes minutes to train on one can or box. */
+static const double SAMPLING_STEP = 0.1;
+
 struct SurfaceModel
 {
 	cv::Mat points;
-	PPF3DDetector detector;
+	PPF3DDetector detector{SAMPLING_STEP, SAMPLING_STEP};
 };
 
 static cv::Mat

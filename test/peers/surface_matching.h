@@ -1,4 +1,4 @@
-/* OpenCV's point-pair detector and ICP, with their default settings, on one thread. */
+/* OpenCV's point-pair detector and ICP, on one thread, with coarser models than by default. */
 #pragma once
 
 #include <stddef.h>

@@ -15,6 +15,10 @@ RETURN (SELECT count(*) FROM unnest(depth_to_array(depth)) z WHERE z > 0);
 CREATE FUNCTION apart(a float8[], b float8[]) RETURNS float8
 RETURN (SELECT max(abs(x - y)) FROM unnest(a, b) AS pairs (x, y));
 
+-- Within about 6 degrees and 3 mm.
+CREATE FUNCTION near(a float8[], b float8[]) RETURNS boolean
+RETURN apart(a[1:3][1:3], b[1:3][1:3]) < 0.1 AND apart(a[1:3][4:4], b[1:3][4:4]) < 0.003;
+
 -- The simulator
 SELECT results_eq('SELECT count(*), count(item), count(pose) FROM truths', 'VALUES (6::bigint, 4::bigint, 4::bigint)',
 	'a scene has its objects and its clutter');
@@ -53,13 +57,13 @@ SELECT throws_ok($$SELECT train_locator(mesh, label, '{"units": "mm"}') FROM par
 
 -- Locating
 CREATE TABLE found AS SELECT l.* FROM frames, locate(depth) WITH ORDINALITY l;
-SELECT bag_eq('SELECT object FROM truths JOIN found USING (label) WHERE apart(found.pose, truths.pose) < 0.06 AND truths.visible > 0.7',
+SELECT bag_eq('SELECT object FROM truths JOIN found USING (label) WHERE near(found.pose, truths.pose) AND truths.visible > 0.7',
 	'SELECT object FROM truths WHERE visible > 0.7 AND item > 0', 'each visible object is found once, at its pose');
 SELECT is_empty('SELECT label FROM found WHERE NOT EXISTS (SELECT FROM truths
-	WHERE label = found.label AND apart(found.pose, truths.pose) < 0.1)', 'and nothing else is');
+	WHERE label = found.label AND near(found.pose, truths.pose))', 'and nothing else is');
 SELECT ok(bool_and(abs(found.visible - truths.visible) < 0.15 AND abs(pixels(found.crop) / pixels(truths.crop)::real - 1) < 0.25),
 	'with about the true visibility and pixels')
-FROM truths JOIN found USING (label) WHERE apart(found.pose, truths.pose) < 0.06;
+FROM truths JOIN found USING (label) WHERE near(found.pose, truths.pose);
 SELECT is(array_agg(score ORDER BY ordinality), array_agg(score ORDER BY score DESC), 'rows come best first') FROM found;
 SELECT is(count(*), count(DISTINCT (box[1] + x, box[2] + y)), 'one pixel serves one object')
 FROM (SELECT box, depth_to_array(crop) AS z FROM frames, locate(depth, options => '{"min_score": 0}') OFFSET 0) crops,
@@ -77,8 +81,8 @@ CREATE TABLE clouds AS
 SELECT cloud_read(cloud_write(cloud_transform(depth_to_cloud(depth), '{{0,0,1000},{-1000,0,0},{0,-1000,0}}'), 'xyz'), 'xyz') AS cloud
 FROM frames;
 SELECT bag_eq($$SELECT label FROM clouds, locate(cloud, options => '{"unit": "mm"}') l JOIN found f USING (label)
-	WHERE apart(l.pose[1:3], f.pose[3:3] || ARRAY(SELECT ARRAY[-f.pose[r][1], -f.pose[r][2], -f.pose[r][3], -f.pose[r][4]]
-		FROM generate_series(1, 2) r)) < 0.06$$, 'SELECT label FROM found', 'poses in a cloud are in its own axes');
+	WHERE near(l.pose, f.pose[3:3] || ARRAY(SELECT ARRAY[-f.pose[r][1], -f.pose[r][2], -f.pose[r][3], -f.pose[r][4]]
+		FROM generate_series(1, 2) r))$$, 'SELECT label FROM found', 'poses in a cloud are in its own axes');
 
 -- Mistakes
 CREATE FUNCTION misread(factor float8, fx float8) RETURNS depth_image

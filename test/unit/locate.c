@@ -94,7 +94,7 @@ noise_and_blur_are_read_from_the_frame(void **state)
 				   blurred = disc_frame((float) level, 0);
 
 		assert_near(terrain_create(&noisy, 1, 1).noise, 0.3 * level, 0.05 * level + 1e-3);
-		assert_near(estimate_blur(&blurred.distance, &camera, 0), level, 0.5);
+		assert_near(estimate_blur(&blurred.distance, &camera, 0), level, 0.25 * level);
 	}
 }
 
@@ -123,26 +123,31 @@ a_floor_is_a_backdrop_and_a_wide_top_is_not(void **state)
 	assert_false(cell_is_backdrop(terrain_cell(&terrain, 160, 120), 0.1));
 }
 
-/* Returns how many of the mostly visible objects are found, and adds to the other two counts. */
+/*
+ * Returns how many of the mostly visible objects are found, and adds to the other two counts. Only
+ * a row with a high score counts as wrong: one of 0.5 should be wrong half of the time.
+ */
 static int
 count_found(const Locator *locator, const Simulation *scene, int *objects, int *wrong)
 {
 	Findings findings = locate(locator, &scene->frame, &(Settings){0});
-	int found = 0, right = 0;
+	bool *right = scratch_zero((size_t) findings.count, sizeof(bool));
+	int found = 0;
 
 	for (const Placed *truth = scene->objects; truth < scene->objects + scene->count; truth++)
 	{
 		bool hit = false;
 
 		for (int i = 0; i < findings.count; i++)
-			hit |= findings.found[i].item == truth->mesh &&
-				   pose_error(&locator->items[truth->mesh], &findings.found[i].pose, &truth->pose) <
-					   0.1;
+			if (findings.found[i].item == truth->mesh &&
+				pose_error(&locator->items[truth->mesh], &findings.found[i].pose, &truth->pose) <
+					0.1)
+				hit = right[i] = true;
 		*objects += truth->mesh >= 0 && truth->visible >= 0.7;
 		found += hit && truth->visible >= 0.7;
-		right += hit;
 	}
-	*wrong += findings.count - right;
+	for (int i = 0; i < findings.count; i++)
+		*wrong += !right[i] && findings.found[i].score > 0.8;
 	return found;
 }
 
@@ -167,7 +172,7 @@ objects_are_found_in_each_layout_and_by_each_camera(void **state)
 	}
 	assert_between(objects, 12, 24);
 	assert_between(found, 0.8 * objects, objects);
-	assert_between(wrong, 0, 2);
+	assert_between(wrong, 0, 1);
 }
 
 /* Three arms of unlike lengths along the three axes, which no turn takes to their mirror image. */
