@@ -10,6 +10,7 @@
 #include <time.h>
 
 #include "cloud/sample.h"
+#include "geometry/quantile.h"
 #include "harness.h"
 #include "locate/terrain.h"
 #include "peers/surface_matching.h"
@@ -183,7 +184,10 @@ run_ours(int frames, Poses *poses, double *setup)
 	return each;
 }
 
-/* Rows of a point and its normal, from every other pixel each way. */
+/*
+ * Rows of a point and its normal, from every other pixel each way. The far background is cut off,
+ * since OpenCV thins a scene by a share of its extent.
+ */
 static Matrix
 frame_rows(int frame)
 {
@@ -191,6 +195,7 @@ frame_rows(int frame)
 	DepthImage depth =
 		depth_decode(bench_sql(text_printf("SELECT depth FROM frames WHERE frame = %d", frame)));
 	Terrain terrain = terrain_create(&depth, 2, INFINITY);
+	float farthest = 1.4F * quantile(depth.distance.pixels, image_area(&depth.distance), 0.5);
 	Matrix rows = {0, 6, mem_alloc(image_area(&depth.distance), sizeof(float[6]))};
 
 	for (int y = 0; y < terrain.height; y++)
@@ -200,7 +205,7 @@ frame_rows(int frame)
 
 			vec3_store(matrix_row(&rows, rows.rows), lens_point(&terrain.lens, x, y, cell->z));
 			memcpy(matrix_row(&rows, rows.rows) + 3, cell->normal, sizeof(cell->normal));
-			rows.rows += cell_has_normal(cell);
+			rows.rows += cell_has_normal(cell) && cell->z < farthest;
 		}
 	scratch_release(mark);
 	return rows;

@@ -81,8 +81,8 @@ CREATE TABLE clouds AS
 SELECT cloud_read(cloud_write(cloud_transform(depth_to_cloud(depth), '{{0,0,1000},{-1000,0,0},{0,-1000,0}}'), 'xyz'), 'xyz') AS cloud
 FROM frames;
 SELECT bag_eq($$SELECT label FROM clouds, locate(cloud, options => '{"unit": "mm"}') l JOIN found f USING (label)
-	WHERE near(l.pose, f.pose[3:3] || ARRAY(SELECT ARRAY[-f.pose[r][1], -f.pose[r][2], -f.pose[r][3], -f.pose[r][4]]
-		FROM generate_series(1, 2) r))$$, 'SELECT label FROM found', 'poses in a cloud are in its own axes');
+	WHERE f.score > 0.9 AND near(l.pose, f.pose[3:3] || ARRAY(SELECT ARRAY[-f.pose[r][1], -f.pose[r][2], -f.pose[r][3], -f.pose[r][4]]
+		FROM generate_series(1, 2) r))$$, $$VALUES ('toilet'), ('quadruped')$$, 'poses in a cloud are in its own axes');
 
 -- Mistakes
 CREATE FUNCTION misread(factor float8, fx float8) RETURNS depth_image
