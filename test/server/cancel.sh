@@ -35,6 +35,8 @@ long_calls() {
 	stops 'SELECT count(*) FROM large, render_views(mesh, 100, 2048)'
 	stops 'SELECT thumbnail(mesh, 2048) FROM large'
 	stops 'SELECT embed(mesh) FROM large'
+	stops 'SELECT embed_views(mesh) FROM large'
+	stops 'SELECT train_encoder(mesh, NULL, label) FROM parts, generate_series(1, 100)' 400
 	stops "SELECT mesh_compare(mesh, generate_mesh(n)) FROM large, generate_series(1, 1000) AS n"
 	stops 'SELECT count(mesh_read(obj)) FROM large, generate_series(1, 1000)'
 	stops 'SELECT count((mesh_try_read(obj)).mesh) FROM large, generate_series(1, 1000)'
