@@ -124,7 +124,10 @@ static const Subject subjects[] = {
 	 "(u * 7 / $n % 2) * (v * 5 / $n % 2) FROM generate_series(0, $n - 1) u)), fx => $n, fy => $n, "
 	 "cx => $n / 2, cy => $n / 2) x FROM generate_series(0, $n - 1) v",
 	 405, 1280,
-	 CALLS(ROWS_OF("depth_objects(x)"), "depth_to_cloud(x)", "cloud_to_depth(depth_to_cloud(x))")},
+	 CALLS(ROWS_OF("depth_objects(x)"), ROWS_OF("depth_object_boxes(x)"), "depth_clip(x, 0.95)",
+		   "depth_crop(x, ARRAY[0, 0, depth_width(x) / 2, depth_height(x)])",
+		   "depth_mask(x, depth_write(x, 'png'))", "depth_to_cloud(x)",
+		   "cloud_to_depth(depth_to_cloud(x))")},
 	{"views of 64 pixels",
 	 "SELECT depth x, i::text label FROM generate_series(1, 2) i, "
 	 "render_views(generate_mesh(i), $n / 2, 64)",
