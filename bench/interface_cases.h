@@ -58,8 +58,8 @@ static const Subject subjects[] = {
 	 CALLS("mesh_size(x)", "mesh_centroid(x)", "mesh_inertia(x)", ROWS_OF("mesh_bodies(x)"),
 		   "mesh_with_unit(x, 'inch')", "mesh_to_unit(x, 'inch')",
 		   "thumbnail(x, 256, 'z', '{1,1,1}')", "mesh_sample(x, 1000)", "mesh_to_cloud(x)",
-		   "mesh_align(x, x)", "mesh_diff(x, x)", "diff_thumbnail(x, x)",
-		   "SELECT count(DISTINCT x) FROM input, generate_series(1, 2)"),
+		   "embed(x, 'v2')", "embed_views(x)", "mesh_align(x, x)", "mesh_diff(x, x)",
+		   "diff_thumbnail(x, x)", "SELECT count(DISTINCT x) FROM input, generate_series(1, 2)"),
 	 400},
 	{"stacked plates",
 	 "SELECT mesh_transform(mesh_from_arrays((SELECT array_agg(ARRAY[i % 2 * $n, i / 2 % 2 * $n, "
@@ -77,8 +77,8 @@ static const Subject subjects[] = {
 		   "cloud_points(x)", "cloud_normals(x)", "cloud_count(x)", "cloud_bounds(x)",
 		   "cloud_grid(x)", "cloud_unit(x)", "cloud_is_view(x)", "cloud_with_unit(x, 'mm')",
 		   "cloud_with_normals(x)", "cloud_transform(x, '{{0,1,0},{1,0,0},{0,0,1}}')",
-		   "cloud_sample(x, 1000)", "thumbnail(x)", "mesh_align(x, m)", "embed(x)",
-		   RECOGNITION("default"))},
+		   "cloud_sample(x, 1000)", "thumbnail(x)", "mesh_align(x, m)", "cloud_distances(x, m)",
+		   "embed(x)", RECOGNITION("default"))},
 	{"triangles in files",
 	 "SELECT mesh_write(x, 'stl') stl, mesh_write(x, 'ply') ply, mesh_write(x, 'obj') obj, "
 	 "mesh_write(mesh_with_unit(x, 'mm'), '3mf') plate, "
@@ -101,9 +101,9 @@ static const Subject subjects[] = {
 	 10, 100,
 	 CALLS("mesh_read(mesh_write(x, 'off'))", "mesh_volume(x)", "mesh_size(x)",
 		   "mesh_compare(x, x)", "thumbnail(x)", "embed(x)", "generate_mesh(i)",
-		   ROWS_OF("mesh_families()"), "encoder_options(words => i)", "classifier_options(k => i)",
-		   "model_info('default')", "builtin_encoder()", ROWS_OF("model_options()"),
-		   ROWS_OF("classifier_weights('point')"),
+		   ROWS_OF("mesh_families()"), ROWS_OF("mesh_families(2)"), "encoder_options(words => i)",
+		   "classifier_options(k => i)", "model_info('default')", "builtin_encoder()",
+		   ROWS_OF("model_options()"), ROWS_OF("classifier_weights('point')"),
 		   "SELECT classifier_encoder(classifier) IS NULL FROM shape_classifiers",
 		   "SELECT count(*) FROM shape_progress()")},
 	{"labelled meshes",
@@ -132,7 +132,8 @@ static const Subject subjects[] = {
 	 "SELECT depth x, i::text label FROM generate_series(1, 2) i, "
 	 "render_views(generate_mesh(i), $n / 2, 64)",
 	 20, 200,
-	 CALLS("predict(x)", ROWS_OF("training_vectors(x, 'default', 2)"),
+	 CALLS("predict(x)", "view_distance(embed_views(x), embed_views(x))",
+		   ROWS_OF("training_vectors(x, 'default', 2)"),
 		   "SELECT train_encoder(x) IS NULL FROM input", TRAINING(""))},
 
 	{"pixels across a photo", "SELECT x, photo_write(x) png FROM picture(1, $n) x", 648, 2048,
