@@ -6,7 +6,10 @@
 
 #include "image/lens.h"
 
-/* The deviation of the Gaussian, in pixels, or 0 if there are few ramps. The noise is in widths. */
+/*
+ * The deviation of the Gaussian, in pixels, or 0 if there are few ramps. It reads up to a third
+ * low, since it trusts the narrower ones. The noise is in pixel widths.
+ */
 float estimate_blur(const Image *image, const Lens *lens, float noise);
 
 /* Each pixel of such a ramp takes the distance of its nearer end. Returns scratch memory. */

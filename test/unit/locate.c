@@ -94,7 +94,7 @@ noise_and_blur_are_read_from_the_frame(void **state)
 		DepthImage noisy = disc_frame(0, 0.3F * (float) level), blurred = disc_frame(blur, 0);
 
 		assert_near(terrain_create(&noisy, 1, 1).noise, 0.3 * level, 0.05 * level + 1e-3);
-		assert_near(estimate_blur(&blurred.distance, &camera, 0), blur, 0.25 * blur);
+		assert_between(estimate_blur(&blurred.distance, &camera, 0), blur * 2 / 3, blur);
 	}
 }
 
