@@ -34,7 +34,7 @@ typedef struct Likeness
 void write_mesh_likeness(Writer *writer, const Mesh *mesh, int label, bool twin);
 void write_scan_likeness(Writer *writer, const DepthImage *scan, int label);
 
-/* Validates fully. The result points into the bytes, and takes about 0.6 MB from mem_alloc(). */
+/* Validates fully. The result points into the bytes, and takes up to 1 MB from mem_alloc(). */
 Likeness read_likeness(Reader *reader, int labels);
 
 static inline Surfel

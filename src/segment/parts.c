@@ -150,12 +150,24 @@ survey_span(const Tabletop *scene, const uint32_t *owners, const Span *span, Par
 	}
 }
 
+/* Whether much of the part has open space under it, half way up to this height. */
+static bool
+is_seen_under(const Tabletop *scene, const Part *part, double height)
+{
+	const Plane *plane = &scene->support.plane;
+	int open = 0;
+
+	for (int i = 0; i < part->count; i++)
+		open += is_open(scene, vec3_step(part->points[i], plane->normal,
+										 height / 2 - plane_height(plane, part->points[i])));
+	return height > RESTING * part->width && open > ALOFT * part->count;
+}
+
 static void
 describe_part(const Tabletop *scene, Part *part)
 {
 	const Plane *plane = &scene->support.plane;
 	float heights[SAMPLES];
-	int seen_under = 0;
 
 	part->low = INFINITY;
 	for (int i = 0; i < part->count; i++)
@@ -169,13 +181,11 @@ describe_part(const Tabletop *scene, Part *part)
 	}
 	part->flat = has_flat_face(scene, part);
 
-	/* A seat or a table's top may come in one piece with a leg. */
-	double belly = part->flat ? quantile(heights, (size_t) part->count, 0.3) : part->low;
-
-	for (int i = 0; i < part->count; i++)
-		seen_under += is_open(scene, vec3_step(part->points[i], plane->normal,
-											   belly / 2 - plane_height(plane, part->points[i])));
-	part->aloft = belly > RESTING * part->width && seen_under > ALOFT * part->count;
+	/* A seat or a table's top may come in one piece with a leg, so its lowest points do not count.
+	 */
+	part->aloft =
+		is_seen_under(scene, part, part->low) ||
+		(part->flat && is_seen_under(scene, part, quantile(heights, (size_t) part->count, 0.3)));
 	part->open = open_chords(scene, part, part);
 	part->limb = scene->pieces.area[part->piece] < MIN_THICKNESS * part->outline ||
 				 part->exposed < MIN_EXPOSED * part->outline;
