@@ -22,6 +22,9 @@
 #define LIKELIEST 5
 #define DRAWN 3
 
+/* Both grow with the root of the number of meshes past this, as far as there is room. */
+#define USUAL_MESHES 21
+
 /* Few meshes leave time for more poses of each. */
 #define POSES_PER_REFERENCE 12
 #define MOST_POSES 3
@@ -264,7 +267,9 @@ guess_from(Proposer *proposer, const Claims *claims, int reference, Guess *out)
 	int *company = scratch_alloc((size_t) proposer->key_count + 1, sizeof(int));
 	int *order = scratch_alloc((size_t) locator->count, sizeof(int));
 	int count = gather_company(proposer, claims, reference, SAME_PATCH, company), written = 0;
-	int tries = MIN(LIKELIEST + DRAWN, locator->count);
+	double growth = CLAMP(sqrt((double) locator->count / USUAL_MESHES), 1,
+						  (double) GUESSES_PER_REFERENCE / (LIKELIEST + DRAWN));
+	int tries = MIN((int) (growth * (LIKELIEST + DRAWN)), locator->count);
 	double draw = rng_uniform(&proposer->rng);
 	Company kind = draw < PATCH_SHARE                ? SAME_PATCH
 				   : draw < PATCH_SHARE + BLOB_SHARE ? SAME_BLOB
@@ -279,7 +284,7 @@ guess_from(Proposer *proposer, const Claims *claims, int reference, Guess *out)
 	for (int i = 0; i < tries; i++)
 	{
 		/* A drawn rank is as likely to be from 10 to 20 as from 20 to 40. */
-		int rank = i < LIKELIEST
+		int rank = i < growth * LIKELIEST
 					   ? i
 					   : (int) (i * pow((double) locator->count / i, rng_uniform(&proposer->rng)));
 		int number = order[rank];
