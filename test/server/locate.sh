@@ -22,11 +22,12 @@ is "$(sql "SET ROLE picker_$$; $query")" "$rows" 'any role can use a locator'
 fails "SET ROLE picker_$$; DELETE FROM shape_locators" 'permission denied' 'but not change it'
 
 open_session
+ask 'SET max_parallel_workers_per_gather = 0' # the cancel waits for this process's own time
 for call in "locate(depth, options => '{\"effort\": 20}') FROM scene, generate_series(1, 100)" \
 	'locate(depth, (SELECT train_locator(mesh, i::text) FROM things, generate_series(1, 600) i)) FROM scene' \
 	"simulate_frame(meshes, i, '{\"objects\": 200, \"width\": 2048, \"height\": 2048, \"camera\": \"stereo\"}')
 		FROM scene, generate_series(1, 100) i"; do
-	like "$(cancel_after 300 "SELECT $call")" 'due to user request.*stopped in [0-9]{1,3} ms' "cancelled: ${call:0:40}"
+	like "$(cancel_after 300 "SELECT count(*) FROM (SELECT $call OFFSET 0) calls WHERE calls IS NOT NULL")" 'due to user request.*stopped in [0-9]{1,3} ms' "cancelled: ${call:0:40}"
 done
 
 # save FILE EXPRESSION FROM writes a bytea into the data set, whose depth unit is a tenth of a millimetre.
