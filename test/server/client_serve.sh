@@ -17,7 +17,7 @@ start_page
 earlier=$address
 kill "$page"
 wait "$page" && ending=0 || ending=$?
-is $ending 0 'a signal ends it'
+is "$ending" 0 'a signal ends it'
 
 sql "CREATE ROLE reader_$$ LOGIN; GRANT SELECT ON meshes TO reader_$$; ALTER TABLE meshes ENABLE ROW LEVEL SECURITY;
 	CREATE FUNCTION checked() RETURNS boolean RETURN current_setting('transaction_read_only')::boolean;
