@@ -11,9 +11,9 @@ restore() {
 	psql -Xq -v ON_ERROR_STOP=1 -o /dev/null -f "$1"
 }
 
-# Every row of the dump's tables, as the dump has it, in one order.
+# Every row of a dump, each after its table's name and columns, in one order.
 rows() {
-	sed -n '/^COPY /,/^\\\.$/p' | LC_ALL=C sort | md5sum
+	awk '$0 == "\\." { table = "" } table { print table, $0 } /^COPY / { table = $0 }' | LC_ALL=C sort | md5sum
 }
 
 check() {
