@@ -23,6 +23,9 @@ void host_free(void *block);
 /* What host_alloc() gave for a block from mem_alloc(). It starts before the block. */
 void *host_block(const void *block);
 
+/* Runs work(arg), whose mem_alloc() then gives memory that lasts as long as the block does. */
+void host_allocate_beside(const void *block, void (*work)(void *), void *arg);
+
 /* A temporary file that the host removes if we fail. */
 typedef struct TempFile TempFile;
 

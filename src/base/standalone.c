@@ -102,6 +102,12 @@ host_free(void *block)
 }
 
 void
+host_allocate_beside(const void *block, void (*work)(void *), void *arg)
+{
+	work(arg);
+}
+
+void
 standalone_reset(void)
 {
 	for (Block *block = LIST_FIRST(&blocks), *next; block; block = next)

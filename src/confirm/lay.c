@@ -108,8 +108,8 @@ propose(const Glimpse *glimpse, const Likeness *likeness, double radius, Trial *
 	for (int reference = 0; reference < REFERENCES; reference++)
 	{
 		Proposal proposals[PROPOSALS];
-		int found = propose_motions(likeness->table, &glimpse->voters, glimpse->surfels[reference],
-									1 / radius, proposals, PROPOSALS);
+		int found = propose_motions(likeness->index->table, &glimpse->voters,
+									glimpse->surfels[reference], 1 / radius, proposals, PROPOSALS);
 
 		for (int i = 0; i < found; i++)
 			trials[count++].motion = proposals[i].motion;
@@ -127,6 +127,7 @@ lay_glimpse(const Glimpse *glimpse, const Likeness *likeness, double radius)
 
 	if (likeness->count == 0)
 		return best;
+	likeness_prepare(likeness);
 	if (!free_size)
 		count = propose(glimpse, likeness, radius, trials, count);
 	for (size_t i = 0; free_size && i < COUNT_OF(view_ratios); i++)

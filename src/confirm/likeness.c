@@ -1,5 +1,6 @@
 #include "confirm/likeness.h"
 
+#include "base/host.h"
 #include "cloud/sample.h"
 #include "confirm/glimpse.h"
 #include "mesh/strays.h"
@@ -206,8 +207,9 @@ nearest_spots(const Surfel *spots, int count)
 }
 
 static void
-prepare(Likeness *likeness, const Reader *reader)
+make_index(void *arg)
 {
+	const Likeness *likeness = arg;
 	ScratchMark mark = scratch_mark();
 	size_t count = (size_t) likeness->count;
 	Surfel *spots = scratch_alloc(count, sizeof(Surfel));
@@ -215,15 +217,19 @@ prepare(Likeness *likeness, const Reader *reader)
 	double spacing = LEAST_TABLE_SPACING;
 
 	for (int i = 0; i < likeness->count; i++)
-	{
 		spots[i] = likeness_spot(likeness, i);
-		if (fabs(vec3_length(spots[i].normal) - 1) > 0.01)
-			reader_reject(reader, "a normal does not have unit length");
-	}
-	likeness->nearest = nearest_spots(spots, likeness->count);
+	likeness->index->nearest = nearest_spots(spots, likeness->count);
 	count = thin_to(spots, count, TABLE_SPOTS, &spacing, few);
-	likeness->table = pair_table_create(few, count, spacing);
+	likeness->index->table = pair_table_create(few, count, spacing);
 	scratch_release(mark);
+}
+
+void
+likeness_prepare(const Likeness *likeness)
+{
+	/* The table is made last, so after a cancel it starts again. */
+	if (!likeness->index->table)
+		host_allocate_beside(likeness->index, make_index, (void *) likeness);
 }
 
 Likeness
@@ -240,7 +246,9 @@ read_likeness(Reader *reader, int labels)
 	if (!(likeness.radius > 0 && likeness.metres >= 0 && likeness.view_size > 1e-6F &&
 		  likeness.view_size < 4))
 		reader_reject(reader, "a shape's size is impossible");
-	if (likeness.count > 0)
-		prepare(&likeness, reader);
+	for (int i = 0; i < likeness.count; i++)
+		if (fabs(vec3_length(likeness_spot(&likeness, i).normal) - 1) > 0.01)
+			reader_reject(reader, "a normal does not have unit length");
+	likeness.index = mem_zero(1, sizeof(LikenessIndex));
 	return likeness;
 }

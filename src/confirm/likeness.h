@@ -15,6 +15,13 @@
 #define LIKENESS_SPOTS 3000 /* at most */
 #define LIKENESS_BYTES (24 + LIKENESS_SPOTS * 6 * sizeof(int16_t))
 
+/* Empty until likeness_prepare(). */
+typedef struct LikenessIndex
+{
+	PairTable *table;
+	const uint16_t *nearest; /* for each cell of a grid over the ball, the number of a spot */
+} LikenessIndex;
+
 typedef struct Likeness
 {
 	int label;
@@ -24,18 +31,21 @@ typedef struct Likeness
 	float view_size; /* the mean depth_object_size() of its views, in radii */
 	int count;
 	const int16_t *spots; /* x, y, z and the normal's of each */
-
-	/* These are made when it is read. */
-	PairTable *table;
-	const uint16_t *nearest; /* for each cell of a grid over the ball, the number of a spot */
+	LikenessIndex *index;
 } Likeness;
 
 /* These append the stored form. A scan has a camera, and shows one object. */
 void write_mesh_likeness(Writer *writer, const Mesh *mesh, int label, bool twin);
 void write_scan_likeness(Writer *writer, const DepthImage *scan, int label);
 
-/* Validates fully. The result points into the bytes, and takes up to 1 MB from mem_alloc(). */
+/* Validates fully. The result points into the bytes. */
 Likeness read_likeness(Reader *reader, int labels);
+
+/*
+ * Makes the index of a likeness that has spots, unless it is there. That takes milliseconds and up
+ * to 1 MB, which lasts as long as the likeness, so it waits for the first crop that needs it.
+ */
+void likeness_prepare(const Likeness *likeness);
 
 static inline Surfel
 likeness_spot(const Likeness *likeness, int number)
@@ -59,5 +69,6 @@ likeness_nearest(const Likeness *likeness, Surfel surfel)
 	int x = (int) CLAMP(place.x + middle, 0, last), y = (int) CLAMP(place.y + middle, 0, last);
 	int z = (int) CLAMP(place.z + middle, 0, last);
 
-	return likeness_spot(likeness, likeness->nearest[(z * NEAREST_CELLS + y) * NEAREST_CELLS + x]);
+	return likeness_spot(likeness,
+						 likeness->index->nearest[(z * NEAREST_CELLS + y) * NEAREST_CELLS + x]);
 }

@@ -208,19 +208,21 @@ is_stray(const Mesh *mesh, size_t vertex, const Ball *bulk)
 static bool
 has_strays(const Mesh *mesh, const Ball *bulk)
 {
-	double farthest[2] = {0}; /* of the vertices that would stay, and of those that would not */
+	double limit = pow(STRAY_DISTANCE * bulk->radius, 2);
+	double inside = 0, overall = 0; /* the farthest of the vertices that would stay, and of all */
 
 	check_interrupts();
 	for (size_t v = 0; v < mesh->vertex_count; v++)
 	{
 		double square = squared_distance(vec3_load(mesh->vertices + 3 * v), bulk->centre);
 
-		if (is_stray(mesh, v, bulk))
-			farthest[1] = MAX(farthest[1], square);
-		else
-			farthest[0] = MAX(farthest[0], square);
+		if (square <= inside)
+			continue;
+		overall = MAX(overall, square);
+		if (square <= limit)
+			inside = square;
 	}
-	return farthest[1] > LEAST_GAIN * LEAST_GAIN * farthest[0];
+	return overall > LEAST_GAIN * LEAST_GAIN * inside;
 }
 
 Mesh

@@ -10,6 +10,7 @@
 #include "pgstat.h"
 #include "storage/fd.h"
 #include "storage/ipc.h"
+#include "utils/memutils.h"
 
 #include "base/host.h"
 #include "pg/model_cache.h"
@@ -175,6 +176,15 @@ void
 host_free(void *block)
 {
 	pfree(block);
+}
+
+void
+host_allocate_beside(const void *block, void (*work)(void *), void *arg)
+{
+	MemoryContext caller = MemoryContextSwitchTo(GetMemoryChunkContext(host_block(block)));
+
+	work(arg);
+	MemoryContextSwitchTo(caller);
 }
 
 /* Not a BufFile, whose 8 kB buffer would split the read of a long vector into many system calls. */
