@@ -128,6 +128,18 @@ static const Subject subjects[] = {
 		   "depth_crop(x, ARRAY[0, 0, depth_width(x) / 2, depth_height(x)])",
 		   "depth_mask(x, depth_write(x, 'png'))", "depth_to_cloud(x)",
 		   "cloud_to_depth(depth_to_cloud(x))")},
+	{"pixels across a cluttered frame",
+	 "SELECT m, options, x, depth_to_cloud(x) cloud, "
+	 "(SELECT train_locator(own, 'teapot') FROM unnest(ARRAY[m]) own) model "
+	 "FROM mesh_with_unit(generate_mesh(3, 'teapot'), '0.07 m') m, "
+	 "jsonb_build_object('width', $n, 'height', $n, 'fx', $n) options, "
+	 "simulate_frame(ARRAY[m], 1, options) x",
+	 400, 1264,
+	 CALLS("simulate_frame(ARRAY[m], 1, options)",
+		   ROWS_OF("simulate_objects(ARRAY[m], 1, options)"),
+		   "SELECT train_locator(m, 'teapot') IS NULL FROM input", "model_info(model)",
+		   ROWS_OF("locate(x, model)"), ROWS_OF("locate(cloud, model)"), "locate_picture(x, model)",
+		   "locate_picture(cloud, model)", "mesh_align(x, m)")},
 	{"views of 64 pixels",
 	 "SELECT depth x, i::text label FROM generate_series(1, 2) i, "
 	 "render_views(generate_mesh(i), $n / 2, 64)",

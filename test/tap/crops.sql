@@ -34,7 +34,13 @@ FROM (SELECT array_agg(mesh ORDER BY n) AS meshes FROM things) catalog, generate
 WHERE visible > 0.8;
 
 SELECT is(model_info('default') #> '{options,confirm}', 'true', 'a few meshes are confirmed by default');
+
+CREATE VIEW cached AS SELECT sum(total_bytes) AS bytes FROM pg_backend_memory_contexts WHERE name = 'pgshape model';
+SELECT is(predict(mesh), label, 'a mesh needs no confirming') FROM things WHERE n = 1;
+CREATE TABLE unconfirmed AS TABLE cached;
 SELECT cmp_ok(accuracy(label, predict(crop)), '>=', 0.9::float8, 'masked crops are named') FROM seen WHERE known;
+SELECT cmp_ok(cached.bytes - unconfirmed.bytes, '>', 5e5, 'the shapes are indexed only then, and kept')
+FROM cached, unconfirmed;
 SELECT cmp_ok(avg((familiarity(scores(crop)) >= 0.5)::int), '>=', 0.8, 'and familiar') FROM seen WHERE known;
 SELECT cmp_ok(avg((familiarity(scores(crop)) >= 0.5)::int), '<=', 0.2, 'a stranger is not') FROM seen WHERE NOT known;
 SELECT cmp_ok(accuracy(label, predict(depth_crop(frame, ARRAY[box[1] - 4, box[2] - 4, box[3] + 4, box[4] + 4]))),
