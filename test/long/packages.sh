@@ -11,7 +11,7 @@ start_server own
 root=$work/own/root
 export PGHOST=$work/own
 mkdir "$work/files"
-cp "$(find test -iname '*.glb' | sort | head -n 1)" "$work/files"
+cp test/meshes/glb_quantized.glb test/cad/wedge.step "$work/files"
 
 build_in() {
 	env -u BUILD -u KERNELS sh -c "make -s -C $1 -j$(nproc) && make -s -C $1 install DESTDIR=$root" && rm -rf "$1"
@@ -42,7 +42,6 @@ for source in deb tarball clone; do
 	is "$(sql "SELECT label FROM parts ORDER BY embed(mesh) <=> embed(generate_mesh(9, 'mug')) LIMIT 1")" mug \
 		"$source: searches"
 	ok "$source: the client runs" "$root$("$PG_CONFIG" --bindir)/pgshape" load -q "$work/files"
-	is "$(sql "SELECT mesh_triangles(mesh_read(pg_read_binary_file('$(echo "$work"/files/*)'))) > 0")" t \
-		"$source: the importer runs"
+	is "$(sql 'SELECT count(mesh) FROM meshes')" 2 "$source: the importers run"
 done
 finish

@@ -9,9 +9,9 @@ export PGHOST=$work/indexed
 
 sql "CREATE EXTENSION pgshape;
      CREATE TABLE catalog AS
-     SELECT id, CASE WHEN id % 5 = 0 THEN 'rare' ELSE 'usual' END AS family, embed(generate_mesh(id)) AS vec
+     SELECT id, CASE WHEN id % 5 = 0 THEN 'rare' ELSE 'usual' END AS family, embed(generate_mesh(id), 'v2') AS vec
      FROM generate_series(1, 600) id;
-     CREATE TABLE queries AS SELECT embed(generate_mesh(id)) AS query FROM generate_series(601, 620) id"
+     CREATE TABLE queries AS SELECT embed(generate_mesh(id), 'v2') AS query FROM generate_series(601, 620) id"
 # shellcheck disable=SC2016
 recipe=$(sed -n '/^```pgsql/,/^```$/{/```/!p}' docs/search.md)
 ok 'the recipe runs, with both extensions in one schema' sql "$recipe"
