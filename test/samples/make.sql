@@ -17,6 +17,7 @@ DECLARE
 	probe views := (SELECT v FROM views AS v WHERE label = 'mug' LIMIT 1);
 	encoder shape_encoder;
 	classifier shape_classifier;
+	locator shape_locator;
 	recipe text;
 	method text;
 BEGIN
@@ -48,6 +49,13 @@ BEGIN
 	classifier := (SELECT train_classifier(photo, label, '{"words": 2, "pca": 4}') FROM views);
 	CALL keep('photos', classifier);
 	CALL keep('photos', scores(probe.photo, classifier));
+
+	CALL keep('cloud', cloud_with_unit(mesh_sample(part, 50), 'mm'));
+	CALL keep('cloud with a grid', depth_to_cloud(depth_from_array('{{1,2,0},{1.5,2,3}}', fx => 525)));
+	CALL keep('v2 vector', embed(part, 'v2'));
+	CALL keep('v2 views', embed_views(part));
+	locator := (SELECT train_locator(mesh, 'box') FROM mesh_with_unit(part, '0.1 m') AS mesh);
+	CALL keep('locator', locator);
 END $$;
 
 SELECT confusion(label, left(label, 3)) AS matrix FROM views \gset

@@ -1,4 +1,4 @@
--- Prints some trained encoders, and the vectors that they and v1 give the pinned inputs.
+-- Prints some trained encoders, and the vectors that they and the built-in ones give the pinned inputs.
 \ir pinned.sql
 
 INSERT INTO shape_encoders

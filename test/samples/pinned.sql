@@ -33,6 +33,6 @@ SELECT e.name, v.name, embed(depth, encoder) FROM shape_encoders e, views v WHER
 UNION ALL
 SELECT e.name, p.name, embed(photo, encoder) FROM shape_encoders e, photos p WHERE e.name LIKE 'photo%'
 UNION ALL
-SELECT 'v1', family, embed(mesh) FROM meshes
+SELECT builtin, family, embed(mesh, builtin) FROM meshes, unnest('{v1,v2}'::text[]) AS builtin
 UNION ALL
-SELECT 'v1', name, embed(depth) FROM views;
+SELECT builtin, name, embed(depth, builtin) FROM views, unnest('{v1,v2}'::text[]) AS builtin;

@@ -16,8 +16,8 @@ for file in test/samples/*.pins; do
 		FROM (SELECT encoder, input, vec <=> value::shapevec AS distance
 			FROM vectors JOIN pins USING (encoder, input)) AS pairs
 		GROUP BY encoder")
-	for all in {v1,default,upright,thesis}'|128|' photos{,' as in the slides'}'|12|'; do
+	while read -r all; do
 		is "$(grep "^${all%%|*}|" <<<"$results")" "$all" "$file: ${all%%|*}"
-	done
+	done < <(sql "SELECT encoder, count(input), '' FROM pins GROUP BY encoder")
 done
 finish

@@ -32,6 +32,8 @@ check() {
 		REFRESH MATERIALIZED VIEW measures;
 		SELECT count(*), (SELECT count(reports.*) FROM reports) FROM measures; ROLLBACK")" \
 		'7|3' "$1: its views and columns work"
+	! grep -q '^CREATE VIEW public.promises' "$dump" ||
+		is "$(sql 'BEGIN READ ONLY; SELECT promise FROM promises WHERE holds IS NOT TRUE')" '' "$1: its promises hold"
 }
 
 # With --binary-upgrade, a dump spells out each member of an extension. Object ids may differ.
