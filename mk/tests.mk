@@ -21,10 +21,10 @@ $(UNIT_TESTS): %: %.o $(SUPPORT_ARCHIVE) $(CORE_ARCHIVE)
 $(BENCHES): %: %.o $(BUILD)/bench/harness.o $(SUPPORT_ARCHIVE) $(CORE_ARCHIVE)
 	$(LINK_PROGRAM) -lpq
 
-HEAP_PROBE = $(SERVER_BUILD)/heap_probe.so
-TEST_PROGRAMS += $(HEAP_PROBE)
+PROBE = $(SERVER_BUILD)/probe.so
+TEST_PROGRAMS += $(PROBE)
 
-$(HEAP_PROBE): test/probe/heap.c
+$(PROBE): test/probe/probe.c
 	@mkdir -p $(@D)
 	$(CC) $(SERVER_CPPFLAGS) $(OUR_CFLAGS) $(LDFLAGS) -shared -o $@ $<
 

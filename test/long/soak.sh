@@ -1,23 +1,25 @@
 #!/usr/bin/env bash
-# For ten minutes, 16 clients classify, search, send bad files and are cancelled, while the model
-# is replaced ten times a second. The cache is too small for all of its versions.
+# For ten minutes, 16 clients classify, search, locate, send bad files, make the sweep's calls of
+# every function and are cancelled, while the model is replaced ten times a second. The cache is
+# too small for all of its versions.
 . "$(dirname "$0")/../server/lib.sh"
 
 seconds=${SOAK_SECONDS:-600}
 start_server own "pgshape.model_cache_size = '2MB'"
 export PGHOST=$work/own
-sql 'CREATE EXTENSION pgshape'
-load fixture.sql
-load ../long/soak.sql
+load stored.sql
+load sweep.sql -v damaged=3
+export PGOPTIONS="$PGOPTIONS -c search_path=public,\"3D\\ shapes\""
+load ../long/soak.sql -v step="$(base64 test/cad/wedge.step)"
 
 scripts=()
-for job in classify@50 search@20 bad_file@27 cancel@3; do
+for job in classify@25 search@8 catalog@4 locate@2 bad_file@18 sound_call@15 odd_call@25 cancel@3; do
 	printf '%s\n' '\set n random(1, 12)' "CALL try_${job%@*}(:n)" >"$work/${job%@*}"
 	scripts+=(-f "$work/$job")
 done
 
 memory() {
-	for pid in $(sql "SELECT pid FROM pg_stat_activity WHERE application_name = 'pgbench' ORDER BY 1"); do
+	for pid in $(sql "SELECT pid FROM pg_stat_activity WHERE application_name = 'pgbench' AND leader_pid IS NULL ORDER BY 1"); do
 		kilobytes "$pid" RssAnon
 	done
 }
@@ -45,6 +47,7 @@ sed -n 's/^number of transactions actually processed/# transactions/p' "$work/re
 echo "# cancels: $(sql 'SELECT count(*) FROM cancels')"
 echo "# kB of each backend, early and late: $(paste -d/ "$work/early" "$work/late" | xargs)"
 is "$status$(grep -i error "$work/report" "$work/disturb")" 0 'no client gets a wrong answer or an error'
+is "$(sql 'SELECT count(*) FROM warmed_up')" 16 'each client calls every function'
 is "$(grep 'terminated by signal' "$PGHOST/log")" '' 'no backend crashes'
 is "$(paste "$work/early" "$work/late" | awk 'NF == 2 && $2 < $1 + 4096' | wc -l)" 16 'no backend grows by 4 MB'
 finish

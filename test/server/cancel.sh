@@ -5,8 +5,8 @@
 # Without its cache, malloc counts each freed block as free.
 GLIBC_TUNABLES=glibc.malloc.tcache_count=0 start_server own
 export PGHOST=$work/own
-install -m 755 "$BUILD/pg$(sql "SELECT current_setting('server_version_num')::int / 10000")/heap_probe.so" "$work"
-sql "CREATE EXTENSION pgshape; CREATE FUNCTION heap_bytes() RETURNS bigint LANGUAGE C AS '$work/heap_probe'"
+sql 'CREATE EXTENSION pgshape'
+load_probe
 load fixture.sql
 sql "CREATE TABLE large AS SELECT mesh, mesh_write(mesh, 'obj') AS obj FROM (SELECT mesh_read(convert_to(
 		E'OFF\\n2000 400000 0\\n' ||

@@ -156,6 +156,13 @@ load() {
 	psql -XqAt -v ON_ERROR_STOP=1 -f "$project/test/server/$1" "${@:2}"
 }
 
+# Makes the functions of test/probe.
+load_probe() {
+	install -m 755 "$BUILD/pg$(sql "SELECT current_setting('server_version_num')::int / 10000")/probe.so" "$work"
+	sql "CREATE FUNCTION heap_bytes() RETURNS bigint LANGUAGE C AS '$work/probe';
+		CREATE FUNCTION longest_cancel_wait() RETURNS int LANGUAGE C AS '$work/probe'"
+}
+
 finish() {
 	echo "1..$checks"
 	exit $((failures > 0))

@@ -6,17 +6,19 @@
 start_server own
 export PGHOST=$work/own
 load stored.sql
-load sweep.sql -v damaged="${DAMAGED:-3}" >"$work/calls"
+load sweep.sql -v damaged="${DAMAGED:-3}"
+sql "SELECT format('SELECT %L, count(result::text) FROM (%s) AS call;', proname, query)
+	FROM calls ORDER BY function, place, case_id" >"$work/calls"
 ok 'there are calls to make' test "$(wc -l <"$work/calls")" -gt 2000
 is "$(sql 'SELECT DISTINCT type FROM arguments WHERE type NOT IN (SELECT type FROM cases)')" '' \
 	'there are values of every type'
+is "$(sql "SELECT format('SELECT count(*) FROM (%s OFFSET 0) AS call WHERE result::text IS NULL;', query) FROM sound_calls" |
+	psql -XqAt -v ECHO=errors -o /dev/null 2>&1)" '' 'sound values reach the work of every function'
 
 PGOPTIONS='-c search_path= -c statement_timeout=60s' \
 	psql -XqAt -v ECHO=errors -v VERBOSITY=verbose -o "$work/answers" -f "$work/calls" 2>"$work/errors" || :
 is $(($(wc -l <"$work/answers") + $(grep -ac '^psql:.*ERROR: ' "$work/errors"))) "$(wc -l <"$work/calls")" \
 	'each call gives an answer or an error'
-is "$(sql 'SELECT proname FROM arguments' | sort -u | comm -23 - <(sed -n 's/|[1-9].*//p' "$work/answers" | sort -u) | xargs)" '' \
-	'each function gives some answer, so its sound values in sweep.sql reach its work'
 is "$(grep -a -A1 'terminated by signal' "$PGHOST/log")" '' 'no call crashes the server'
 
 # Bad data, limits, unsupported input, values that do not belong together, unknown names.
