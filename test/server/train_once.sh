@@ -34,6 +34,21 @@ trains 20 20 'in a subquery that depends on the outer row' \
 trains 20 20 'beside an outer column in one expression' \
 	"SELECT count(*) FROM vectors v WHERE label =
 	(SELECT predict(v.vec, train_classifier(vec, label) FILTER (WHERE seen(id))) FROM vectors WHERE kind = 0)"
+model='train_classifier(vec, label) FILTER (WHERE seen(id))'
+trains 20 20 'beside an outer column in HAVING' \
+	"SELECT count(*) FROM vectors v WHERE EXISTS (SELECT FROM vectors WHERE kind = 0 HAVING predict(v.vec, $model) = v.label)"
+trains 40 40 'and in that of groups' \
+	"SELECT count(*) FROM vectors v WHERE kind + 1 =
+	(SELECT kind + 1 FROM vectors GROUP BY kind + 1 HAVING v.label = (SELECT predict(v.vec, $model)))"
+trains 40 40 'beside an outer column and a volatile call in the columns of groups' \
+	"SET enable_memoize = off; SELECT count(DISTINCT r) FROM vectors v, LATERAL (SELECT kind * 2 + 1 AS odd, random() AS r,
+	predict(v.vec, $model) AS answer FROM vectors GROUP BY kind * 2 ORDER BY 1 OFFSET 0) m WHERE odd = v.kind * 2 + 1 AND answer = v.label"
+trains 40 40 'once for each value, though a column is volatile' \
+	"SET enable_memoize = off; SELECT count(DISTINCT r) FILTER (WHERE predict(vec, c) = label) FROM vectors v,
+	LATERAL (SELECT random() AS r, $model AS c FROM vectors WHERE kind = v.kind GROUP BY kind) m"
+trains 80 40 'with grouping sets' \
+	"SELECT count(*) FROM vectors v WHERE label = (SELECT predict(v.vec, c) FROM
+	(SELECT kind, $model AS c FROM vectors GROUP BY GROUPING SETS ((kind), (kind + 2)) OFFSET 0) m WHERE kind = v.kind)"
 trains 40 40 'a model for each group, in a join' \
 	"SET enable_hashjoin = off; SET enable_mergejoin = off; SET enable_material = off;
 	SELECT $right FROM vectors LEFT JOIN models USING (kind)"

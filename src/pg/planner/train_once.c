@@ -160,12 +160,11 @@ begin(CustomScanState *node, EState *estate, int flags)
 		ExecInitExtraTupleSlot(estate, ExecGetResultType(subquery(state)), &TTSOpsMinimalTuple);
 }
 
-/* Not through ExecScan(), which would expect a table's row while an UPDATE rechecks one. */
-static TupleTableSlot *
-next(CustomScanState *node)
+/* Returns false at the end. */
+static bool
+scan_kept_row(TrainOnce *state)
 {
-	TrainOnce *state = (TrainOnce *) node;
-	TupleTableSlot *scanned = ExecClearTuple(node->ss.ss_ScanTupleSlot);
+	TupleTableSlot *scanned = ExecClearTuple(state->node.ss.ss_ScanTupleSlot);
 	int columns = scanned->tts_tupleDescriptor->natts;
 
 	if (!state->current)
@@ -174,18 +173,31 @@ next(CustomScanState *node)
 		tuplestore_rescan(state->current->rows);
 	}
 	if (!tuplestore_gettupleslot(state->current->rows, true, false, state->row))
-		return NULL;
+		return false;
 
 	/* ExecCopySlot() would copy the model for each row of the outer query. */
 	slot_getallattrs(state->row);
 	memcpy(scanned->tts_values, state->row->tts_values, columns * sizeof(Datum));
 	memcpy(scanned->tts_isnull, state->row->tts_isnull, columns * sizeof(bool));
 	ExecStoreVirtualTuple(scanned);
-	if (!node->ss.ps.ps_ProjInfo)
-		return scanned;
-	ResetExprContext(node->ss.ps.ps_ExprContext);
-	node->ss.ps.ps_ExprContext->ecxt_scantuple = scanned;
-	return ExecProject(node->ss.ps.ps_ProjInfo);
+	return true;
+}
+
+/* Not through ExecScan(), which would expect a table's row while an UPDATE rechecks one. */
+static TupleTableSlot *
+next(CustomScanState *node)
+{
+	PlanState *plan = &node->ss.ps;
+
+	while (scan_kept_row((TrainOnce *) node))
+	{
+		CHECK_FOR_INTERRUPTS();
+		ResetExprContext(plan->ps_ExprContext);
+		plan->ps_ExprContext->ecxt_scantuple = node->ss.ss_ScanTupleSlot;
+		if (ExecQual(plan->qual, plan->ps_ExprContext))
+			return plan->ps_ProjInfo ? ExecProject(plan->ps_ProjInfo) : node->ss.ss_ScanTupleSlot;
+	}
+	return NULL;
 }
 
 static void
@@ -236,6 +248,7 @@ create_state(CustomScan *plan)
 
 static const CustomScanMethods plan_methods = {NODE_NAME, create_state};
 
+/* The path's private list says whether the subquery is volatile, and holds its HAVING. */
 static Plan *
 create_node(PlannerInfo *root, RelOptInfo *rel, CustomPath *path, List *targets, List *clauses,
 			List *children)
@@ -243,45 +256,60 @@ create_node(PlannerInfo *root, RelOptInfo *rel, CustomPath *path, List *targets,
 	CustomScan *plan = makeNode(CustomScan);
 
 	plan->scan.plan.targetlist = targets;
+	plan->scan.plan.qual = lsecond(path->custom_private);
 	plan->custom_scan_tlist = copyObject(((Plan *) linitial(children))->targetlist);
 	plan->custom_plans = children;
-	plan->custom_private =
-		list_make1(makeBoolean(contain_volatile_functions((Node *) root->parse)));
+	plan->custom_private = list_make1(linitial(path->custom_private));
 	plan->methods = &plan_methods;
 	return &plan->scan.plan;
 }
 
-/* In (SELECT predict(outer.vec, train_classifier(...)) FROM ...), only the model is to be kept. */
+/*
+ * The grouping alone, with its keys and aggregates. The select list and HAVING move above what is
+ * kept, since they may use the outer row, as predict(outer.vec, train_classifier(...)) does, or be
+ * volatile.
+ */
 static Path *
-aggregates_alone(PlannerInfo *root, Path *path)
+aggregates_alone(PlannerInfo *root, const AggPath *grouping)
 {
+	AggPath *path = memcpy(makeNode(AggPath), grouping, sizeof(AggPath));
 	PathTarget *target = create_empty_pathtarget();
+	List *keys = get_sortgrouplist_exprs(root->parse->groupClause, root->processed_tlist);
+	List *rest = list_concat(list_difference(grouping->path.pathtarget->exprs, keys), path->qual);
 
+	add_new_columns_to_pathtarget(target, keys);
 	add_new_columns_to_pathtarget(
-		target, pull_var_clause((Node *) path->pathtarget->exprs,
-								PVC_INCLUDE_AGGREGATES | PVC_INCLUDE_PLACEHOLDERS));
-	return (Path *) create_projection_path(root, path->parent, path,
-										   set_pathtarget_cost_width(root, target));
+		target, pull_var_clause((Node *) rest, PVC_INCLUDE_AGGREGATES | PVC_INCLUDE_PLACEHOLDERS));
+	path->path.pathtarget = set_pathtarget_cost_width(root, target);
+	path->qual = NIL;
+	return &path->path;
 }
 
-static bool
-is_grouped(const PlannerInfo *root)
-{
-	return root->parse->groupClause || root->parse->groupingSets;
-}
-
+/* Grouping sets, and groups that partitions or other servers make, are kept as they come. */
 static Path *
 train_once_path(PlannerInfo *root, Path *training)
 {
 	static const CustomPathMethods methods = {NODE_NAME, create_node};
-	CustomPath *path = makeNode(CustomPath);
+	bool is_plain = IsA(training, AggPath);
 
+	/* Our columns are matched to the subquery's by expression, which would merge two random(). */
+	if (!is_plain && contain_volatile_functions((Node *) training->pathtarget->exprs))
+		return training;
+
+	CustomPath *path = makeNode(CustomPath);
+	Path *kept = is_plain ? aggregates_alone(root, (AggPath *) training) : training;
+	Query below = *root->parse;
+
+	below.targetList = make_tlist_from_pathtarget(kept->pathtarget);
+	below.havingQual = is_plain ? NULL : below.havingQual;
 	path->path = *training;
 	path->path.type = T_CustomPath;
 	path->path.pathtype = T_CustomScan;
 	path->path.startup_cost = training->total_cost;
 	path->path.parallel_safe = path->path.parallel_aware = false;
-	path->custom_paths = list_make1(is_grouped(root) ? training : aggregates_alone(root, training));
+	path->custom_paths = list_make1(kept);
+	path->custom_private = list_make2(makeBoolean(contain_volatile_functions((Node *) &below)),
+									  is_plain ? ((AggPath *) training)->qual : NIL);
 	path->methods = &methods;
 	return &path->path;
 }
@@ -305,10 +333,6 @@ train_once(PlannerInfo *root, RelOptInfo *groups)
 	ListCell *cell;
 
 	if (!may_run_again(root))
-		return;
-
-	/* Our columns are matched to the subquery's by expression, which would merge two random(). */
-	if (is_grouped(root) && contain_volatile_functions((Node *) groups->reltarget->exprs))
 		return;
 	foreach(cell, groups->pathlist)
 		lfirst(cell) = train_once_path(root, lfirst(cell));
