@@ -34,6 +34,55 @@ list_sides(const Surface *surface, uint32_t *ends, Side *sides)
 	}
 }
 
+/*
+ * Programs write one solid after another. So a run of triangles that closes, is wound one way and
+ * encloses something is a solid, however it meets the others. It has closed when each edge was
+ * passed in both directions, so that their hashes cancel. Returns the number of each triangle's
+ * run, in scratch memory.
+ */
+static const uint32_t *
+find_runs(const Surface *surface)
+{
+	uint32_t *runs = scratch_alloc(surface->triangle_count, sizeof(uint32_t)), run = 0;
+	uint64_t rim = 0;
+	double volume = 0, area = 0;
+
+	for (size_t t = 0, first = 0; t < surface->triangle_count; t++)
+	{
+		Mat3 corners = surface_corners(surface, t);
+		Vec3 normal = triangle_normal(&corners), apex = surface_corners(surface, first).row[0];
+
+		allow_cancel(t);
+		runs[t] = run;
+		volume += vec3_dot(vec3_sub(corners.row[0], apex), normal) / 6;
+		area += vec3_length(normal) / 2;
+		for (size_t k = 0; k < 3; k++)
+		{
+			uint64_t a = surface->corners[3 * t + k], b = surface->corners[3 * t + (k + 1) % 3];
+
+			rim += rng_next(&(Rng){a << 32 | b}) - rng_next(&(Rng){b << 32 | a});
+		}
+		if (rim == 0 && fabs(volume) > surface->rounding * area)
+		{
+			run++;
+			first = t + 1;
+			volume = area = 0;
+		}
+	}
+	return runs;
+}
+
+/* Where the sides from `first` on leave its run. Those of an edge are in the triangles' order. */
+static uint32_t
+end_of_run(const Side *sides, uint32_t first, uint32_t end, const uint32_t *runs)
+{
+	uint32_t at = first + 1;
+
+	while (at < end && runs[side_triangle(sides[at])] == runs[side_triangle(sides[first])])
+		at++;
+	return at;
+}
+
 /* Pairing the sides of junctions is slow, and in vain if the file has every triangle twice. */
 typedef enum Joining
 {
@@ -50,6 +99,7 @@ join_edges(const Surface *surface, Joining joining, const DisjointSets *sets, bo
 	uint32_t *ends = scratch_zero(surface->place_count + 1, sizeof(uint32_t));
 	Side *sides = scratch_alloc(surface->triangle_count, 3 * sizeof(Side));
 	uint32_t *starts = scratch_alloc(surface->triangle_count + 1, sizeof(uint32_t)), junctions = 0;
+	const uint32_t *runs = joining == ALL_EDGES ? find_runs(surface) : NULL;
 
 	starts[0] = 0;
 	list_sides(surface, ends, sides);
@@ -57,11 +107,14 @@ join_edges(const Surface *surface, Joining joining, const DisjointSets *sets, bo
 	{
 		allow_cancel(p);
 		sort_keys(sides + first, ends[p] - first);
-		for (uint32_t end = first; first < ends[p]; first = end)
+		for (uint32_t end, edge_end = first; first < ends[p]; first = end)
 		{
-			while (end < ends[p] && sides[end] >> 32 == sides[first] >> 32)
-				end++;
+			while (edge_end < ends[p] && sides[edge_end] >> 32 == sides[first] >> 32)
+				edge_end++;
+			end = edge_end;
 			faults->forks |= end - first > 2;
+			if (runs && (end - first) % 2 == 0)
+				end = end_of_run(sides, first, end, runs);
 			if ((end - first) % 2 == 1)
 			{
 				faults->on_rim[p] = faults->on_rim[sides[first] >> 32] = true;

@@ -19,18 +19,37 @@ add_corner(MeshBuilder *builder, const Block *block, int corner, const Mat3 *tur
 	memcpy(builder_vertex(builder), &point, sizeof(point));
 }
 
-Mesh
-blocks_mesh(const Block *blocks, size_t count, const Mat3 *turn, Rng *rng)
+/* Three vertices for each triangle, wound outwards. */
+static MeshBuilder
+block_corners(const Block *blocks, size_t count, const Mat3 *turn, Rng *rng)
 {
 	static const int faces[6][4] = {{0, 2, 3, 1}, {4, 5, 7, 6}, {0, 1, 5, 4},
 									{2, 6, 7, 3}, {0, 4, 6, 2}, {1, 3, 7, 5}};
-	uint32_t *order = mem_alloc(12 * count, sizeof(uint32_t));
 	MeshBuilder builder = {0};
 
 	for (size_t face = 0; face < 6 * count; face++)
 		for (size_t start = rng_below(rng, 2); start < 4; start += 2)
 			for (size_t k = start; k < start + 3; k++)
 				add_corner(&builder, &blocks[face / 6], faces[face % 6][k % 4], turn);
+	return builder;
+}
+
+Mesh
+blocks_in_order(const Block *blocks, size_t count, const Mat3 *turn, Rng *rng)
+{
+	MeshBuilder builder = block_corners(blocks, count, turn, rng);
+
+	for (uint32_t t = 0; t < 12 * count; t++)
+		builder_triangle(&builder, 3 * t, 3 * t + 1, 3 * t + 2);
+	return builder_finish(&builder, "blocks");
+}
+
+Mesh
+blocks_mesh(const Block *blocks, size_t count, const Mat3 *turn, Rng *rng)
+{
+	uint32_t *order = mem_alloc(12 * count, sizeof(uint32_t));
+	MeshBuilder builder = block_corners(blocks, count, turn, rng);
+
 	for (uint32_t t = 0; t < 12 * count; t++)
 		order[t] = 3 * t;
 	rng_shuffle(rng, order, 12 * count);

@@ -17,5 +17,8 @@ double block_volume(const Block *block);
  */
 Mesh blocks_mesh(const Block *blocks, size_t count, const Mat3 *turn, Rng *rng);
 
+/* The same as a program writes it: block after block, each wound outwards. */
+Mesh blocks_in_order(const Block *blocks, size_t count, const Mat3 *turn, Rng *rng);
+
 /* The triangles of both, each with the vertices that it had. */
 Mesh joined_mesh(const Mesh *first, const Mesh *second);

@@ -192,6 +192,32 @@ random_blocks_that_nest(void **state)
 	}
 }
 
+static bool
+differ(const Block *a, const Block *b)
+{
+	return !holds(a, b, 0) || !holds(b, a, 0);
+}
+
+/* The triangles allow other readings, and only their order tells the blocks apart. */
+static void
+blocks_that_fill_each_other(void **state)
+{
+	Rng rng = {9};
+
+	for (int trial = 0; trial < 1200; trial++)
+	{
+		Block blocks[12];
+		size_t count = add_blocks(blocks, 0, 4 + trial % 9, 2, differ, &rng);
+		Mat3 turn = trial % 2 ? mat3_random_rotation(&rng) : MAT3_IDENTITY;
+		Mesh mesh = blocks_in_order(blocks, count, &turn, &rng);
+		double volume = 0;
+
+		for (size_t i = 0; i < count; i++)
+			volume += block_volume(&blocks[i]);
+		assert_solid(&mesh, volume, (uint32_t) count);
+	}
+}
+
 /* Where cubes meet only along edges, an empty cell looks like a cube, but the sum is the same. */
 static void
 random_voxels(void **state)
@@ -465,6 +491,7 @@ main(void)
 		cmocka_unit_test(named_arrangements),
 		cmocka_unit_test(random_blocks_that_overlap),
 		cmocka_unit_test(random_blocks_that_nest),
+		cmocka_unit_test(blocks_that_fill_each_other),
 		cmocka_unit_test(random_voxels),
 		cmocka_unit_test(many_stacked_and_nested_pieces),
 		cmocka_unit_test(a_spoke_is_no_cavity),
