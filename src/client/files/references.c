@@ -1,5 +1,6 @@
 #include "client/files/references.h"
 
+#include "base/paths.h"
 #include "client/common/core.h"
 #include "formats/signs.h"
 #include "importer/cad/step_string.h"
@@ -49,22 +50,6 @@ names_any_file(Bytes json)
 	return false;
 }
 
-static char *
-percent_decoded(const char *uri)
-{
-	char *name = text_of("%s", uri), *out = name;
-
-	while (*uri)
-	{
-		bool escape = *uri == '%' && isxdigit((uint8_t) uri[1]) && isxdigit((uint8_t) uri[2]);
-
-		*out++ = escape ? (char) strtol((char[]){uri[1], uri[2], '\0'}, NULL, 16) : *uri;
-		uri += escape ? 3 : 1;
-	}
-	*out = '\0';
-	return name;
-}
-
 static void
 find_buffers(Bytes json, Strings *names)
 {
@@ -80,7 +65,7 @@ find_buffers(Bytes json, Strings *names)
 		const char *uri = json_string_value(json_object_get(json_array_get(buffers, i), "uri"));
 
 		if (uri && strncmp(uri, "data:", 5) != 0)
-			APPEND(names->items, names->count, percent_decoded(uri));
+			APPEND(names->items, names->count, decode_uri(text_of("%s", uri)));
 	}
 	json_decref(root);
 }
@@ -169,16 +154,7 @@ find_references(Bytes file)
 char *
 referred_path(const char *from, const char *reference)
 {
-	char *steps = text_of("%.*s%s", (int) (base_name(from) - from), from, reference), *rest = steps;
-	char *path = allocated(calloc(strlen(steps) + 2, 1)), *end = path;
-
-	for (char *step; (step = strsep(&rest, "/\\"));)
-		if (strcmp(step, "..") == 0 && end > path && !ends_with(path, "/.."))
-			*(end = strrchr(path, '/')) = '\0';
-		else if (*step && strcmp(step, ".") != 0)
-			end = stpcpy(stpcpy(end, "/"), step);
-	free(steps);
-	return memmove(path, path + 1, (size_t) (end - path));
+	return tidy_path(text_of("%.*s%s", (int) (base_name(from) - from), from, reference));
 }
 
 void
