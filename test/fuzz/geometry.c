@@ -6,24 +6,9 @@
 #include "match/compare.h"
 #include "render/render.h"
 #include "render/thumbnail.h"
+#include "support/meshes.h"
 
 #define MAX_CORNERS 24
-
-/* Each coordinate is a small whole number and a power of two. */
-static Mesh
-mesh_from_bytes(const Bytes *input)
-{
-	double coordinates[3 * MAX_CORNERS];
-	uint32_t corners[MAX_CORNERS];
-	size_t count = MIN(input->size / 6, MAX_CORNERS);
-
-	for (size_t i = 0; i < 3 * count; i++)
-		coordinates[i] =
-			ldexp((int8_t) input->data[2 * i], (int8_t) input->data[2 * i + 1] / 2 - 12);
-	for (uint32_t i = 0; i < count; i++)
-		corners[i] = i;
-	return mesh_from_arrays(coordinates, count, corners, count / 3);
-}
 
 static void
 check_view(const Mesh *mesh, Pose pose, const Viewpoint *viewpoint, int size)
@@ -41,7 +26,7 @@ static void
 look_at(void *arg)
 {
 	const Bytes *input = arg;
-	Mesh mesh = mesh_from_bytes(input), first = mesh;
+	Mesh mesh = mesh_from_bytes(*input, MAX_CORNERS), first = mesh;
 	ViewPlan plan = view_plan(1, "even", "upright", "y", input->size % 2);
 	Viewpoint viewpoint;
 	int size = 1 + (int) (input->size % 37);
@@ -59,8 +44,6 @@ look_at(void *arg)
 	if (!isfinite(result.deviation) || !isfinite(result.scale))
 		abort();
 }
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int
 LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -4,25 +4,9 @@
 #include "base/standalone.h"
 #include "match/align.h"
 #include "match/diff.h"
+#include "support/meshes.h"
 
 #define MAX_CORNERS 18
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-/* Each coordinate is a small whole number and a power of two. */
-static Mesh
-mesh_from_bytes(const uint8_t *data, size_t size)
-{
-	double coordinates[3 * MAX_CORNERS];
-	uint32_t corners[MAX_CORNERS];
-	size_t count = MIN(size / 6, MAX_CORNERS);
-
-	for (size_t i = 0; i < 3 * count; i++)
-		coordinates[i] = ldexp((int8_t) data[2 * i], (int8_t) data[2 * i + 1] / 2 - 12);
-	for (uint32_t i = 0; i < count; i++)
-		corners[i] = i;
-	return mesh_from_arrays(coordinates, count, corners, count / 3);
-}
 
 static void
 require_finite(const Motion *motion, double measure)
@@ -37,8 +21,8 @@ match(void *arg)
 {
 	const Bytes *input = arg;
 	size_t half = input->size / 2;
-	Mesh a = mesh_from_bytes(input->data + 1, half),
-		 b = mesh_from_bytes(input->data + 1 + half, half);
+	Mesh a = mesh_from_bytes((Bytes){input->data + 1, half}, MAX_CORNERS),
+		 b = mesh_from_bytes((Bytes){input->data + 1 + half, half}, MAX_CORNERS);
 	Settings settings = {0};
 
 	if (input->data[0] & 1)

@@ -132,3 +132,17 @@ fuzz_mesh_reader(Mesh (*read)(Bytes file), const uint8_t *data, size_t size)
 	standalone_reset();
 	return 0;
 }
+
+Mesh
+mesh_from_bytes(Bytes bytes, size_t most_corners)
+{
+	size_t count = MIN(bytes.size / 6, most_corners);
+	double *coordinates = mem_alloc(count, sizeof(double[3]));
+	uint32_t *corners = mem_alloc(count, sizeof(uint32_t));
+
+	for (size_t i = 0; i < 3 * count; i++)
+		coordinates[i] = ldexp((int8_t) bytes.data[2 * i], (int8_t) bytes.data[2 * i + 1] / 2 - 12);
+	for (uint32_t i = 0; i < count; i++)
+		corners[i] = i;
+	return mesh_from_arrays(coordinates, count, corners, count / 3);
+}

@@ -17,6 +17,9 @@ Mesh torus_mesh(uint32_t rings);
 /* The same, with so many sides to its tube. */
 Mesh long_torus_mesh(uint32_t rings, uint32_t sides);
 
+/* For fuzz targets: a few triangles, each coordinate a small whole number and a power of two. */
+Mesh mesh_from_bytes(Bytes bytes, size_t most_corners);
+
 /*
  * The body of a fuzz target. If the reader accepts the input, its mesh must be a valid value, have
  * finite measures, and come back from each writer with as many triangles.
