@@ -63,7 +63,7 @@ is_in_scope(const Arguments *arguments, const Folder *folder, const char *path)
 	{
 		size_t length = strlen(folder->scopes.items[i]);
 
-		if (strncmp(path, folder->scopes.items[i], length) == 0 &&
+		if (strncmp(path, folder->scopes.items[i], length) == 0 && !is_hidden(path + length) &&
 			is_selected(arguments->include, arguments->exclude, path + length))
 			return true;
 	}

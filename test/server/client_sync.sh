@@ -83,6 +83,11 @@ is "$(state odd)" '1|cafe.obj 2|set.zip/a.obj 3|kit.zip/b.obj?' 'it moves, and s
 zip -qj odd/set.zip kit/b.obj && zip -qd odd/set.zip a.obj && pgshape load odd -t odd -q
 is "$(state odd)" '1|cafe.obj 2|set.zip/a.obj? 3|set.zip/b.obj' 'a member goes, and one comes back'
 
+mkdir odd/.old && zip -qj odd/.old/kit.zip kit/a.obj && pgshape load odd/.old/kit.zip -t hidden -q
+pgshape load odd -t hidden --prune -q
+is "$(rows "SELECT path FROM hidden WHERE folder LIKE '%.zip' AND missing IS NULL")" a.obj \
+	'a ZIP file in a hidden folder was not looked for, so its rows stay'
+
 frame rig/left/1.pgm 1000 && frame rig/left/2.pgm 1100 && frame rig/right/1.pgm 2000
 pgshape load rig/left -k depth -o fx=100 -q && pgshape load rig/right -k depth -o fx=200 -q
 frame rig/right/2.pgm 3000 && rm rig/left/2.pgm && pgshape load rig -k depth -q
