@@ -25,6 +25,24 @@ SELECT is(cloud_grid(cloud_read('1 1 1
 2 1 1
 0 0 0
 2 2 1', options => '{"width": 2}'))::text, '(2,2)', 'the option width makes a grid');
+SELECT is(cloud_points(cloud_read(convert_to(file, 'UTF8'))), '{{5,6,7},{8,9,1}}', name)
+FROM (VALUES
+	('a last column that is always empty', E'id,x,y,z,note\n1,5,6,7,\n2,8,9,1,\n'),
+	('or at times', E'x,y,z,note\n5,6,7,a\n8,9,1,\n'),
+	('with no header', E'5,6,7,\n8,9,1,a\n'),
+	('an empty z is no point', E'x,y,z\n5,6,7\n3,4,\n8,9,1\n'),
+	('ParaView''s names', E'"Normals:0","Normals:1","Normals:2","Points:0","Points:1","Points:2"\n0,0,1,5,6,7\n0,1,0,8,9,1\n'),
+	('longer names', E'Time;Pos X (mm);pos_y;Position Z\n0,5;5;6;7\n0,6;8;9;1\n'),
+	('a PTS file of two scans', E'1\n5 6 7\n1\n8 9 1\n')) files (name, file);
+SELECT throws_like($$SELECT cloud_read(E'1\n5 6 7\n2\n8 9 1\n')$$, '%truncated%', 'whose second is cut short');
+SELECT throws_like($$SELECT cloud_read(E'x,y,z\n5,6,7\n8,9\n')$$, '%a row of 3 columns%', 'a row that is cut short');
+SET client_min_messages = warning;
+SELECT is(cloud_bounds(cloud_read(convert_to(header || string_agg(format(pattern, i, i % 2, -i, i % 3), E'\n' ORDER BY i), 'UTF8'))),
+	'{0,-6,0,1,-1,2}', 'a column that numbers the rows, ' || name)
+FROM generate_series(1, 6) i, (VALUES ('as R writes it', E'"x" "y" "z"\n', '"%s" %s %s %s'),
+	('under other names', E'No,East,North,Height\n', '%s,%s,%s,%s'), ('with no header', '', '%s %s %s %s')) files (name, header, pattern)
+GROUP BY name, header;
+RESET client_min_messages;
 SELECT is(cloud_read(NULL), NULL, 'no file, no cloud');
 
 SELECT throws_ok($$SELECT cloud_from_arrays('{}')$$, '22000', 'point cloud is empty: it has no points', 'empty');
@@ -60,6 +78,8 @@ SELECT is(scores(frame::point_cloud), scores(frame), 'a sensor''s cloud has its 
 SELECT cmp_ok(embed(cloud_read(cloud_write(frame::point_cloud, format))) <=> embed(frame), '<', 0.01::float8,
 	'also from a file in ' || format)
 FROM views, unnest('{pcd,xyz}'::text[]) AS format;
+SELECT is(cloud_read(file || convert_to(repeat(E'0 0 0\n', 500), 'UTF8')), cloud_read(file), 'a camera''s zeros are no points')
+FROM views, cloud_write(frame::point_cloud, 'xyz') AS file;
 SELECT is(thumbnail(frame::point_cloud, 32), thumbnail(frame, 32), 'and its picture') FROM views;
 SELECT is(cloud_unit(frame::point_cloud), 'meter', 'a sensor''s cloud is in metres') FROM views LIMIT 1;
 

@@ -10,6 +10,10 @@
 
 #define MAX_ARRAY_COLUMNS 16
 
+/* A mesh's corner at the origin comes a few times. A list with more than both of these has gaps. */
+#define MOST_ZEROS 16
+#define MOST_ZEROS_SHARE 0.01
+
 const Option cloud_options[] = {
 	{"unit", OPTION_TEXT, ""},
 	{"width", OPTION_INTEGER, "1", 1, MAX_IMAGE_SIDE},
@@ -138,6 +142,28 @@ read_rows(Bytes file, const char *name)
 	fail(UNSUPPORTED, "%s files cannot be read as point clouds", format->title);
 }
 
+static bool
+is_zero(const double point[3])
+{
+	return point[0] == 0 && point[1] == 0 && point[2] == 0;
+}
+
+/* Cameras write zeros where they measured nothing, also when the grid is saved as a mere list. */
+static void
+blank_out_gaps(PointRows rows)
+{
+	size_t zeros = 0;
+
+	for (size_t i = 0; i < rows.count; i++)
+		zeros += is_zero(rows.points + 3 * i);
+	if (zeros <= MOST_ZEROS || (double) zeros <= MOST_ZEROS_SHARE * (double) rows.count ||
+		zeros == rows.count)
+		return;
+	for (size_t i = 0; i < rows.count; i++)
+		if (is_zero(rows.points + 3 * i))
+			rows.points[3 * i] = NAN;
+}
+
 /* The pinhole camera that saw the rows of a grid, if one did. */
 static DepthImage
 grid_camera(PointRows rows)
@@ -169,6 +195,8 @@ cloud_read(Bytes file, const char *name, const Settings *given)
 
 	if (settings_find(given, "width"))
 		rows.width = (size_t) setting_int(&settings, "width");
+	if (rows.width == 0)
+		blank_out_gaps(rows);
 
 	DepthImage camera = grid_camera(rows);
 	Cloud cloud = cloud_from_rows(rows);

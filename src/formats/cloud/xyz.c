@@ -6,12 +6,15 @@
 
 #define MAX_TITLE_LINES 1000
 #define MAX_COLUMNS 256
-#define AXES 6 /* the point's and the normal's */
+#define MAX_NAME 16
+#define LEAST_NUMBERED_ROWS 5 /* fewer may rise by chance */
+#define AXES 6                /* the point's and the normal's */
 
 typedef struct Fields
 {
 	uint8_t delimiter; /* a space stands for any run of spaces and tabs */
-	int count;
+	int count;         /* up to the last that is not empty */
+	int total;
 	Bytes items[MAX_COLUMNS];
 } Fields;
 
@@ -31,28 +34,28 @@ trimmed(const uint8_t *start, const uint8_t *end)
 	return (Bytes){start, (size_t) (end - start)};
 }
 
-/* Empty fields at the end of the line do not count. */
 static void
 split_line(Bytes line, Fields *fields)
 {
 	const uint8_t *at = line.data, *end = at + line.size;
 	uint8_t delimiter = fields->delimiter;
-	int seen = 0;
 
-	for (fields->count = 0; at < end; at += at < end)
+	fields->count = fields->total = 0;
+	for (; fields->total < MAX_COLUMNS; at++)
 	{
 		const uint8_t *start = at;
 
 		for (bool quoted = false;
 			 at < end && (quoted || (delimiter == ' ' ? !is_blank(*at) : *at != delimiter)); at++)
 			quoted ^= *at == '"';
-		if (delimiter == ' ' && at == start)
-			continue;
-		if (seen == MAX_COLUMNS)
+		if (delimiter != ' ' || at > start)
+		{
+			Bytes field = fields->items[fields->total++] = trimmed(start, at);
+
+			fields->count = field.size > 0 ? fields->total : fields->count;
+		}
+		if (at == end)
 			return;
-		fields->items[seen++] = trimmed(start, at);
-		if (fields->items[seen - 1].size > 0)
-			fields->count = seen;
 	}
 }
 
@@ -104,22 +107,36 @@ before_comment(Bytes line)
 	return comment ? (Bytes){line.data, (size_t) (comment - line.data)} : line;
 }
 
-/* "X", "//X", "x (mm)" and "normal_x" name axes. Returns -1 for any other. */
+/* The letters and digits of its first word, or of all, as far as they fit. */
+static Bytes
+letters_of(Bytes field, bool first_word, uint8_t room[MAX_NAME])
+{
+	size_t size = 0;
+
+	for (const uint8_t *at = field.data; at < field.data + field.size && size < MAX_NAME; at++)
+		if (isalnum(*at))
+			room[size++] = *at;
+		else if (size > 0 && *at != '_' && (first_word || *at == '(' || *at == '['))
+			break;
+	return (Bytes){room, size};
+}
+
+/* "X", "//X", "x (mm)", "Pos X", "normal_x" and ParaView's "Points:0" name axes. Others give -1. */
 static int
 axis_named(Bytes field)
 {
-	static const char *const names[][2] = {{"x", "x"},         {"y", "y"},
-										   {"z", "z"},         {"nx", "normal_x"},
-										   {"ny", "normal_y"}, {"nz", "normal_z"}};
-	const uint8_t *start = field.data, *end = start + field.size, *at;
+	static const char *const names[AXES][6] = {{"x", "posx", "positionx", "pointx", "points0"},
+											   {"y", "posy", "positiony", "pointy", "points1"},
+											   {"z", "posz", "positionz", "pointz", "points2"},
+											   {"nx", "normalx", "normals0"},
+											   {"ny", "normaly", "normals1"},
+											   {"nz", "normalz", "normals2"}};
+	uint8_t rooms[2][MAX_NAME];
+	Bytes first = letters_of(field, true, rooms[0]), all = letters_of(field, false, rooms[1]);
 
-	while (start < end && !isalnum(*start))
-		start++;
-	for (at = start; at < end && (isalnum(*at) || *at == '_');)
-		at++;
 	for (int axis = 0; axis < AXES; axis++)
-		for (int way = 0; way < 2; way++)
-			if (word_is((Bytes){start, (size_t) (at - start)}, names[axis][way]))
+		for (const char *const *name = names[axis]; *name; name++)
+			if (word_is(first, *name) || word_is(all, *name))
 				return axis;
 	return -1;
 }
@@ -127,9 +144,25 @@ axis_named(Bytes field)
 typedef struct Layout
 {
 	int columns[AXES]; /* -1 for none */
-	int width;
-	size_t promised; /* by a count in a line of its own, as in PTS; or 0 */
+	int count, total;  /* of the fields of the header, or else of the first row */
+	bool guessed;      /* there is no header */
+	size_t promised;   /* by counts in lines of their own, as in PTS; or 0 */
 } Layout;
+
+/* Empty fields at the end may be there or not, but a field that is filled elsewhere must be. */
+static bool
+fits_layout(const Fields *fields, const Layout *layout)
+{
+	return fields->total >= layout->count && fields->count <= layout->total;
+}
+
+static bool
+is_lone_count(Bytes line, uint32_t *count)
+{
+	Scanner alone = scanner_open(trimmed(line.data, line.data + line.size), "XYZ");
+
+	return scan_digits(&alone, count) && alone.at == alone.end;
+}
 
 /* Takes the line for a header if it names x, y and z. */
 static void
@@ -144,7 +177,8 @@ read_names(Bytes line, Layout *layout)
 	for (int column = fields.count - 1; column >= 0; column--)
 		if (axis_named(fields.items[column]) >= 0)
 			named.columns[axis_named(fields.items[column])] = column;
-	named.width = fields.count;
+	named.count = fields.count;
+	named.total = fields.total;
 	if (MIN(MIN(named.columns[0], named.columns[1]), named.columns[2]) >= 0)
 		*layout = named;
 }
@@ -152,7 +186,7 @@ read_names(Bytes line, Layout *layout)
 static bool
 starts_rows(const Fields *fields, const Layout *layout)
 {
-	const int *columns = layout->width == fields->count ? layout->columns : (const int[]){0, 1, 2};
+	const int *columns = fits_layout(fields, layout) ? layout->columns : (const int[]){0, 1, 2};
 	int numbers = 0;
 
 	for (int axis = 0; axis < 3 && fields->count >= 3; axis++)
@@ -172,7 +206,6 @@ read_titles(Scanner *scanner, Fields *fields)
 	{
 		Scanner before = *scanner;
 		Bytes line = take_line(scanner);
-		Scanner alone = scanner_open(trimmed(line.data, line.data + line.size), "XYZ");
 		uint32_t count;
 
 		lines += line.size > 0;
@@ -183,7 +216,7 @@ read_titles(Scanner *scanner, Fields *fields)
 			*scanner = before;
 			return layout;
 		}
-		if (scan_digits(&alone, &count) && alone.at == alone.end)
+		if (is_lone_count(line, &count))
 			layout.promised = count;
 		else if (line.size > 0)
 			layout.promised = 0;
@@ -220,36 +253,45 @@ count_lines(Scanner scanner)
 	return lines;
 }
 
-PointRows
-xyz_read(Bytes text, bool *guessed)
+/* With no header, x, y, z and perhaps a normal follow each other from this column on. */
+static Layout
+guessed_layout(const Fields *fields, int x, size_t promised)
 {
-	Scanner scanner = scanner_open(text, "XYZ");
-	Fields fields;
+	return (Layout){{x, x + 1, x + 2, x + 3, x + 4, x + 5 < fields->count ? x + 5 : -1},
+					fields->count,
+					fields->total,
+					true,
+					promised};
+}
 
-	scanner_trim(&scanner);
-
-	Layout layout = read_titles(&scanner, &fields);
-
-	*guessed = layout.width != fields.count;
-	if (*guessed)
-		layout =
-			(Layout){{0, 1, 2, 3, 4, fields.count >= 6 ? 5 : -1}, fields.count, layout.promised};
-
+static PointRows
+read_rows(Scanner scanner, Layout layout, uint8_t delimiter)
+{
 	bool has_normals = MIN(MIN(layout.columns[3], layout.columns[4]), layout.columns[5]) >= 0;
 	size_t room = MIN(count_lines(scanner), MAX_POINTS + 1);
 	PointRows rows = {0, 0, scratch_alloc(room, sizeof(double[3])),
 					  has_normals ? scratch_alloc(room, sizeof(double[3])) : NULL};
+	Fields fields = {delimiter};
 
 	for (; scanner.at < scanner.end; scan_pause_if_due(&scanner))
 	{
 		Scanner row = scanner;
+		Bytes line = before_comment(take_line(&scanner));
+		uint32_t count;
 
-		split_line(before_comment(take_line(&scanner)), &fields);
+		split_line(line, &fields);
 		if (fields.count == 0)
 			continue;
-		if (fields.count != layout.width)
+
+		/* A PTS file has a count before each of its scans. */
+		if (rows.count > 0 && rows.count == layout.promised && is_lone_count(line, &count))
+		{
+			layout.promised += count;
+			continue;
+		}
+		if (!fits_layout(&fields, &layout))
 			scanner_expected(&row,
-							 text_printf("a row of %d columns, like the first,", layout.width));
+							 text_printf("a row of %d columns, like the first,", layout.count));
 		cloud_check_count(rows.count + 1);
 		for (size_t axis = 0; axis < 3; axis++)
 		{
@@ -260,7 +302,7 @@ xyz_read(Bytes text, bool *guessed)
 
 			if (has_normals)
 				rows.normals[3 * rows.count + axis] =
-					!*guessed || looks_numeric(normal) ? field_number(&row, normal) : 0;
+					!layout.guessed || looks_numeric(normal) ? field_number(&row, normal) : 0;
 		}
 		rows.count++;
 	}
@@ -268,4 +310,41 @@ xyz_read(Bytes text, bool *guessed)
 		fail(BAD_DATA, "XYZ file is truncated: it has %zu of the %zu points that it promises",
 			 rows.count, layout.promised);
 	return rows;
+}
+
+/* No surface has an x that is whole and rises from each point to the next. */
+static bool
+x_numbers_the_rows(PointRows rows)
+{
+	size_t i = 0;
+
+	while (i < rows.count && rows.points[3 * i] == floor(rows.points[3 * i]) &&
+		   (i == 0 || rows.points[3 * i] > rows.points[3 * i - 3]))
+		i++;
+	return i == rows.count && i >= LEAST_NUMBERED_ROWS;
+}
+
+PointRows
+xyz_read(Bytes text, bool *guessed)
+{
+	Scanner scanner = scanner_open(text, "XYZ");
+	Fields first;
+
+	scanner_trim(&scanner);
+
+	Layout layout = read_titles(&scanner, &first);
+
+	*guessed = !fits_layout(&first, &layout);
+	if (!*guessed)
+		return read_rows(scanner, layout, first.delimiter);
+
+	ScratchMark mark = scratch_mark();
+	PointRows rows =
+		read_rows(scanner, guessed_layout(&first, 0, layout.promised), first.delimiter);
+
+	if (first.count < 4 || !looks_numeric(first.items[3]) || !x_numbers_the_rows(rows))
+		return rows;
+	scratch_release(mark);
+	notice("the first column numbers the rows, so the next three are read as x, y and z");
+	return read_rows(scanner, guessed_layout(&first, 1, layout.promised), first.delimiter);
 }

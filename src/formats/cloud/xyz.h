@@ -1,7 +1,8 @@
 /*
  * Text with a row for each point, as scanners, CloudCompare and spreadsheets save it. Fields are
  * parted by spaces, tabs, commas or semicolons, and may be quoted. Titles may come first. x, y and
- * z are the columns that a header so names, or else the first three.
+ * z are the columns that a header so names, or else the first three after any that numbers the
+ * rows.
  */
 #pragma once
 
