@@ -30,6 +30,8 @@ FROM (VALUES
 	('a last column that is always empty', E'id,x,y,z,note\n1,5,6,7,\n2,8,9,1,\n'),
 	('or at times', E'x,y,z,note\n5,6,7,a\n8,9,1,\n'),
 	('with no header', E'5,6,7,\n8,9,1,a\n'),
+	('a first row whose text has spaces', E'id,x,y,z,note\n1,5,6,7,pole 1 2\n2,8,9,1,b\n'),
+	('and no header', E'5,6,7,top of wall\n8,9,1,b\n'),
 	('an empty z is no point', E'x,y,z\n5,6,7\n3,4,\n8,9,1\n'),
 	('ParaView''s names', E'"Normals:0","Normals:1","Normals:2","Points:0","Points:1","Points:2"\n0,0,1,5,6,7\n0,1,0,8,9,1\n'),
 	('longer names', E'Time;Pos X (mm);pos_y;Position Z\n0,5;5;6;7\n0,6;8;9;1\n'),

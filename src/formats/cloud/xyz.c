@@ -147,6 +147,7 @@ typedef struct Layout
 	int count, total;  /* of the fields of the header, or else of the first row */
 	bool guessed;      /* there is no header */
 	size_t promised;   /* by counts in lines of their own, as in PTS; or 0 */
+	uint8_t delimiter;
 } Layout;
 
 /* Empty fields at the end may be there or not, but a field that is filled elsewhere must be. */
@@ -179,21 +180,42 @@ read_names(Bytes line, Layout *layout)
 			named.columns[axis_named(fields.items[column])] = column;
 	named.count = fields.count;
 	named.total = fields.total;
+	named.delimiter = fields.delimiter;
 	if (MIN(MIN(named.columns[0], named.columns[1]), named.columns[2]) >= 0)
 		*layout = named;
 }
 
-static bool
-starts_rows(const Fields *fields, const Layout *layout)
+static int
+numeric_coordinates(const Fields *fields, const Layout *layout)
 {
 	const int *columns = fits_layout(fields, layout) ? layout->columns : (const int[]){0, 1, 2};
 	int numbers = 0;
 
 	for (int axis = 0; axis < 3 && fields->count >= 3; axis++)
 		numbers += looks_numeric(fields->items[columns[axis]]);
+	return numbers;
+}
 
-	/* With one field wrong it is a damaged row, which must not pass for a title. */
-	return numbers >= 2;
+/*
+ * With one coordinate wrong it is a damaged row, which must not pass for a title. Nor must a row
+ * with a text that has spaces or tabs in it, so the header's delimiter and the comma are tried too.
+ */
+static bool
+starts_rows(Bytes line, const Layout *layout, Fields *fields)
+{
+	if (layout->delimiter > ' ')
+	{
+		fields->delimiter = layout->delimiter;
+		split_line(line, fields);
+		if (numeric_coordinates(fields, layout) >= 2)
+			return true;
+	}
+	split_by_any(line, fields);
+	if (numeric_coordinates(fields, layout) >= 2)
+		return true;
+	fields->delimiter = ',';
+	split_line(line, fields);
+	return numeric_coordinates(fields, layout) == 3;
 }
 
 /* Leaves the scanner at the first row, and the fields as those of that row. */
@@ -210,10 +232,10 @@ read_titles(Scanner *scanner, Fields *fields)
 
 		lines += line.size > 0;
 		scan_pause_if_due(scanner);
-		split_by_any(before_comment(line), fields);
-		if (starts_rows(fields, &layout))
+		if (starts_rows(before_comment(line), &layout, fields))
 		{
 			*scanner = before;
+			layout.delimiter = fields->delimiter;
 			return layout;
 		}
 		if (is_lone_count(line, &count))
@@ -261,17 +283,18 @@ guessed_layout(const Fields *fields, int x, size_t promised)
 					fields->count,
 					fields->total,
 					true,
-					promised};
+					promised,
+					fields->delimiter};
 }
 
 static PointRows
-read_rows(Scanner scanner, Layout layout, uint8_t delimiter)
+read_rows(Scanner scanner, Layout layout)
 {
 	bool has_normals = MIN(MIN(layout.columns[3], layout.columns[4]), layout.columns[5]) >= 0;
 	size_t room = MIN(count_lines(scanner), MAX_POINTS + 1);
 	PointRows rows = {0, 0, scratch_alloc(room, sizeof(double[3])),
 					  has_normals ? scratch_alloc(room, sizeof(double[3])) : NULL};
-	Fields fields = {delimiter};
+	Fields fields = {layout.delimiter};
 
 	for (; scanner.at < scanner.end; scan_pause_if_due(&scanner))
 	{
@@ -336,15 +359,14 @@ xyz_read(Bytes text, bool *guessed)
 
 	*guessed = !fits_layout(&first, &layout);
 	if (!*guessed)
-		return read_rows(scanner, layout, first.delimiter);
+		return read_rows(scanner, layout);
 
 	ScratchMark mark = scratch_mark();
-	PointRows rows =
-		read_rows(scanner, guessed_layout(&first, 0, layout.promised), first.delimiter);
+	PointRows rows = read_rows(scanner, guessed_layout(&first, 0, layout.promised));
 
 	if (first.count < 4 || !looks_numeric(first.items[3]) || !x_numbers_the_rows(rows))
 		return rows;
 	scratch_release(mark);
 	notice("the first column numbers the rows, so the next three are read as x, y and z");
-	return read_rows(scanner, guessed_layout(&first, 1, layout.promised), first.delimiter);
+	return read_rows(scanner, guessed_layout(&first, 1, layout.promised));
 }
