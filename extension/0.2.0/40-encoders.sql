@@ -54,10 +54,11 @@ DECLARE
 	info jsonb := coalesce(
 		(SELECT model_info(m.classifier) FROM shape_classifiers m WHERE m.name = $1),
 		(SELECT model_info(m.encoder) FROM shape_encoders m WHERE m.name = $1),
-		CASE WHEN $1 IN ('v1', 'v2') THEN model_info(builtin_encoder($1)) END);
+		CASE WHEN $1 IN ('v1', 'v2') THEN model_info(builtin_encoder($1)) END,
+		(SELECT model_info(m.locator) FROM shape_locators m WHERE m.name = $1));
 BEGIN
 	IF info IS NULL THEN
-		RAISE 'no classifier or encoder is named "%"', $1 USING ERRCODE = 'undefined_object';
+		RAISE 'no classifier, encoder or locator is named "%"', $1 USING ERRCODE = 'undefined_object';
 	END IF;
 	RETURN info;
 END

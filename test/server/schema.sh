@@ -22,5 +22,5 @@ done
 ok 'beside rivals of built-in functions' sql 'CREATE EXTENSION pgshape'
 is "$(sql "SELECT count(*) FROM pg_depend JOIN pg_operator ON (refclassid, refobjid) = (pg_operator.tableoid, oid)
 	WHERE oprcode::text LIKE '%trap'")" 0 'nothing of ours uses their operators'
-fails "SELECT model_info('absent')" 'no classifier or encoder is named' 'nor their functions'
+fails "SELECT model_info('absent')" 'no classifier, encoder or locator is named' 'nor their functions'
 finish

@@ -184,7 +184,9 @@ SELECT cmp_ok(avg(familiarity(scores(mesh, 'catalog'))), '>', 0.1 + (
 	FROM unnest('{sphere,torus,mug,gear,tree}'::text[]) family
 ), 'known kinds are more familiar than others') FROM catalog WHERE seed > 20;
 SELECT is(model_info('own'), (SELECT model_info('default') -> 'encoder'), 'an encoder by name');
-SELECT throws_like($$SELECT model_info('none')$$, 'no classifier or encoder is named "none"');
+SELECT throws_like($$SELECT model_info('none')$$, 'no classifier, encoder or locator is named "none"');
+INSERT INTO shape_locators SELECT 'mugs', train_locator(generate_mesh(1, 'mug'), 'mug', '{"unit": "dm"}');
+SELECT is(model_info('mugs') -> 'labels', '["mug"]', 'model_info finds a locator by its name');
 
 SELECT finish();
 ROLLBACK;
