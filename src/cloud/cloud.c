@@ -176,17 +176,23 @@ cloud_transform(const Cloud *cloud, const Affine *map)
 	return moved;
 }
 
-Bytes
-cloud_encode(const Cloud *cloud)
+size_t
+cloud_value_size(uint32_t count, bool has_normals, bool has_cells)
 {
-	size_t point_size = 12 + (cloud->normals ? 12 : 0) + (cloud->cells ? 4 : 0);
-	size_t size = CLOUD_HEADER_BYTES + point_size * cloud->count;
+	size_t point_size = 12 + (has_normals ? 12 : 0) + (has_cells ? 4 : 0);
+	size_t size = CLOUD_HEADER_BYTES + point_size * count;
 
 	if (size > MAX_VALUE_BYTES)
 		fail_hint(PAST_LIMIT, "Thin the cloud, or split it into tiles.",
 				  "point cloud of %u points, at %zu bytes each, is larger than the limit of %zu MB",
-				  cloud->count, point_size, MAX_VALUE_BYTES >> 20);
+				  count, point_size, MAX_VALUE_BYTES >> 20);
+	return size;
+}
 
+Bytes
+cloud_encode(const Cloud *cloud)
+{
+	size_t size = cloud_value_size(cloud->count, cloud->normals, cloud->cells);
 	Writer writer = {.data = mem_alloc(size, 1), .capacity = size};
 
 	write_u32(&writer, FORMAT_VERSION);

@@ -76,6 +76,9 @@ void cloud_bounds(const Cloud *cloud, double bounds[6]);
 /* From mem_alloc(). It keeps its grid but not the camera, and its unit if the map keeps lengths. */
 Cloud cloud_transform(const Cloud *cloud, const Affine *map);
 
+/* At most this many bytes hold such a cloud. Fails past the limit, so call it before long work. */
+size_t cloud_value_size(uint32_t count, bool has_normals, bool has_cells);
+
 Bytes cloud_encode(const Cloud *cloud);
 
 /* Validates fully. The result points into the bytes. */

@@ -14,18 +14,20 @@ cloud_with_normals(const Cloud *cloud, int neighbours)
 	Cloud result = *cloud;
 	float *normals = scratch_alloc(cloud->count, sizeof(float[3]));
 	ScratchMark mark = scratch_mark();
-	Cloud sample = cloud_sample(cloud, SPREAD_POINTS, 0);
+	Cloud sample = cloud_distinct_sample(cloud, cloud->count);
 
 	(void) require_surface(&sample);
 
 	Vec3 middle = sample_ball(&sample).centre;
 	bool is_view = cloud_is_view(cloud);
 	bool parallel = cloud->grid.projection == PROJECTION_ORTHOGRAPHIC;
-	const KdTree *tree = kd_tree_build(cloud->points, cloud->count);
+	bool repeats = sample.count < cloud->count;
+	const KdTree *tree = kd_tree_build(repeats ? sample.points : cloud->points, sample.count);
 
 	for (uint32_t i = 0; i < cloud->count; i++)
 	{
-		size_t number = kd_tree_point(tree, i);
+		/* In the tree's order, each search finds its nodes in the cache. */
+		size_t number = repeats ? i : kd_tree_point(tree, i);
 		Vec3 normal = local_plane(tree, cloud->points + 3 * number, neighbours).normal;
 		Vec3 point = cloud_point(cloud, number);
 		Vec3 outwards = parallel  ? vec3(0, 0, -point.z)

@@ -115,6 +115,49 @@ cloud_sample(const Cloud *cloud, uint32_t count, uint64_t seed)
 	return sample;
 }
 
+static uint64_t
+point_hash(const float point[3])
+{
+	uint32_t bits[3];
+
+	memcpy(bits, point, sizeof(bits));
+	return rng_next(&(Rng){rng_next(&(Rng){(uint64_t) bits[0] << 32 | bits[1]}) + bits[2]});
+}
+
+Cloud
+cloud_distinct_sample(const Cloud *cloud, uint32_t count)
+{
+	Cloud sample = cloud_sample(cloud, count, 0);
+	float *points = (float *) sample.points, *normals = (float *) sample.normals;
+	ScratchMark mark = scratch_mark();
+	size_t mask = ((size_t) 4 << (31 - __builtin_clz(sample.count))) - 1, kept = 0;
+	uint32_t *slots = scratch_zero(mask + 1, sizeof(uint32_t)); /* kept points, each plus one */
+
+	for (size_t i = 0; i < sample.count; i++)
+	{
+		const float *point = points + 3 * i;
+		size_t slot = point_hash(point) & mask;
+
+		allow_cancel(i);
+		for (; slots[slot]; slot = (slot + 1) & mask)
+		{
+			const float *other = points + 3 * (size_t) (slots[slot] - 1);
+
+			if (other[0] == point[0] && other[1] == point[1] && other[2] == point[2])
+				break;
+		}
+		if (slots[slot])
+			continue;
+		memmove(points + 3 * kept, point, sizeof(float[3]));
+		if (normals)
+			memmove(normals + 3 * kept, normals + 3 * i, sizeof(float[3]));
+		slots[slot] = (uint32_t) ++kept;
+	}
+	scratch_release(mark);
+	sample.count = (uint32_t) kept;
+	return sample;
+}
+
 Ball
 sample_ball(const Cloud *sample)
 {

@@ -16,6 +16,12 @@ Cloud mesh_sample(const Mesh *mesh, uint32_t count, uint64_t seed, uint32_t *tri
  */
 Cloud cloud_sample(const Cloud *cloud, uint32_t count, uint64_t seed);
 
+/*
+ * The same, less the points that repeat an earlier one, as the corners of a mesh's triangles do.
+ * They would pass for each other's nearest neighbours.
+ */
+Cloud cloud_distinct_sample(const Cloud *cloud, uint32_t count);
+
 /* A ball that holds the object, whatever strays lie around it, from the first thousand points. */
 Ball sample_ball(const Cloud *sample);
 

@@ -128,7 +128,7 @@ Mesh
 cloud_skin(const Cloud *cloud)
 {
 	ScratchMark mark = scratch_mark();
-	Cloud sample = cloud_sample(cloud, MAX_VERTICES_USED, 0);
+	Cloud sample = cloud_distinct_sample(cloud, MAX_VERTICES_USED);
 
 	(void) require_surface(&sample);
 
@@ -168,8 +168,7 @@ cloud_skin(const Cloud *cloud)
 		for (int c = 0; c < 3 && (i == 0 || keys[i] != keys[i - 1]); c++)
 			triangles[count++] = (uint16_t) (keys[i] >> c * INDEX_BITS);
 	if (count == 0)
-		fail(BAD_DATA,
-			 "point cloud is not a surface: its points lie on lines, or repeat each other");
+		fail(BAD_DATA, "point cloud is not a surface: its points lie on lines");
 
 	Mesh skin = mesh_adopting((const double *) vertices, sample.count, triangles, count / 3);
 

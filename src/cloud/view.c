@@ -106,7 +106,7 @@ camera_axes(Vec3 towards)
 static Rays
 cast_rays(const Cloud *cloud)
 {
-	Cloud sample = cloud_sample(cloud, MAX_RAYS, 0);
+	Cloud sample = cloud_distinct_sample(cloud, MAX_RAYS);
 	Mat3 axes = cloud_camera_axes(cloud);
 	float *slopes = scratch_alloc(sample.count, sizeof(float[3]));
 	Rays rays = {{.points = slopes}, scratch_alloc(sample.count, sizeof(float))};

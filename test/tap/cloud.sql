@@ -69,6 +69,17 @@ SELECT 'default', train_classifier(mesh, family, classifier_options(views => 12)
 
 SELECT is((SELECT mesh FROM parts ORDER BY vec <=> found LIMIT 1), own.mesh, 'bare points find their ' || family)
 FROM parts AS own, embed(cloud_from_arrays(cloud_points(mesh_sample(mesh, 8000)))) AS found WHERE seed = 1;
+
+CREATE TEMP TABLE repeated AS
+SELECT cloud_from_arrays(points) AS once, cloud_from_arrays(points || points || points || points || points || points) AS often
+FROM cloud_points(cloud_transform(mesh_sample(generate_mesh(1, 'mug'), 3000), '{{1,0,0,0},{0,1,0,0},{0,0,1,5},{0,0,0,1}}')) AS points;
+SELECT ok(NOT cloud_is_view(often), 'repeated points do not make a whole object a view') FROM repeated;
+SELECT cmp_ok(embed(often) <=> embed(once), '<', 0.001::float8, 'or move its vector') FROM repeated;
+SELECT cmp_ok(max(abs(a - b)), '<', 1e-4::float8, 'or its normals')
+FROM repeated, unnest((cloud_normals(cloud_with_normals(often)))[:3000], cloud_normals(cloud_with_normals(once))) AS n (x, y),
+	abs(x) AS a, abs(y) AS b;
+SELECT throws_ok('SELECT mesh_sample(generate_mesh(1), 39000000)', '54000', NULL, 'a sample that no value could hold');
+
 SELECT is(classify(mesh_sample(mesh, 4000)), 'chair', 'whole clouds are classified') FROM parts WHERE family = 'chair' AND seed < 3;
 
 CREATE TEMP TABLE views AS

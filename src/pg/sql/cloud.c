@@ -157,6 +157,7 @@ SQL_FUNCTION(cloud_with_normals)
 {
 	Cloud cloud = ARG_CLOUD(0);
 
+	(void) cloud_value_size(cloud.count, true, cloud.cells);
 	cloud = cloud_with_normals(&cloud, PG_GETARG_INT32(1));
 	return cloud_datum(&cloud);
 }
@@ -193,6 +194,9 @@ SQL_FUNCTION(mesh_sample)
 {
 	Mesh mesh = ARG_MESH(0);
 	uint32_t count = PG_NARGS() > 1 ? argument_count(fcinfo, 1) : CAST_POINTS;
+
+	(void) cloud_value_size(count, true, false);
+
 	Cloud cloud =
 		mesh_sample(&mesh, count, PG_NARGS() > 2 ? (uint64_t) PG_GETARG_INT64(2) : 0, NULL);
 
