@@ -1,15 +1,16 @@
--- The statements of sync.c; see common/script.h.
+-- The statements of sync.c; see common/script.h. The table may have columns of any other name, so
+-- those of our own carry their alias.
 
 -- The outermost folder that has rows within the folder $1. Version 0.1.0 gave a file a row in each,
 -- and two folders that have such twins stay apart.
 -- name: outer_folder
-SELECT left($1, slash - 1)
-FROM generate_series(2, length($1::text)) slash
+SELECT cut.before
+FROM generate_series(2, length($1::text)) slash,
+     LATERAL (SELECT left($1, slash - 1) AS before, substr($1, slash + 1) || '/' AS after) cut
 WHERE substr($1, slash, 1) = '/'
-  AND EXISTS (SELECT FROM @table@
-              WHERE folder = left($1, slash - 1) AND starts_with(path, substr($1, slash + 1) || '/'))
-  AND NOT EXISTS (SELECT FROM @table@ a JOIN @table@ b ON b.path = substr($1, slash + 1) || '/' || a.path
-                  WHERE a.folder = $1 AND b.folder = left($1, slash - 1))
+  AND EXISTS (SELECT FROM @table@ WHERE folder = cut.before AND starts_with(path, cut.after))
+  AND NOT EXISTS (SELECT FROM @table@ a JOIN @table@ b ON b.path = cut.after || a.path
+                  WHERE a.folder = $1 AND b.folder = cut.before)
 ORDER BY slash LIMIT 1;
 
 -- name: entries
@@ -33,8 +34,9 @@ json_to_recordset($1::json) listed (folder text, path text, new_folder text, new
 WHERE (old.folder, old.path) = (listed.folder, listed.path);
 
 -- name: move
-UPDATE @table@ old SET folder = new_folder, path = new_path, label = coalesce(new_label, old.label)
-FROM @listed@ AND NOT EXISTS (SELECT FROM @table@ WHERE (folder, path) = (new_folder, new_path));
+UPDATE @table@ old
+SET folder = listed.new_folder, path = listed.new_path, label = coalesce(listed.new_label, old.label)
+FROM @listed@ AND NOT EXISTS (SELECT FROM @table@ WHERE (folder, path) = (listed.new_folder, listed.new_path));
 
 -- name: unmark
 UPDATE @table@ old SET missing = NULL FROM @listed@;

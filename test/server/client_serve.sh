@@ -13,6 +13,7 @@ status() {
 like "$(client serve)" 'pgshape load.*status 1' 'it needs a catalog'
 tetrahedron lib/open/a.obj 1 && tetrahedron lib/open/b.obj 2 && tetrahedron lib/secret/c.obj 3
 pgshape load lib --labels -j 1 -q
+sql "ALTER TABLE meshes ADD centring int, ADD word int, ADD total int, ADD body int, ADD b int, ADD distance int"
 start_page
 earlier=$address
 kill "$page"
@@ -47,6 +48,7 @@ is "$(ask_page "${address}api/count?name=%25") $(ask_page "${address}api/count?l
 
 is "$(ask_page "${address}api/count")" '[{"count":2}]' "it reads as the user's role, in read-only transactions"
 is "$(status "${address}api/thumbnail?id=1") $(status "${address}api/thumbnail?id=3") $(status "${address}api/mesh?id=3")" '200 404 404' 'pictures too'
+is "$(status "${address}api/mesh?id=1")" 200 "a column of the user's may have any name"
 is "$(ask_page "${address}api/search?name=c.obj" --data-binary @lib/secret/c.obj | grep -o '"label":"[a-z]*"' | xargs)" 'label:open label:open' \
 	'and searches'
 sql "SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity WHERE usename = 'reader_$$'" >/dev/null

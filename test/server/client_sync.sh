@@ -13,7 +13,8 @@ state() {
 
 tetrahedron lib/gears/a.obj 1 && tetrahedron lib/gears/b.obj 2 && tetrahedron lib/nuts/c.obj 3
 pgshape load lib --labels -j 1 -q
-sql "ALTER TABLE meshes ADD price int; UPDATE meshes SET price = 10 * id; UPDATE meshes SET label = 'mine' WHERE id = 2"
+sql "ALTER TABLE meshes ADD price int, ADD slash int, ADD new_path int, ADD new_label int, ADD state int;
+	UPDATE meshes SET price = 10 * id; UPDATE meshes SET label = 'mine' WHERE id = 2"
 
 mv lib/gears lib/cogs && mv lib/cogs/a.obj lib/cogs/z.obj
 is "$(pgshape load lib)" $'0 loaded, 3 unchanged, 0 failed\n2 moved, 0 back, 0 missing, 0 pruned' 'moved files are not sent again'

@@ -58,7 +58,7 @@ WHERE id = $1::bigint AND part.mesh IS NOT NULL;
 SELECT @schema@.thumbnail(mesh, 256, $2::text) FROM @table@ WHERE id = $1::bigint;
 
 -- name: mesh
-SELECT @schema@.mesh_write(@schema@.mesh_transform(part.mesh, centring), 'stl')
+SELECT @schema@.mesh_write(@schema@.mesh_transform(part.mesh, centre.centring), 'stl')
 FROM @table@ part, @centring@ WHERE id = $1::bigint;
 
 -- name: bodies
