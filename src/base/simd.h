@@ -31,6 +31,7 @@ typedef float vf __attribute__((vector_size(4 * LANES)));
 typedef int32_t vi __attribute__((vector_size(4 * LANES)));
 
 #define SIMD_INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 16")
 #define EACH_LANE(i) for (int i = 0; (i) < LANES; (i)++)
 
 SIMD_INLINE vf
@@ -208,6 +209,51 @@ vi_bits(vi mask)
 #endif
 }
 
+/* Stores the lanes whose bits are set, and counts them. It may overwrite a vector's worth. */
+SIMD_INLINE int
+vi_store_chosen(int32_t *to, vi values, uint32_t bits)
+{
+#if LANES == 16
+	vi_store(to, (vi) _mm512_maskz_compress_epi32((__mmask16) bits, (__m512i) values));
+#elif LANES == 8
+	static const int32_t set_bits[16][4] = {
+		{0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
+		{3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+	vf packed =
+		_mm256_permutevar_ps((vf) values, _mm256_loadu2_m128i((const void *) set_bits[bits >> 4],
+															  (const void *) set_bits[bits & 15]));
+
+	_mm_storeu_ps((float *) to, _mm256_castps256_ps128(packed));
+	_mm_storeu_ps((float *) to + __builtin_popcount(bits & 15), _mm256_extractf128_ps(packed, 1));
+#else
+	int count = 0;
+
+	EACH_LANE(i)
+	{
+		to[count] = values[i];
+		count += (int) (bits >> i & 1);
+	}
+#endif
+	return __builtin_popcount(bits);
+}
+
+/* Writes a[0], b[0], a[1], b[1] and so on. */
+SIMD_INLINE void
+vf_interleave(vf a, vf b, vf out[2])
+{
+#if LANES == 16
+	out[0] = __builtin_shufflevector(a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+	out[1] =
+		__builtin_shufflevector(a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
+#elif LANES == 8
+	out[0] = __builtin_shufflevector(a, b, 0, 8, 1, 9, 2, 10, 3, 11);
+	out[1] = __builtin_shufflevector(a, b, 4, 12, 5, 13, 6, 14, 7, 15);
+#else
+	out[0] = __builtin_shufflevector(a, b, 0, 4, 1, 5);
+	out[1] = __builtin_shufflevector(a, b, 2, 6, 3, 7);
+#endif
+}
+
 /* Adds the upper half to the lower until one lane is left. */
 SIMD_INLINE float
 vf_sum(vf v)
@@ -306,23 +352,29 @@ vf_store_half(uint16_t *to, vf v)
 #endif
 }
 
-/* Rounds to the nearest integer, which must fit, and ties to the even one. */
+/* Stores a and then b, rounded to the nearest integers, which must fit; ties go to the even one. */
 SIMD_INLINE void
-vf_store_int16(int16_t *to, vf v)
+vf_store_int16(int16_t *to, vf a, vf b)
 {
+#ifdef INTRINSIC
+	/* Packing takes four numbers from each in turn. */
+	vi packed = (vi) INTRINSIC(packs_epi32)(INTRINSIC(cvtps_epi32)(a), INTRINSIC(cvtps_epi32)(b));
 #if LANES == 16
-	_mm256_storeu_si256((void *) to, _mm512_cvtepi32_epi16(_mm512_cvtps_epi32(v)));
-#elif LANES == 8
-	__m256i whole = _mm256_cvtps_epi32(v);
-
-	_mm_storeu_si128((void *) to, _mm_packs_epi32(_mm256_castsi256_si128(whole),
-												  _mm256_extracti128_si256(whole, 1)));
+	vi_store(to, __builtin_shufflevector(packed, packed, 0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10,
+										 11, 14, 15));
+#else
+	vi_store(to, __builtin_shufflevector(packed, packed, 0, 1, 4, 5, 2, 3, 6, 7));
+#endif
 #else
 	/* A float as large as this has no bits for a fraction. */
-	vi whole = vi_from_float((v + 0x1.8p23F) - 0x1.8p23F);
+	vi first = vi_from_float((a + 0x1.8p23F) - 0x1.8p23F);
+	vi second = vi_from_float((b + 0x1.8p23F) - 0x1.8p23F);
 
 	EACH_LANE(i)
-		to[i] = (int16_t) whole[i];
+	{
+		to[i] = (int16_t) first[i];
+		to[LANES + i] = (int16_t) second[i];
+	}
 #endif
 }
 
@@ -332,8 +384,24 @@ vf_block_at_least(const float *block, float threshold)
 {
 	uint64_t bits = 0;
 
+#if LANES == 8
+	for (int i = 0; i < 64; i += 32)
+	{
+		__m256i masks[4];
+
+		for (int v = 0; v < 4; v++)
+			masks[v] = (__m256i) (vf_load(block + i + (ptrdiff_t) v * LANES) >= threshold);
+
+		vi bytes = (vi) _mm256_packs_epi16(_mm256_packs_epi32(masks[0], masks[1]),
+										   _mm256_packs_epi32(masks[2], masks[3]));
+
+		bytes = __builtin_shufflevector(bytes, bytes, 0, 4, 1, 5, 2, 6, 3, 7);
+		bits |= (uint64_t) (uint32_t) _mm256_movemask_epi8((__m256i) bytes) << i;
+	}
+#else
 	for (int i = 0; i < 64; i += LANES)
 		bits |= (uint64_t) vi_bits(vf_load(block + i) >= threshold) << i;
+#endif
 	return bits;
 }
 

@@ -45,20 +45,31 @@ byte_map_free(const ByteMap *map)
 }
 
 void
-byte_map_apply(const ByteMap *map, const float *vector, float *out)
+byte_map_apply(const ByteMap *map, const Matrix *vectors, float *const out[])
 {
 	ScratchMark mark = scratch_mark();
 	size_t length = map->length;
-	int16_t *numbers = scratch_alloc(length, sizeof(int16_t));
-	float unit = Kernel(narrow)(vector, map->length, numbers);
+	const int16_t *numbers[BYTE_MAP_BATCH];
+	float units[BYTE_MAP_BATCH];
 
+	for (size_t v = 0; v < vectors->rows; v++)
+	{
+		int16_t *narrowed = scratch_alloc(length, sizeof(int16_t));
+
+		units[v] = Kernel(narrow)(matrix_row(vectors, v), map->length, narrowed);
+		for (size_t spare = v; spare < BYTE_MAP_BATCH; spare++)
+			numbers[spare] = narrowed;
+	}
 	for (int d = 0; d < map->dims; d++)
 	{
-		int64_t sum = Kernel(dot_bytes_narrow)(map->weights + d * length, numbers, length);
+		int64_t sums[BYTE_MAP_BATCH];
 
-		out[d] = (float) sum * unit * map->units[d] - map->offsets[d];
+		Kernel(dot_bytes_narrow)(map->weights + d * length, numbers, length, sums);
+		for (size_t v = 0; v < vectors->rows; v++)
+			out[v][d] = (float) sums[v] * units[v] * map->units[d] - map->offsets[d];
 	}
-	Kernel(normalise)(out, map->dims);
+	for (size_t v = 0; v < vectors->rows; v++)
+		Kernel(normalise)(out[v], map->dims);
 	scratch_release(mark);
 }
 

@@ -22,11 +22,16 @@ size_t byte_map_bytes(int length, int dims);
 ByteMap byte_map_create(const Matrix *weights, const float *centre);
 void byte_map_free(const ByteMap *map);
 
-/* Writes `dims` numbers, scaled to unit length. */
-void byte_map_apply(const ByteMap *map, const float *vector, float *out);
+/* Reading the weights is the main cost, and so many vectors can share it. */
+#define BYTE_MAP_BATCH 4
+
+/* For each of 1 to BYTE_MAP_BATCH rows, writes `dims` numbers, scaled to unit length. */
+void byte_map_apply(const ByteMap *map, const Matrix *vectors, float *const out[]);
 
 void write_byte_map(Writer *writer, const ByteMap *map);
 ByteMap read_byte_map(Reader *reader, int dims, int length);
 
-/* The numbers' total length is under 2^15, as narrow() leaves it. */
-DECLARE_KERNEL(int64_t, dot_bytes_narrow, (const int8_t *bytes, const int16_t *numbers, size_t n));
+/* A product for each array of numbers, whose total length is under 2^15, as narrow() leaves it. */
+DECLARE_KERNEL(void, dot_bytes_narrow,
+			   (const int8_t *bytes, const int16_t *const numbers[BYTE_MAP_BATCH], size_t n,
+				int64_t out[BYTE_MAP_BATCH]));

@@ -24,27 +24,6 @@ length(size_t words, size_t dim)
 }
 
 static void
-encode_word(const Codebook *codebook, const Moments *moments, size_t word, float *restrict first,
-			float *restrict second)
-{
-	const Mixture *mixture = &codebook->mixture;
-	const float *means = mixture->means + word * mixture->padded;
-	const float *sharpness = mixture->sharpness + word * mixture->padded;
-	const float *sums = moments->sums + word * 2 * mixture->padded;
-	const float *squares = sums + mixture->padded;
-	float mass = moments->mass[word], weight = 1 / sqrtf(codebook->priors[word]);
-
-	for (int d = 0; d < codebook->dim; d++)
-	{
-		float offset = sums[d] - mass * means[d];
-		float spread = squares[d] - means[d] * (sums[d] + offset);
-
-		first[d] = offset * sharpness[d] * weight;
-		second[d] = (spread * sharpness[d] * sharpness[d] - mass) * weight * (float) M_SQRT1_2;
-	}
-}
-
-static void
 encode(const Codebook *codebook, const Matrix *descriptors, float *out)
 {
 	size_t words = codebook->words, dim = codebook->dim;
@@ -52,9 +31,7 @@ encode(const Codebook *codebook, const Matrix *descriptors, float *out)
 	Moments moments = gmm_moments(codebook);
 
 	Kernel(gmm_accumulate)(codebook, descriptors, &moments);
-	for (size_t k = 0; k < words; k++)
-		encode_word(codebook, &moments, k, out + k * dim, out + (words + k) * dim);
-	Kernel(signed_sqrt)(out, length(words, dim));
+	Kernel(gmm_root_gradients)(codebook, &moments, out);
 	Kernel(normalise)(out, length(words, dim));
 	scratch_release(mark);
 }

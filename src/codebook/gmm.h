@@ -30,3 +30,7 @@ Moments gmm_moments(const Codebook *codebook);
 /* Adds the rows to the moments, and returns the sum of their log-likelihoods. */
 DECLARE_KERNEL(double, gmm_accumulate,
 			   (const Codebook *codebook, const Matrix *rows, const Moments *moments));
+
+/* Writes the Fisher vector that encoding.h defines, signed-square-rooted but not yet scaled. */
+DECLARE_KERNEL(void, gmm_root_gradients,
+			   (const Codebook *codebook, const Moments *moments, float *out));

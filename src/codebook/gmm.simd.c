@@ -1,12 +1,31 @@
+/*
+ * A row has a few words that matter, but how many cannot be predicted. So each step runs over one
+ * list for a whole batch of rows.
+ */
 #include "codebook/gmm.h"
+
+#include <float.h>
 
 #include "base/simd.h"
 
-typedef struct Candidates
+/* Far under the floor, but far above the denormal numbers, which are slow. */
+#define LEAST_EXPONENT (-30)
+
+typedef struct Candidate
 {
-	int *words;
-	float *values; /* log-densities, and then unnormalised posteriors */
-} Candidates;
+	uint16_t row, word;
+} Candidate;
+
+_Static_assert(MAX_WORDS - 1 <= UINT16_MAX, "a word's number must fit a Candidate");
+
+typedef struct Batch
+{
+	Matrix expanded, bounds;
+	size_t count;
+	Candidate *candidates; /* first, each row's word with the highest bound */
+	float *values;         /* for each: its log-density, and later its posterior */
+	float *tops, *totals;  /* for each row */
+} Batch;
 
 /* Writes (x, x^2), rescaled and padded. */
 SIMD_INLINE void
@@ -46,88 +65,165 @@ log_density(const Mixture *mixture, size_t word, const float *x)
 	return mixture->log_heights[word] - wide_total(sum) / 2;
 }
 
-/* Lists the words that may matter, with their log-densities, and returns their number. */
-SIMD_INLINE int
-shortlist(const Codebook *codebook, const float *x, const float *bounds, float likely,
-		  const Candidates *candidates)
+/* Lists the words that may matter, with their log-densities. */
+SIMD_INLINE void
+shortlist(const Codebook *codebook, Batch *batch)
 {
-	int count = 0;
+	size_t rows = batch->expanded.rows, count = rows;
+	Candidate *candidates = batch->candidates;
 
-	for (int first = 0; first < codebook->words; first += PANEL_BLOCK)
-		for (uint64_t near = vf_block_at_least(bounds + first, likely + logf(POSTERIOR_FLOOR));
-			 near; near &= near - 1)
-			candidates->words[count++] = first + __builtin_ctzll(near);
-	while (count > 0 && candidates->words[count - 1] >= codebook->words)
-		count--;
-	for (int c = 0; c < count; c++)
-		candidates->values[c] = log_density(&codebook->mixture, candidates->words[c], x);
-	return count;
+	for (size_t r = 0; r < rows; r++)
+	{
+		int word = Kernel(largest_output)(matrix_row(&batch->bounds, r), batch->bounds.cols);
+
+		candidates[r] = (Candidate){r, MIN(word, codebook->words - 1)};
+	}
+	for (size_t r = 0; r < rows; r++)
+	{
+		batch->values[r] =
+			log_density(&codebook->mixture, candidates[r].word, matrix_row(&batch->expanded, r));
+		matrix_row(&batch->bounds, r)[candidates[r].word] = NAN;
+	}
+	for (size_t r = 0; r < rows; r++)
+	{
+		const float *bounds = matrix_row(&batch->bounds, r);
+
+		/* The padding's bounds are -FLT_MAX. */
+		float least = MAX(batch->values[r] + logf(POSTERIOR_FLOOR), -FLT_MAX / 2);
+
+		for (int first = 0; first < codebook->words; first += PANEL_BLOCK)
+			for (uint64_t near = vf_block_at_least(bounds + first, least); near; near &= near - 1)
+				candidates[count++] = (Candidate){r, first + __builtin_ctzll(near)};
+	}
+	for (size_t c = rows; c < count; c++)
+		batch->values[c] = log_density(&codebook->mixture, candidates[c].word,
+									   matrix_row(&batch->expanded, candidates[c].row));
+	batch->count = count;
 }
 
-/* Returns the row's log-likelihood. */
-SIMD_INLINE float
-accumulate_row(const Codebook *codebook, const float *x, const float *bounds, float likely,
-			   const Candidates *candidates, const Moments *moments)
+/* Keeps the candidates that reach the floor. Returns the sum of the rows' log-likelihoods. */
+SIMD_INLINE double
+to_posteriors(Batch *batch)
 {
-	int count = shortlist(codebook, x, bounds, likely, candidates);
-	size_t width = 2 * (size_t) codebook->mixture.padded;
-	float top = likely, total = 0;
+	size_t rows = batch->expanded.rows, count = batch->count, kept = 0;
+	Candidate *candidates = batch->candidates;
+	float *values = batch->values, *tops = batch->tops, *totals = batch->totals;
+	double logs = 0, product = 1; /* of totals, which lie between 1 and the number of words */
 
-	for (int c = 0; c < count; c++)
-		top = MAX(top, candidates->values[c]);
-	for (int c = 0; c < count; c++)
+	memcpy(tops, values, rows * sizeof(float));
+	memset(totals, 0, rows * sizeof(float));
+	for (size_t c = rows; c < count; c++)
+		tops[candidates[c].row] = MAX(tops[candidates[c].row], values[c]);
+	for (size_t c = 0; c < count; c++)
+		values[c] -= tops[candidates[c].row];
+	for (size_t c = 0; c < count; c += LANES)
+		vf_store(values + c, vf_exp(vf_max(vf_load_some(values + c, (int) (count - c)),
+										   vf_set(LEAST_EXPONENT))));
+	for (size_t c = 0; c < count; c++)
+		totals[candidates[c].row] += values[c];
+	for (size_t c = 0; c < count; c++)
 	{
-		float below = candidates->values[c] - top;
+		float posterior = values[c] / totals[candidates[c].row];
 
-		total += candidates->values[c] = below == 0 ? 1 : expf(MAX(below, -30));
+		values[kept] = posterior;
+		candidates[kept] = candidates[c];
+		kept += posterior >= POSTERIOR_FLOOR;
 	}
-	for (int c = 0; c < count; c++)
+	batch->count = kept;
+	for (size_t r = 0; r < rows; r++)
 	{
-		float posterior = candidates->values[c] / total;
-		float *sums = moments->sums + candidates->words[c] * width;
-
-		if (posterior < POSTERIOR_FLOOR)
-			continue;
-		moments->mass[candidates->words[c]] += posterior;
-		for (size_t d = 0; d < width; d += LANES)
-			vf_store(sums + d, vf_load(sums + d) + posterior * vf_load(x + d));
+		logs += tops[r];
+		product *= totals[r];
 	}
-	return total > 1 ? top + logf(total) : top;
+	return logs + log(product);
+}
+
+SIMD_INLINE void
+add_moments(const Batch *batch, const Moments *moments)
+{
+	size_t width = batch->expanded.cols;
+
+	for (size_t c = 0; c < batch->count; c++)
+	{
+		Candidate candidate = batch->candidates[c];
+		const float *x = matrix_row(&batch->expanded, candidate.row);
+		float *sums = moments->sums + candidate.word * width, posterior = batch->values[c];
+
+		moments->mass[candidate.word] += posterior;
+		for (size_t d = 0; d < width;)
+			for (int p = 0; p < 2 * WIDE_PARTS; p++, d += LANES)
+				vf_store(sums + d, vf_load(sums + d) + posterior * vf_load(x + d));
+	}
 }
 
 double
 Kernel(gmm_accumulate)(const Codebook *codebook, const Matrix *rows, const Moments *moments)
 {
 	const Panel *panel = &codebook->panel;
-	size_t batch = panel_batch(panel);
+	size_t most = panel_batch(panel);
 	ScratchMark mark = scratch_mark();
-	Matrix expanded = {batch, panel->inputs, scratch_zero(batch * panel->inputs, sizeof(float))};
-	Matrix bounds = {batch, panel->stride, scratch_alloc(batch * panel->stride, sizeof(float))};
-	float *likely = scratch_alloc(batch, sizeof(float));
-	Candidates candidates = {scratch_alloc(panel->stride, sizeof(int)),
-							 scratch_alloc(panel->stride, sizeof(float))};
+	Batch batch = {
+		.expanded = {0, panel->inputs, scratch_zero(most * panel->inputs, sizeof(float))},
+		.bounds = {0, panel->stride, scratch_alloc(most * panel->stride, sizeof(float))},
+		.candidates = scratch_alloc(most * panel->stride, sizeof(Candidate)),
+		.values = scratch_alloc(most * panel->stride, sizeof(float)),
+		.tops = scratch_alloc(most, sizeof(float)),
+		.totals = scratch_alloc(most, sizeof(float)),
+	};
 	double likelihood = 0;
 
-	for (size_t first = 0; first < rows->rows; first += batch)
+	for (size_t first = 0; first < rows->rows; first += most)
 	{
-		size_t count = MIN(batch, rows->rows - first);
-
 		check_interrupts();
-		for (size_t r = 0; r < count; r++)
-			expand(codebook, matrix_row(rows, first + r), matrix_row(&expanded, r));
-		Kernel(panel_apply)(panel, expanded.data, count, bounds.data);
-		for (size_t r = 0; r < count; r++)
-		{
-			int word = Kernel(largest_output)(matrix_row(&bounds, r), panel->stride);
-
-			likely[r] = log_density(&codebook->mixture, MIN(word, codebook->words - 1),
-									matrix_row(&expanded, r));
-			matrix_row(&bounds, r)[word] = INFINITY;
-		}
-		for (size_t r = 0; r < count; r++)
-			likelihood += accumulate_row(codebook, matrix_row(&expanded, r), matrix_row(&bounds, r),
-										 likely[r], &candidates, moments);
+		batch.expanded.rows = batch.bounds.rows = MIN(most, rows->rows - first);
+		for (size_t r = 0; r < batch.expanded.rows; r++)
+			expand(codebook, matrix_row(rows, first + r), matrix_row(&batch.expanded, r));
+		Kernel(panel_apply)(panel, batch.expanded.data, batch.expanded.rows, batch.bounds.data);
+		shortlist(codebook, &batch);
+		likelihood += to_posteriors(&batch);
+		add_moments(&batch, moments);
 	}
 	scratch_release(mark);
 	return likelihood;
+}
+
+SIMD_INLINE vf
+signed_root(vf v)
+{
+	return vf_with_sign(vf_sqrt(vf_abs(v)), v);
+}
+
+void
+Kernel(gmm_root_gradients)(const Codebook *codebook, const Moments *moments, float *out)
+{
+	const Mixture *mixture = &codebook->mixture;
+	size_t words = codebook->words, padded = mixture->padded;
+	int dim = codebook->dim;
+
+	for (size_t word = 0; word < words; word++)
+	{
+		float *first = out + word * dim, *second = first + words * dim;
+		const float *sums = moments->sums + word * 2 * padded;
+		float mass = moments->mass[word], weight = 1 / sqrtf(codebook->priors[word]);
+
+		if (mass == 0)
+		{
+			memset(first, 0, dim * sizeof(float));
+			memset(second, 0, dim * sizeof(float));
+			continue;
+		}
+		for (int d = 0; d < dim; d += LANES)
+		{
+			vf mean = vf_load(mixture->means + word * padded + d);
+			vf sharpness = vf_load(mixture->sharpness + word * padded + d);
+			vf offset = vf_load(sums + d) - mass * mean;
+			vf spread = vf_load(sums + padded + d) - mean * (vf_load(sums + d) + offset);
+
+			vf_store_some(first + d, signed_root(offset * sharpness * weight), dim - d);
+			vf_store_some(
+				second + d,
+				signed_root((spread * sharpness * sharpness - mass) * weight * (float) M_SQRT1_2),
+				dim - d);
+		}
+	}
 }

@@ -27,11 +27,9 @@ whitening_from_axes(const Matrix *axes, const float *centre)
 	float *gains = mem_alloc(dims, sizeof(float));
 
 	Kernel(floats_to_halves)(axes->data, dims * length, halves);
+	Kernel(multiply_half)(halves, dims, centre, length, offsets);
 	for (size_t d = 0; d < dims; d++)
-	{
-		offsets[d] = Kernel(dot_half)(halves + d * length, centre, length);
 		gains[d] = 1;
-	}
 	return (Whitening){(int) dims, (int) length, halves, offsets, gains};
 }
 
@@ -51,12 +49,9 @@ whitening_train(const Sample *vectors, int dims, float power, Rng *rng)
 void
 whiten(const Whitening *whitening, const float *vector, float *out)
 {
-	size_t length = whitening->length;
-
+	Kernel(multiply_half)(whitening->axes, whitening->dims, vector, whitening->length, out);
 	for (int d = 0; d < whitening->dims; d++)
-		out[d] =
-			whitening->gains[d] * (Kernel(dot_half)(whitening->axes + d * length, vector, length) -
-								   whitening->offsets[d]);
+		out[d] = whitening->gains[d] * (out[d] - whitening->offsets[d]);
 	Kernel(normalise)(out, whitening->dims);
 }
 

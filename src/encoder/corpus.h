@@ -16,6 +16,7 @@ typedef struct Input
 {
 	InputKind kind;
 	Bytes bytes;
+	const struct DepthImage *decoded; /* for embedding, it may stand in for the bytes */
 } Input;
 
 typedef struct CorpusRow

@@ -55,13 +55,30 @@ damp(const Encoder *encoder, float *vector)
 	Kernel(scale)(vector + words, sqrtf(share), globals);
 }
 
-static void
-shorten_view(const Encoder *encoder, const float *vector, float *out)
+/* Views' vectors that wait to be shortened together, and where each result goes. */
+typedef struct Waiting
 {
-	float *damped = scratch_alloc(encoder->length, sizeof(float));
+	Matrix vectors;
+	float *out[BYTE_MAP_BATCH];
+} Waiting;
 
-	damp(encoder, memcpy(damped, vector, encoder->length * sizeof(float)));
-	byte_map_apply(&encoder->view_map, damped, out);
+static void
+shorten_waiting(const Encoder *encoder, Waiting *waiting)
+{
+	if (waiting->vectors.rows > 0)
+		byte_map_apply(&encoder->view_map, &waiting->vectors, waiting->out);
+	waiting->vectors.rows = 0;
+}
+
+static void
+add_waiting(const Encoder *encoder, Waiting *waiting, const float *vector, float *out)
+{
+	float *copy = matrix_row(&waiting->vectors, waiting->vectors.rows);
+
+	damp(encoder, memcpy(copy, vector, encoder->length * sizeof(float)));
+	waiting->out[waiting->vectors.rows++] = out;
+	if (waiting->vectors.rows == BYTE_MAP_BATCH)
+		shorten_waiting(encoder, waiting);
 }
 
 /*
@@ -73,7 +90,10 @@ sum_views(const Encoder *encoder, Input input, float *sum, Matrix *each)
 {
 	bool found = false;
 	size_t number = 0;
+	Waiting waiting = {{0, (int) encoder->length}};
 
+	if (each)
+		waiting.vectors.data = scratch_alloc(BYTE_MAP_BATCH * encoder->length, sizeof(float));
 	for (Views views = views_begin(&encoder->recipe, input); views_next(&views); number++)
 	{
 		float *vector = found ? scratch_alloc(encoder->length, sizeof(float)) : sum;
@@ -81,11 +101,12 @@ sum_views(const Encoder *encoder, Input input, float *sum, Matrix *each)
 		if (!view_vector(encoder, &views.view, vector))
 			continue;
 		if (each)
-			shorten_view(encoder, vector, matrix_row(each, number));
+			add_waiting(encoder, &waiting, vector, matrix_row(each, number));
 		if (found)
 			Kernel(add_scaled)(sum, 1, vector, encoder->length);
 		found = true;
 	}
+	shorten_waiting(encoder, &waiting);
 	return found;
 }
 
@@ -138,7 +159,8 @@ shorten(const Encoder *encoder, const Input *input, float *vector, float *out)
 	damp(encoder, vector);
 	append_inside(encoder, input, vector);
 	if (encoder->labelled)
-		byte_map_apply(&encoder->discriminant, vector, own);
+		byte_map_apply(&encoder->discriminant, &(Matrix){1, encoder->discriminant.length, vector},
+					   &own);
 	else
 		whiten(&encoder->whitening, vector, own);
 	if (encoder->adapter.dims > 0)

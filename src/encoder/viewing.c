@@ -13,6 +13,13 @@
 
 #define VIEWS_PER_PART 8
 
+typedef enum Purpose
+{
+	TO_POOL,
+	TO_LIST,
+	TO_TRAIN,
+} Purpose;
+
 ViewCounts
 view_counts(int views)
 {
@@ -74,8 +81,9 @@ start_rendering(Views *views, const Mesh *mesh, bool upright)
 }
 
 static void
-open_mesh(Views *views, int count, bool training)
+open_mesh(Views *views, int count, Purpose purpose)
 {
+	bool training = purpose == TO_TRAIN;
 	const Settings *settings = &views->recipe->settings;
 	bool upright = setting_flag(settings, "upright");
 	Mesh given = mesh_decode(views->input.bytes), shape = mesh_without_strays(&given);
@@ -90,6 +98,8 @@ open_mesh(Views *views, int count, bool training)
 	views->renderings.size = setting_int(settings, "resolution");
 	views->renderings.viewpoints = scratch_alloc(count, sizeof(Viewpoint));
 	plan_viewpoints(&plan, views->renderings.viewpoints);
+	if (purpose == TO_POOL)
+		pair_viewpoints(views->renderings.viewpoints, count);
 
 	/* The renderer points to its mesh, which must outlast this call. */
 	Mesh *kept = scratch_alloc(1, sizeof(Mesh));
@@ -108,7 +118,8 @@ static void
 open_depth_image(Views *views, int parts, bool training)
 {
 	const Settings *settings = &views->recipe->settings;
-	DepthImage depth = depth_decode(views->input.bytes);
+	DepthImage depth =
+		views->input.decoded ? *views->input.decoded : depth_decode(views->input.bytes);
 
 	/* A classifier does the same before it predicts. An encoder must not, or stored vectors would
 	 * move. */
@@ -126,8 +137,9 @@ open_depth_image(Views *views, int parts, bool training)
 }
 
 static Views
-open_input(const Recipe *recipe, Input input, ViewCounts counts, bool training, uint64_t seed)
+open_input(const Recipe *recipe, Input input, ViewCounts counts, Purpose purpose, uint64_t seed)
 {
+	bool training = purpose == TO_TRAIN;
 	Views views = {.recipe = recipe,
 				   .input = input,
 				   .rng = {seed},
@@ -144,25 +156,35 @@ open_input(const Recipe *recipe, Input input, ViewCounts counts, bool training, 
 				  : input.kind == INPUT_PHOTO ? "photos"
 											  : "meshes or depth images");
 	if (input.kind == INPUT_MESH)
-		open_mesh(&views, counts.of_mesh, training);
+		open_mesh(&views, counts.of_mesh, purpose);
 	else if (input.kind == INPUT_DEPTH)
 		open_depth_image(&views, counts.parts_of_scan, training);
 	views.before_view = scratch_mark();
 	return views;
 }
 
+static ViewCounts
+own_counts(const Recipe *recipe)
+{
+	return (ViewCounts){recipe->photo ? 0 : setting_int(&recipe->settings, "views")};
+}
+
 Views
 views_begin(const Recipe *recipe, Input input)
 {
-	ViewCounts counts = {recipe->photo ? 0 : setting_int(&recipe->settings, "views")};
+	return open_input(recipe, input, own_counts(recipe), TO_POOL, 0);
+}
 
-	return open_input(recipe, input, counts, false, 0);
+Views
+ordered_views_begin(const Recipe *recipe, Input input)
+{
+	return open_input(recipe, input, own_counts(recipe), TO_LIST, 0);
 }
 
 Views
 training_views_begin(const Recipe *recipe, Input input, ViewCounts counts, uint64_t seed)
 {
-	return open_input(recipe, input, counts, true, seed);
+	return open_input(recipe, input, counts, TO_TRAIN, seed);
 }
 
 static View

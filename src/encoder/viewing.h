@@ -43,6 +43,9 @@ typedef struct Views
 /* Those that stand for the input: the image itself, or the recipe's "views" of a posed mesh. */
 Views views_begin(const Recipe *recipe, Input input);
 
+/* The same in their layout's order, and not in the one that renders fastest. */
+Views ordered_views_begin(const Recipe *recipe, Input input);
+
 /* How many views of each input to learn from, apart from the recipe's "variants" of each. */
 typedef struct ViewCounts
 {

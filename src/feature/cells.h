@@ -2,6 +2,10 @@
  * Dense histograms. Each pixel votes for some bins; a cell sums the votes around a point of a grid,
  * weighted by a tent that falls to zero at the next cell of its patch; a patch is 4x4 cells.
  * Overlapping patches share their cells, which is what makes dense descriptors cheap.
+ *
+ * A knot is a row of pixels on which some grid has cells. From one knot to the next, every tent is
+ * a straight line. So the rows between them are first shared out to those two, by nearness, and
+ * only the knots are summed into the cells.
  */
 #pragma once
 
@@ -22,10 +26,18 @@ typedef struct Interval
 } Interval;
 
 /*
- * Writes the votes of row y, `bins` floats a pixel, into zeroed memory, and returns the pixels
- * outside which it wrote none.
+ * Takes the rows from one knot to just before the next. Writes the first knot's votes, `bins`
+ * floats a pixel, into zeroed memory, and returns the pixels outside which it wrote only zeros.
+ * `carried` holds the knot's share of the rows before, and gets the next knot's share of these.
+ * It starts as zeros. Both arrays need vote_room() floats.
  */
-typedef Interval Voter(const Image *image, int y, float *votes);
+typedef Interval Voter(const Image *image, Interval rows, float *carried, float *votes);
+
+static inline size_t
+vote_room(const Image *image, int bins)
+{
+	return (size_t) (image->width + 16) * bins;
+}
 
 typedef struct Cells
 {
@@ -100,10 +112,12 @@ DECLARE_KERNEL(void, write_root_patches,
 			   (const Cells *cells, const Patch *patches, size_t count, float *out));
 
 /* A Voter: the gradient's length, shared between the two directions nearest to its own. */
-DECLARE_KERNEL(Interval, vote_gradients, (const Image *image, int y, float *votes));
+DECLARE_KERNEL(Interval, vote_gradients,
+			   (const Image *image, Interval rows, float *carried, float *votes));
 
 /* A Voter on heights: the direction of the surface's tilt, and then that of a jump. */
-DECLARE_KERNEL(Interval, vote_surface, (const Image *image, int y, float *votes));
+DECLARE_KERNEL(Interval, vote_surface,
+			   (const Image *image, Interval rows, float *carried, float *votes));
 
 /* Options of the descriptors whose grids come from cells_around(). */
 extern const Option centred_grid_options[];

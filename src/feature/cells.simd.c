@@ -50,7 +50,7 @@ sum_across(const Cells *cells, int groups, const float *votes, Interval columns,
 	}
 }
 
-/* Adds the votes of row y, which stands also for rows first to last - 1, to a grid. */
+/* Adds a knot's votes to a grid, once for each of the rows. */
 static void
 add_row(Cells *cells, const float *votes, Interval pixels, Interval rows, float *line)
 {
@@ -89,6 +89,17 @@ extend(float *votes, ptrdiff_t bins, Interval span, int width, int margin)
 	return span;
 }
 
+/* The first and last rows repeat beyond the image, so as knots they must hold no other row. */
+static int
+next_knot(const Image *image, const Cells *grids, int count, int y)
+{
+	int next = y == 0 || y >= image->height - 2 ? y + 1 : image->height - 2;
+
+	for (const Cells *cells = grids; cells < grids + count; cells++)
+		next = MIN(next, y + cells->spacing - (y - cells->origin[1]) % cells->spacing);
+	return next;
+}
+
 void
 Kernel(fill_cells)(const Image *image, Voter *voter, Cells *grids, int count)
 {
@@ -103,13 +114,16 @@ Kernel(fill_cells)(const Image *image, Voter *voter, Cells *grids, int count)
 		columns = MAX(columns, grids[i].columns);
 	}
 
-	float *votes = (float *) scratch_zero((image->width + 2 * margin) * bins, sizeof(float));
+	float *votes = scratch_zero(vote_room(image, (int) bins) + 2 * bins * margin, sizeof(float));
+	float *carried = scratch_zero(vote_room(image, (int) bins), sizeof(float));
 	float *line = scratch_alloc(columns * bins, sizeof(float));
 
 	votes += margin * bins;
-	for (int y = 0; y < image->height; y++)
+	for (int y = 0, next; y < image->height; y = next)
 	{
-		Interval span = voter(image, y, votes);
+		next = next_knot(image, grids, count, y);
+
+		Interval span = voter(image, (Interval){y, next}, carried, votes);
 		Interval rows = {y > 0 ? y : -margin, y + 1 < image->height ? y + 1 : y + 1 + margin};
 
 		if (span.first >= span.last)

@@ -1,4 +1,4 @@
-/* What each pixel adds to the cells around it. */
+/* What each pixel adds to the cells around it. A vector holds one bin of neighbouring pixels. */
 #include "feature/cells.h"
 
 #include "base/simd.h"
@@ -8,10 +8,12 @@
 #define STEEPEST_SURFACE 2.5F
 #define FULL_JUMP 5.0F
 
-/* The two directions that a gradient lies between, and the second one's share. */
+#define SURFACE_BINS (2 * DIRECTIONS)
+
+/* The first of the two directions that a gradient lies between, and the second one's share. */
 typedef struct Direction
 {
-	vi lower, upper;
+	vi lower;
 	vf share;
 } Direction;
 
@@ -21,104 +23,153 @@ direction_of(vf dx, vf dy)
 	vf eighths = vf_turns(dy, dx) * DIRECTIONS;
 	vi whole = vi_from_float(eighths);
 
-	return (Direction){whole & (DIRECTIONS - 1), (whole + 1) & (DIRECTIONS - 1),
-					   eighths - vf_from_int(whole)};
+	return (Direction){whole & (DIRECTIONS - 1), eighths - vf_from_int(whole)};
 }
 
-/* For the lanes whose bits are set, writes 8 of the pixel's bins: `even` in each, plus the vote. */
-SIMD_INLINE void
-cast_votes(Direction direction, vf weight, const vf *even, uint32_t lanes, int bins, float *votes)
+/* A bin's votes so far, for the knots above and below them. */
+typedef struct Tally
 {
-	vi pixel = vi_iota() * bins, lower = pixel + direction.lower, upper = pixel + direction.upper;
+	vf above, below;
+} Tally;
+
+/* `down` is the row's place between the knots, from 0 to 1. */
+SIMD_INLINE void
+tally_add(Tally *tally, vf vote, float down)
+{
+	tally->above += vote * (1 - down);
+	tally->below += vote * down;
+}
+
+SIMD_INLINE void
+cast_votes(Direction direction, vf weight, float down, Tally tallies[DIRECTIONS])
+{
 	vf second = weight * direction.share, first = weight - second;
 
-	if (even)
+	UNROLLED for (int d = 0; d < DIRECTIONS; d++)
 	{
-		first += *even;
-		second += *even;
-	}
-	for (; lanes; lanes &= lanes - 1)
-	{
-		int i = __builtin_ctz(lanes);
+		vf vote = vf_select(direction.lower == d, first,
+							vf_keep(direction.lower == (d + DIRECTIONS - 1) % DIRECTIONS, second));
 
-		for (int b = 0; even && b < DIRECTIONS; b++)
-			votes[(ptrdiff_t) i * bins + b] = (*even)[i];
-		votes[lower[i]] = first[i];
-		votes[upper[i]] = second[i];
+		tally_add(&tallies[d], vote, down);
 	}
 }
 
+/* Settles the tallies of the pixels from x on, as a Voter must. */
 SIMD_INLINE void
-widen(Interval *span, int x, uint32_t lanes)
+settle(const Tally *tallies, int bins, float *carried, int x, float *votes, Interval *span)
 {
+	vf sums[SURFACE_BINS], mixed[SURFACE_BINS];
+	vi any = {0};
+
+	UNROLLED for (ptrdiff_t b = 0; b < bins; b++)
+	{
+		sums[b] = vf_load(carried + b * LANES) + tallies[b].above;
+		vf_store(carried + b * LANES, tallies[b].below);
+		any |= (vi) sums[b];
+	}
+
+	uint32_t lanes = vi_bits(any != 0);
+
+	if (!lanes)
+		return;
 	span->first = MIN(span->first, x + __builtin_ctz(lanes));
 	span->last = x + 32 - __builtin_clz(lanes);
+
+	/* Riffling the two halves, once for each bit of a bin's number, gathers each pixel's bins. */
+	UNROLLED for (int bit = 1; bit < bins; bit *= 2)
+	{
+		UNROLLED for (ptrdiff_t b = 0; b < bins / 2; b++)
+			vf_interleave(sums[b], sums[b + bins / 2], &mixed[2 * b]);
+		UNROLLED for (int b = 0; b < bins; b++) sums[b] = mixed[b];
+	}
+	UNROLLED for (ptrdiff_t b = 0; b < bins; b++)
+		vf_store(votes + (ptrdiff_t) x * bins + b * LANES, sums[b]);
 }
 
 Interval
-Kernel(vote_gradients)(const Image *image, int y, float *votes)
+Kernel(vote_gradients)(const Image *image, Interval rows, float *carried, float *votes)
 {
 	ScratchMark mark = scratch_mark();
-	float *across = scratch_alloc(2 * (size_t) image->width, sizeof(float));
-	float *down = across + image->width;
+	int count = rows.last - rows.first, width = ROUND_UP(image->width, LANES);
+	Image across = scratch_image(width, count), down = scratch_image(width, count);
 	Interval span = {image->width, 0};
 
-	Kernel(gradient_row)(image, y, across, down);
-	for (int x = 0; x < image->width; x += LANES)
+	for (int i = 0; i < count; i++)
 	{
-		vf dx = vf_load_some(across + x, image->width - x);
-		vf dy = vf_load_some(down + x, image->width - x);
-		vf square = dx * dx + dy * dy;
-		uint32_t lanes = vi_bits(square > 0);
+		vf_store(image_row(&across, i) + width - LANES, vf_set(0));
+		vf_store(image_row(&down, i) + width - LANES, vf_set(0));
+		Kernel(gradient_row)(image, rows.first + i, image_row(&across, i), image_row(&down, i));
+	}
+	for (int x = 0; x < width; x += LANES, carried += (ptrdiff_t) DIRECTIONS * LANES)
+	{
+		Tally tallies[DIRECTIONS];
 
-		if (!lanes)
-			continue;
-		widen(&span, x, lanes);
-		cast_votes(direction_of(dx, dy), vf_sqrt(square), NULL, lanes, DIRECTIONS,
-				   votes + (ptrdiff_t) x * DIRECTIONS);
+		UNROLLED for (int b = 0; b < DIRECTIONS; b++) tallies[b] = (Tally){0};
+		for (int i = 0; i < count; i++)
+		{
+			vf dx = vf_load(image_row(&across, i) + x), dy = vf_load(image_row(&down, i) + x);
+			vf square = dx * dx + dy * dy;
+
+			if (vi_bits(square > 0))
+				cast_votes(direction_of(dx, dy), vf_sqrt(square), (float) i / (float) count,
+						   tallies);
+		}
+		settle(tallies, DIRECTIONS, carried, x, votes, &span);
 	}
 	scratch_release(mark);
 	return span;
 }
 
-Interval
-Kernel(vote_surface)(const Image *image, int y, float *votes)
+/* `even` is for every direction of tilt. */
+SIMD_INLINE void
+vote_surface_at(const Image *image, int x, int y, float down, Tally *tallies, Tally *even)
 {
-	const int bins = 2 * DIRECTIONS;
+	vf h[3][3];
+
+	for (int j = 0; j < 3; j++)
+		for (int i = 0; i < 3; i++)
+			h[j][i] = vf_load_some(image_row(image, y + j - 1) + x + i - 1, image->width - 1 - x);
+
+	/* Scharr's weights, which favour no direction. */
+	vf dx = (3 * (h[0][2] - h[0][0] + h[2][2] - h[2][0]) + 10 * (h[1][2] - h[1][0])) / 32;
+	vf dy = (3 * (h[2][0] - h[0][0] + h[2][2] - h[0][2]) + 10 * (h[2][1] - h[0][1])) / 32;
+	vf square = dx * dx + dy * dy;
+
+	if (!vi_bits((square > 0) | (h[1][1] > 0)))
+		return;
+
+	vf slope = vf_sqrt(square);
+	vf jump = vf_min(vf_max((slope - STEEPEST_SURFACE) / (FULL_JUMP - STEEPEST_SURFACE), vf_set(0)),
+					 vf_set(1));
+	vf facing = vf_keep(h[1][1] > 0, (1 - jump) / vf_sqrt(1 + square));
+	Direction direction = direction_of(dx, dy);
+
+	tally_add(even, facing * facing * (0.5F / DIRECTIONS), down);
+	cast_votes(direction, facing * slope, down, tallies);
+	if (vi_bits(square > STEEPEST_SURFACE * STEEPEST_SURFACE))
+		cast_votes(direction, jump, down, tallies + DIRECTIONS);
+}
+
+Interval
+Kernel(vote_surface)(const Image *image, Interval rows, float *carried, float *votes)
+{
 	Interval span = {image->width, 0};
 
-	if (y == 0 || y == image->height - 1)
-		return span;
-	for (int x = 1; x < image->width - 1; x += LANES)
+	for (int x = 1; x < image->width - 1; x += LANES, carried += (ptrdiff_t) SURFACE_BINS * LANES)
 	{
-		int left = image->width - 1 - x;
-		vf h[3][3];
+		Tally tallies[SURFACE_BINS], even = {0};
 
-		for (int j = 0; j < 3; j++)
-			for (int i = 0; i < 3; i++)
-				h[j][i] = vf_load_some(image_row(image, y + j - 1) + x + i - 1, left);
-
-		/* Scharr's weights, which favour no direction. */
-		vf dx = (3 * (h[0][2] - h[0][0] + h[2][2] - h[2][0]) + 10 * (h[1][2] - h[1][0])) / 32;
-		vf dy = (3 * (h[2][0] - h[0][0] + h[2][2] - h[0][2]) + 10 * (h[2][1] - h[0][1])) / 32;
-		vf square = dx * dx + dy * dy;
-		uint32_t lanes = vi_bits((square > 0) | (h[1][1] > 0));
-
-		if (!lanes)
-			continue;
-
-		vf slope = vf_sqrt(square);
-		vf jump =
-			vf_min(vf_max((slope - STEEPEST_SURFACE) / (FULL_JUMP - STEEPEST_SURFACE), vf_set(0)),
-				   vf_set(1));
-		vf facing = vf_keep(h[1][1] > 0, (1 - jump) / vf_sqrt(1 + square));
-		Direction direction = direction_of(dx, dy);
-		float *out = votes + (ptrdiff_t) x * bins;
-		vf even = facing * facing * (0.5F / DIRECTIONS);
-
-		widen(&span, x, lanes);
-		cast_votes(direction, facing * slope, &even, lanes, bins, out);
-		cast_votes(direction, jump, NULL, vi_bits(jump > 0), bins, out + DIRECTIONS);
+		UNROLLED for (int b = 0; b < SURFACE_BINS; b++) tallies[b] = (Tally){0};
+		for (int y = MAX(rows.first, 1); y < MIN(rows.last, image->height - 1); y++)
+			vote_surface_at(image, x, y,
+							(float) (y - rows.first) / (float) (rows.last - rows.first), tallies,
+							&even);
+		UNROLLED for (int d = 0; d < DIRECTIONS; d++)
+		{
+			tallies[d].above += even.above;
+			tallies[d].below += even.below;
+		}
+		settle(tallies, SURFACE_BINS, carried, x, votes, &span);
 	}
 	return span;
 }

@@ -6,7 +6,17 @@
 /* A tile of sums that fills the registers: 24 of AVX-512's 32, otherwise 12 of 16. */
 #define TILE_ROWS PANEL_TILE_ROWS
 #define TILE_VECTORS (LANES == 16 ? 4 : 2)
-#define UNROLLED _Pragma("GCC unroll 8")
+#define BLOCK_VECTORS (PANEL_BLOCK / LANES)
+
+/* Rows that skip their zeros together: enough for eight sums, which hide a product's latency. */
+#define SPARSE_ROWS (LANES == 16 ? 2 : 1)
+
+/*
+ * Over half of a depth view's histograms is zeros. Skipping them pays once more than one step in so
+ * many is zero; with fewer, tiles win by loading each weight once for several rows.
+ */
+#define SPARSE_ONE_IN 3
+#define SAMPLED_ROWS 4
 
 /* With both lengths under this, no product overflows. */
 #define NARROW_LENGTH 32700.0F
@@ -14,11 +24,9 @@
 /* Rounding both sides leaves an error with a standard deviation of NARROW_LENGTH / sqrt 6. */
 #define NARROW_SLACK 67000
 
-float
-Kernel(narrow)(const float *x, int count, int16_t *out)
+SIMD_INLINE float
+narrow_by_length(const float *x, int count, float length, int16_t *out)
 {
-	float length = sqrtf(Kernel(dot)(x, x, count));
-
 	if (!(length > 1e-18F && length < INFINITY))
 	{
 		memset(out, 0, count * sizeof(int16_t));
@@ -28,11 +36,30 @@ Kernel(narrow)(const float *x, int count, int16_t *out)
 	float factor = NARROW_LENGTH / length;
 	int i = 0;
 
-	for (; i + LANES <= count; i += LANES)
-		vf_store_int16(out + i, vf_load(x + i) * factor);
+	for (; i + 2 * LANES <= count; i += 2 * LANES)
+		vf_store_int16(out + i, vf_load(x + i) * factor, vf_load(x + i + LANES) * factor);
 	for (; i < count; i++)
 		out[i] = (int16_t) lrintf(x[i] * factor);
 	return length / NARROW_LENGTH;
+}
+
+float
+Kernel(narrow)(const float *x, int count, int16_t *out)
+{
+	return narrow_by_length(x, count, sqrtf(Kernel(dot)(x, x, count)), out);
+}
+
+SIMD_INLINE vi
+first_sum(const Panel *panel)
+{
+	return vi_set(panel->precision == PANEL_UPPER_BOUND ? NARROW_SLACK : 0);
+}
+
+/* The products that the sums of a row with this unit stand for, from output `at` on. */
+SIMD_INLINE vf
+widen(const Panel *panel, vi sums, float unit, size_t at)
+{
+	return vf_from_int(sums) * unit * vf_load(panel->units + at);
 }
 
 /* x holds floats if units is NULL, and otherwise pairs of integers. */
@@ -47,7 +74,7 @@ apply_tile(const Panel *panel, int first, const int32_t *x, bool narrow, const f
 	vf float_sums[TILE_ROWS][TILE_VECTORS] = {0}; /* casting one array would spill it */
 
 	UNROLLED for (size_t r = 0; r < rows; r++) UNROLLED for (size_t v = 0; v < TILE_VECTORS; v++)
-		sums[r][v] = vi_set(panel->precision == PANEL_UPPER_BOUND ? NARROW_SLACK : 0);
+		sums[r][v] = first_sum(panel);
 	for (size_t i = 0; i < steps; i++, weights += PANEL_BLOCK)
 		UNROLLED for (size_t r = 0; r < rows; r++)
 			UNROLLED for (size_t v = 0; v < TILE_VECTORS; v++)
@@ -62,8 +89,7 @@ apply_tile(const Panel *panel, int first, const int32_t *x, bool narrow, const f
 	UNROLLED for (size_t r = 0; r < rows; r++) UNROLLED for (size_t v = 0; v < TILE_VECTORS; v++)
 	{
 		size_t at = first + v * LANES;
-		vf product = narrow ? vf_from_int(sums[r][v]) * units[r] * vf_load(panel->units + at)
-							: float_sums[r][v];
+		vf product = narrow ? widen(panel, sums[r][v], units[r], at) : float_sums[r][v];
 
 		vf_store(out + r * panel->stride + at, product + vf_load(panel->bias + at));
 	}
@@ -86,13 +112,95 @@ apply_rows(const Panel *panel, const int32_t *x, bool narrow, const float *units
 	}
 }
 
+/* Lists the steps that are not zero in some row. It may overwrite a vector's worth more. */
+SIMD_INLINE int
+list_steps(const int32_t *x, size_t rows, size_t steps, int32_t *listed)
+{
+	int count = 0;
+
+	for (size_t i = 0; i < steps; i += LANES)
+	{
+		vi any = {0};
+
+		for (size_t r = 0; r < rows; r++)
+			any |= (vi) vf_load_some((const float *) x + r * steps + i, (int) (steps - i));
+		count += vi_store_chosen(listed + count, vi_iota() + (int) i, vi_bits(any != 0));
+	}
+	return count;
+}
+
+/* A block of outputs for SPARSE_ROWS rows of pairs, from the listed steps. */
+SIMD_INLINE void
+apply_listed(const Panel *panel, size_t first, PanelRows x, const int32_t *listed,
+			 const int32_t *end, float *out)
+{
+	size_t steps = panel->steps;
+	const int32_t *block = (const int32_t *) panel->weights + first * steps;
+	vi sums[SPARSE_ROWS][BLOCK_VECTORS];
+
+	UNROLLED for (size_t r = 0; r < SPARSE_ROWS; r++)
+		UNROLLED for (size_t v = 0; v < BLOCK_VECTORS; v++) sums[r][v] = first_sum(panel);
+	for (; listed < end; listed++)
+	{
+		const int32_t *weights = block + (ptrdiff_t) *listed * PANEL_BLOCK;
+
+		UNROLLED for (size_t r = 0; r < SPARSE_ROWS; r++)
+			UNROLLED for (size_t v = 0; v < BLOCK_VECTORS; v++) sums[r][v] = vi_dot16(
+				sums[r][v], vi_set(x.steps[r * steps + *listed]), vi_load(weights + v * LANES));
+	}
+	UNROLLED for (size_t r = 0; r < SPARSE_ROWS; r++)
+		UNROLLED for (size_t v = 0, at = first; v < BLOCK_VECTORS; v++, at += LANES)
+			vf_store(out + r * panel->stride + at,
+					 widen(panel, sums[r][v], x.units[r], at) + vf_load(panel->bias + at));
+}
+
+/* The sums are whole numbers, so the result is exactly that of apply_rows(). */
+static void
+apply_sparse(const Panel *shared, PanelRows x, size_t rows, float *out)
+{
+	const Panel panel = *shared; /* no store can change a copy, so it stays in registers */
+	ScratchMark mark = scratch_mark();
+	size_t steps = panel.steps, groups = rows / SPARSE_ROWS;
+	int32_t **lists = scratch_alloc(groups + 1, sizeof(int32_t *));
+
+	lists[0] = scratch_alloc(groups * steps + LANES, sizeof(int32_t));
+	for (size_t g = 0; g < groups; g++)
+		lists[g + 1] =
+			lists[g] + list_steps(x.steps + g * SPARSE_ROWS * steps, SPARSE_ROWS, steps, lists[g]);
+	for (int first = 0; first < panel.stride; first += PANEL_BLOCK)
+		for (size_t g = 0, r = 0; g < groups; g++, r += SPARSE_ROWS)
+			apply_listed(&panel, first, (PanelRows){x.steps + r * steps, x.units + r}, lists[g],
+						 lists[g + 1], out + r * panel.stride);
+	scratch_release(mark);
+}
+
+static bool
+is_sparse(const int32_t *steps, size_t count)
+{
+	uint32_t zeros = 0;
+
+	for (size_t i = 0; i < count; i++)
+		zeros += steps[i] == 0;
+	return zeros > count / SPARSE_ONE_IN;
+}
+
 static void
 apply_loaded(const Panel *panel, PanelRows x, size_t rows, float *out)
 {
-	if (x.units)
-		apply_rows(panel, x.steps, true, x.units, rows, out);
-	else
+	size_t done = 0;
+
+	if (!x.units)
+	{
 		apply_rows(panel, x.steps, false, NULL, rows, out);
+		return;
+	}
+	if (is_sparse(x.steps, MIN(rows, SAMPLED_ROWS) * panel->steps))
+	{
+		done = rows - rows % SPARSE_ROWS;
+		apply_sparse(panel, x, done, out);
+	}
+	apply_rows(panel, x.steps + done * panel->steps, true, x.units + done, rows - done,
+			   out + done * panel->stride);
 }
 
 PanelRows
@@ -104,12 +212,20 @@ Kernel(panel_load)(const Panel *panel, const float *x, size_t rows)
 	int32_t *pairs = scratch_alloc(rows * panel->steps, sizeof(int32_t));
 	float *units = scratch_alloc(rows, sizeof(float));
 
-	for (size_t r = 0; r < rows; r++)
-	{
-		int32_t *row = pairs + r * panel->steps;
+	float next_length = 0;
 
-		row[panel->steps - 1] = 0;
-		units[r] = Kernel(narrow)(x + r * panel->inputs, panel->inputs, (int16_t *) row);
+	/* Each row's length is found a turn early, since a sum, a root and a division are slow. */
+	for (size_t r = 0; r <= rows; r++, x += panel->inputs)
+	{
+		float length = next_length;
+
+		if (r < rows)
+			next_length = sqrtf(Kernel(dot)(x, x, panel->inputs));
+		if (r == 0)
+			continue;
+		pairs[r * panel->steps - 1] = 0;
+		units[r - 1] = narrow_by_length(x - panel->inputs, panel->inputs, length,
+										(int16_t *) (pairs + (r - 1) * panel->steps));
 	}
 	return (PanelRows){pairs, units};
 }

@@ -6,6 +6,11 @@
 
 DECLARE_KERNEL(float, dot, (const float *a, const float *b, size_t n));
 DECLARE_KERNEL(float, dot_half, (const uint16_t *a, const float *b, size_t n));
+
+/* out = a b, where a has rows of n numbers. For a large matrix, it beats dot_half() on each row. */
+DECLARE_KERNEL(void, multiply_half,
+			   (const uint16_t *a, size_t rows, const float *b, size_t n, float *out));
+
 DECLARE_KERNEL(int32_t, dot_bytes, (const int8_t *a, const int8_t *b, size_t n));
 DECLARE_KERNEL(float, squared_distance, (const float *a, const float *b, size_t n));
 

@@ -63,6 +63,33 @@ Kernel(dot_half)(const uint16_t *a, const float *b, size_t n)
 	return sum_terms(false, HALVES, a, b, n);
 }
 
+/* Memory delivers several streams faster than one, and faster still if asked this far ahead. */
+#define STREAMS 4
+#define HALVES_AHEAD 512
+
+void
+Kernel(multiply_half)(const uint16_t *a, size_t rows, const float *b, size_t n, float *out)
+{
+	size_t whole = n - n % WIDEST_LANES, r = 0;
+
+	for (; r + STREAMS <= rows; r += STREAMS, a += STREAMS * n)
+	{
+		WideSum sums[STREAMS] = {0};
+
+		for (size_t i = 0; i < whole; i += WIDEST_LANES)
+			UNROLLED for (size_t s = 0; s < STREAMS; s++)
+			{
+				__builtin_prefetch(a + s * n + i + HALVES_AHEAD);
+				for (size_t p = 0, at = i; p < WIDE_PARTS; p++, at += LANES)
+					sums[s].parts[p] += vf_load_half(a + s * n + at) * vf_load(b + at);
+			}
+		UNROLLED for (size_t s = 0; s < STREAMS; s++) out[r + s] =
+			wide_total(sums[s]) + Kernel(dot_half)(a + s * n + whole, b + whole, n - whole);
+	}
+	for (; r < rows; r++, a += n)
+		out[r] = Kernel(dot_half)(a, b, n);
+}
+
 int32_t
 Kernel(dot_bytes)(const int8_t *a, const int8_t *b, size_t n)
 {

@@ -17,6 +17,7 @@ typedef struct ZBuffer
 	Viewpoint viewpoint; /* in the blocks' axes */
 	int size;
 	float *nearness; /* zbuffer_floats() of them, zero at first */
+	float *behind;   /* the same for the opposite viewpoint, which costs little more; or NULL */
 } ZBuffer;
 
 static inline size_t
@@ -37,7 +38,7 @@ DECLARE_KERNEL(size_t, cull_triangles,
 				TriangleBlock out[CHUNK_BLOCKS]));
 
 /*
- * Replaces the buffer's content by size x size distances from the camera, row by row, multiplied
- * by `unit`, and 0 where nothing was drawn.
+ * Replaces the content of the buffer's planes by size x size distances from their cameras, row by
+ * row, multiplied by `unit`, and 0 where nothing was drawn.
  */
 DECLARE_KERNEL(void, zbuffer_to_distances, (const ZBuffer *buffer, float unit));

@@ -31,6 +31,7 @@
 /* Nearness is this less the distance, so that 0 lies behind everything. */
 #define FAR_DISTANCE 4.0F
 #define CAMERA_DISTANCE 2.0F
+#define MIDDLE_NEARNESS (FAR_DISTANCE - CAMERA_DISTANCE)
 
 /* constant + per_x dx + per_y dy, where dx and dy are measured from the first corner. */
 typedef struct Planes
@@ -47,7 +48,7 @@ typedef struct Queue
 	int32_t jobs[JOB_ROOM];
 	int job_count;
 	int columns;
-	float *tiles;
+	float *tiles, *behind;
 } Queue;
 
 /* Triangles in pixel coordinates, and the whole pixels that their bounding boxes hold. */
@@ -56,24 +57,6 @@ typedef struct Projected
 	vf x[3], y[3];
 	vi left, right, top, bottom;
 } Projected;
-
-/* Appends the lanes whose bits are set, and may overwrite a vector's worth. */
-SIMD_INLINE int
-store_chosen(int32_t *to, vi values, uint32_t bits)
-{
-#if LANES == 16
-	vi_store(to, (vi) _mm512_maskz_compress_epi32((__mmask16) bits, (__m512i) values));
-#else
-	int count = 0;
-
-	EACH_LANE(i)
-	{
-		to[count] = values[i];
-		count += (int) (bits >> i & 1);
-	}
-#endif
-	return __builtin_popcount(bits);
-}
 
 SIMD_INLINE vf
 min3(const vf v[3])
@@ -93,41 +76,60 @@ plane_at(const Planes *planes, int slot, vf dx, vf dy)
 	return planes->constant[slot] + planes->per_x[slot] * dx + planes->per_y[slot] * dy;
 }
 
-static void
-draw_jobs(Queue *queue)
+/* Keeps the nearer, unless the pixel is outside, which its sign bit tells. */
+SIMD_INLINE void
+draw_pixels(float *pixels, vf nearness, vi outside)
+{
+	vf_store(pixels, vf_max(vf_load(pixels), (vf) ((vi) nearness | (outside & INT32_MIN))));
+}
+
+SIMD_INLINE void
+draw_sides(const Queue *queue, float *tiles, float *behind)
 {
 	vi lane_x = vi_iota() % TILE_WIDTH, lane_y = vi_iota() / TILE_WIDTH;
 	int count = queue->job_count, columns = queue->columns;
-	float *tiles = queue->tiles;
 
 	for (int j = 0; j < count; j++)
 	{
 		uint32_t job = queue->jobs[j];
 		int slot = (int) (job % SLOTS), column = (int) (job % NEXT_ROW / NEXT_COLUMN);
 		int row = (int) (job / NEXT_ROW);
-		float *tile = tiles + (ptrdiff_t) (row * columns + column) * WIDEST_LANES;
+		ptrdiff_t at = (ptrdiff_t) (row * columns + column) * WIDEST_LANES;
 		vf dx = vf_from_int(lane_x + column * TILE_WIDTH) - queue->x[slot];
-		vf drawn[WIDE_PARTS];
+		vf nearness[WIDE_PARTS];
+		vi outside[WIDE_PARTS];
 
 		for (int p = 0; p < WIDE_PARTS; p++)
 		{
 			vf dy = vf_from_int(lane_y + (row * TILE_HEIGHT + p * VECTOR_HEIGHT)) - queue->y[slot];
-			vi outside = (vi) plane_at(&queue->edges[0], slot, dx, dy) |
+
+			outside[p] = (vi) plane_at(&queue->edges[0], slot, dx, dy) |
 						 (vi) plane_at(&queue->edges[1], slot, dx, dy) |
 						 (vi) plane_at(&queue->edges[2], slot, dx, dy);
 
 			/*
 			 * The plane of a triangle seen nearly edge-on is too steep to trust beyond its corners.
 			 */
-			vf nearness = vf_min(
+			nearness[p] = vf_min(
 				vf_max(plane_at(&queue->nearness, slot, dx, dy), vf_set(queue->lowest[slot])),
 				vf_set(queue->highest[slot]));
-
-			drawn[p] = (vf) ((vi) nearness | (outside & INT32_MIN));
 		}
-		for (int p = 0; p < WIDE_PARTS; p++, tile += LANES)
-			vf_store(tile, vf_max(vf_load(tile), drawn[p]));
+		for (int p = 0; p < WIDE_PARTS; p++, at += LANES)
+		{
+			draw_pixels(tiles + at, nearness[p], outside[p]);
+			if (behind)
+				draw_pixels(behind + at, 2 * MIDDLE_NEARNESS - nearness[p], outside[p]);
+		}
 	}
+}
+
+static void
+draw_jobs(Queue *queue)
+{
+	if (queue->behind)
+		draw_sides(queue, queue->tiles, queue->behind);
+	else
+		draw_sides(queue, queue->tiles, NULL);
 	queue->job_count = 0;
 	check_interrupts();
 }
@@ -191,9 +193,9 @@ queue_triangles(Queue *queue, int slot, const Projected *p, uint32_t visible)
 
 	for (int row = 0; row < SMALL_ROWS; row++)
 		for (int column = 0; column < SMALL_COLUMNS; column++)
-			queue->job_count += store_chosen(queue->jobs + queue->job_count,
-											 jobs + (row * NEXT_ROW + column * NEXT_COLUMN),
-											 small & vi_bits((width >= column) & (height >= row)));
+			queue->job_count += vi_store_chosen(
+				queue->jobs + queue->job_count, jobs + (row * NEXT_ROW + column * NEXT_COLUMN),
+				small & vi_bits((width >= column) & (height >= row)));
 	for (uint32_t large = visible & ~small; large; large &= large - 1)
 	{
 		int i = __builtin_ctz(large);
@@ -286,7 +288,7 @@ Kernel(cull_triangles)(const TriangleBlock *blocks, size_t count, const ZBuffer 
 		Projected p;
 		uint32_t visible = locate(&blocks[t / BLOCK_TRIANGLES], t % BLOCK_TRIANGLES, &view, &p);
 
-		total += store_chosen((int32_t *) kept + total, (int) t + vi_iota(), visible);
+		total += vi_store_chosen((int32_t *) kept + total, (int) t + vi_iota(), visible);
 	}
 
 	/* Spare lanes draw the last triangle again. */
@@ -314,6 +316,7 @@ Kernel(rasterise)(const TriangleBlock *blocks, size_t count, const ZBuffer *buff
 	queue.job_count = 0;
 	queue.columns = ROUND_UP(view.size, TILE_WIDTH) / TILE_WIDTH;
 	queue.tiles = view.nearness;
+	queue.behind = view.behind;
 	for (const TriangleBlock *block = blocks; block < blocks + count; block++)
 		for (int lane = 0; lane < BLOCK_TRIANGLES; lane += LANES)
 		{
@@ -323,7 +326,7 @@ Kernel(rasterise)(const TriangleBlock *blocks, size_t count, const ZBuffer *buff
 
 			if (!visible)
 				continue;
-			project(block, lane, view.viewpoint.back, 1, FAR_DISTANCE - CAMERA_DISTANCE, z);
+			project(block, lane, view.viewpoint.back, 1, MIDDLE_NEARNESS, z);
 			visible &= set_up(&queue, slot, &p, z, MARGIN * (float) view.size);
 			queue_triangles(&queue, slot, &p, visible);
 			slot = (slot + LANES) % SLOTS;
@@ -333,10 +336,10 @@ Kernel(rasterise)(const TriangleBlock *blocks, size_t count, const ZBuffer *buff
 	draw_jobs(&queue);
 }
 
-void
-Kernel(zbuffer_to_distances)(const ZBuffer *buffer, float unit)
+static void
+to_distances(float *plane, ptrdiff_t size, float unit, bool mirror)
 {
-	ptrdiff_t size = buffer->size, width = ROUND_UP(size, TILE_WIDTH);
+	ptrdiff_t width = ROUND_UP(size, TILE_WIDTH);
 	float rows[TILE_HEIGHT][MAX_VIEW_SIZE + LANES];
 
 	for (ptrdiff_t top = 0; top < size; top += TILE_HEIGHT)
@@ -344,8 +347,7 @@ Kernel(zbuffer_to_distances)(const ZBuffer *buffer, float unit)
 		for (ptrdiff_t x = 0; x < width; x += TILE_WIDTH)
 			for (ptrdiff_t first = 0; first < TILE_HEIGHT; first += VECTOR_HEIGHT)
 			{
-				vf nearness =
-					vf_load(buffer->nearness + top * width + x * TILE_HEIGHT + first * TILE_WIDTH);
+				vf nearness = vf_load(plane + top * width + x * TILE_HEIGHT + first * TILE_WIDTH);
 				vf distance =
 					vf_keep(nearness > 0, vf_max(FAR_DISTANCE - nearness, vf_set(0)) * unit);
 
@@ -354,6 +356,22 @@ Kernel(zbuffer_to_distances)(const ZBuffer *buffer, float unit)
 						   sizeof(float[TILE_WIDTH]));
 			}
 		for (ptrdiff_t y = 0; y < MIN(TILE_HEIGHT, size - top); y++)
-			memcpy(buffer->nearness + (top + y) * size, rows[y], size * sizeof(float));
+		{
+			float *out = plane + (top + y) * size;
+
+			if (mirror)
+				for (ptrdiff_t x = 0; x < size; x++)
+					out[x] = rows[y][size - 1 - x];
+			else
+				memcpy(out, rows[y], size * sizeof(float));
+		}
 	}
+}
+
+void
+Kernel(zbuffer_to_distances)(const ZBuffer *buffer, float unit)
+{
+	to_distances(buffer->nearness, buffer->size, unit, false);
+	if (buffer->behind)
+		to_distances(buffer->behind, buffer->size, unit, true);
 }

@@ -43,10 +43,9 @@ check_view_size(int size)
 }
 
 static ZBuffer
-empty_buffer(const Pose *pose, const Viewpoint *viewpoint, int size, float *room)
+buffer_for(const Pose *pose, const Viewpoint *viewpoint, int size, float *room)
 {
-	ZBuffer buffer = {.size = size,
-					  .nearness = memset(room, 0, zbuffer_floats(size) * sizeof(float))};
+	ZBuffer buffer = {.size = size, .nearness = room};
 	Mat3 axes = pose_axes(pose);
 
 	vec3_store(buffer.viewpoint.right, mat3_apply_transposed(&axes, vec3_load(viewpoint->right)));
@@ -112,19 +111,26 @@ render_batch_in(float *room, const Renderer *renderer, const Viewpoint *viewpoin
 {
 	ZBuffer *buffers = scratch_alloc(count, sizeof(ZBuffer));
 	float radius = reported_radius(renderer->pose.radius);
+	int passes = 0;
 
 	check_interrupts();
-	for (int i = 0; i < count; i++)
-		buffers[i] =
-			empty_buffer(&renderer->pose, &viewpoints[i], size, room + render_room(i, size));
-	draw_mesh(renderer, buffers, count);
+	memset(room, 0, render_room(count, size) * sizeof(float));
 	for (int i = 0; i < count; i++)
 	{
-		Kernel(zbuffer_to_distances)(&buffers[i], radius);
-		out[i] = (DepthImage){.distance = {size, size, buffers[i].nearness},
+		float *pixels = room + render_room(i, size);
+
+		if (i > 0 && !buffers[passes - 1].behind &&
+			viewpoints_opposite(&viewpoints[i - 1], &viewpoints[i]))
+			buffers[passes - 1].behind = pixels;
+		else
+			buffers[passes++] = buffer_for(&renderer->pose, &viewpoints[i], size, pixels);
+		out[i] = (DepthImage){.distance = {size, size, pixels},
 							  .projection = PROJECTION_ORTHOGRAPHIC,
 							  .pixel_size = 2 * radius / (float) size};
 	}
+	draw_mesh(renderer, buffers, passes);
+	for (int i = 0; i < passes; i++)
+		Kernel(zbuffer_to_distances)(&buffers[i], radius);
 }
 
 void
@@ -149,7 +155,8 @@ int
 render_batch_size(const Mesh *mesh, int size)
 {
 	size_t pixels = render_room(1, size);
-	size_t wanted = MIN(32 * (size_t) mesh->triangle_count, MAX_BATCH_PIXELS) / pixels;
+	size_t wanted = MIN(32 * (size_t) mesh->triangle_count / pixels, MAX_BATCH_VIEWS);
 
-	return (int) CLAMP(wanted, 1, MAX_BATCH_VIEWS);
+	/* An even number keeps opposite views together. */
+	return (int) MAX(MIN(MAX(wanted, 2), MAX_BATCH_PIXELS / pixels) / 2 * 2, 1);
 }

@@ -17,7 +17,10 @@ Renderer *renderer_create(const Mesh *mesh, const Pose *pose);
  */
 DepthImage render_view(const Renderer *renderer, const Viewpoint *viewpoint, int size);
 
-/* The same for several views in one pass over the triangles, which is faster for a large mesh. */
+/*
+ * The same for several views in one pass over the triangles, which is faster for a large mesh. A
+ * view that follows its opposite is drawn along with it, for little more than the cost of one.
+ */
 void render_batch(const Renderer *renderer, const Viewpoint *viewpoints, int count, int size,
 				  DepthImage *out);
 

@@ -6,6 +6,9 @@
 #define CORNERS 12
 #define FACES 20
 
+/* Of the numbers in a viewpoint. */
+#define ROUNDING 2e-7F
+
 ViewPlan
 view_plan(int count, const char *layout, const char *roll, const char *up, uint64_t seed)
 {
@@ -132,4 +135,32 @@ plan_viewpoints(const ViewPlan *plan, Viewpoint *out)
 		out[i] = viewpoint_along(vec3_unit(directions[i]), vec3_load(plan->up),
 								 plan->random_roll ? rng_between(&rng, 0, 2 * M_PI) : 0);
 	scratch_release(mark);
+}
+
+bool
+viewpoints_opposite(const Viewpoint *a, const Viewpoint *b)
+{
+	for (int c = 0; c < 3; c++)
+		if (fabsf(a->back[c] + b->back[c]) > ROUNDING || fabsf(a->up[c] - b->up[c]) > ROUNDING)
+			return false;
+	return true;
+}
+
+void
+pair_viewpoints(Viewpoint *viewpoints, int count)
+{
+	for (int i = 0; i + 1 < count; i += 2)
+	{
+		int j = i + 1;
+
+		while (j < count && !viewpoints_opposite(&viewpoints[i], &viewpoints[j]))
+			j++;
+		if (j == count)
+			return;
+
+		Viewpoint opposite = viewpoints[j];
+
+		viewpoints[j] = viewpoints[i + 1];
+		viewpoints[i + 1] = opposite;
+	}
 }

@@ -38,5 +38,11 @@ ViewPlan view_plan(int count, const char *layout, const char *roll, const char *
  */
 void plan_viewpoints(const ViewPlan *plan, Viewpoint *out);
 
+/* Whether b looks from straight behind a, the same way up. It then sees a's outline, mirrored. */
+bool viewpoints_opposite(const Viewpoint *a, const Viewpoint *b);
+
+/* Reorders viewpoints so that every other one is followed by its opposite, until one has none. */
+void pair_viewpoints(Viewpoint *viewpoints, int count);
+
 /* Looks against the unit vector `back`, with `vertical` upright until it is rolled, in radians. */
 Viewpoint viewpoint_along(Vec3 back, Vec3 vertical, double roll);

@@ -1,6 +1,8 @@
-/* The thesis's recipe, from a depth image to its Fisher vector, against VLFeat. */
+/* Dense descriptors and the thesis's Fisher vectors, against VLFeat and their definitions. */
 #include "support/unit.h"
 
+#include "feature/cells.h"
+#include "image/filter.h"
 #include "support/shapes.h"
 #include "support/vlfeat.h"
 
@@ -75,6 +77,57 @@ a_finer_step_adds_patches_and_changes_none(void **state)
 	assert_int_equal(matched, coarse.count);
 }
 
+/* The lengths of the gradients under a cell's tent, where the edge's pixels repeat. */
+static double
+mass_by_definition(const Image *dx, const Image *dy, const Cells *cells, int column, int row)
+{
+	double mass = 0;
+
+	for (int j = 1 - cells->width; j < cells->width; j++)
+		for (int i = 1 - cells->width; i < cells->width; i++)
+		{
+			int x = CLAMP(cells->origin[0] + column * cells->spacing + i, 0, dx->width - 1);
+			int y = cells->origin[1] + row * cells->spacing + j;
+
+			mass += hypotf(image_row_clamped(dx, y)[x], image_row_clamped(dy, y)[x]) *
+					(1 - fabs((double) i) / cells->width) * (1 - fabs((double) j) / cells->width);
+		}
+	return mass;
+}
+
+static void
+grids_filled_together_sum_their_tents(void **state)
+{
+	Rng rng = {6};
+
+	for (int trial = 0; trial < 30; trial++)
+	{
+		Image image = {1 + (int) rng_below(&rng, 40), 1 + (int) rng_below(&rng, 40)}, dx, dy;
+		int widths[2] = {2 + (int) rng_below(&rng, 5), 2 + (int) rng_below(&rng, 20)};
+
+		image.pixels = random_floats(&rng, image_area(&image));
+		image_gradients(&image, &dx, &dy);
+		EACH_CPU_LEVEL()
+		{
+			Cells grids[2] = {cells_around(&image, DIRECTIONS, widths[0]),
+							  cells_around(&image, DIRECTIONS, widths[1])};
+
+			Kernel(fill_cells)(&image, Kernel(vote_gradients), grids, 2);
+			for (const Cells *cells = grids; cells < grids + 2; cells++)
+				for (int cell = 0; cell < cells->columns * cells->rows; cell++)
+				{
+					double mass = 0,
+						   expected = mass_by_definition(&dx, &dy, cells, cell % cells->columns,
+														 cell / cells->columns);
+
+					for (int bin = 0; bin < DIRECTIONS; bin++)
+						mass += cells->values[cell * DIRECTIONS + bin];
+					assert_near(mass, expected, 1e-5 * expected);
+				}
+		}
+	}
+}
+
 static void
 fisher_vectors_match_vlfeat(void **state)
 {
@@ -108,6 +161,7 @@ main(void)
 		cmocka_unit_test(descriptors_of_views_match_vlfeat),
 		cmocka_unit_test(descriptors_match_vlfeat_up_to_the_edge),
 		cmocka_unit_test(a_finer_step_adds_patches_and_changes_none),
+		cmocka_unit_test(grids_filled_together_sum_their_tents),
 		cmocka_unit_test(fisher_vectors_match_vlfeat),
 	};
 

@@ -139,6 +139,37 @@ leaves_no_cracks(void **state)
 }
 
 static void
+opposite_views_are_as_if_drawn_alone(void **state)
+{
+	enum
+	{
+		VIEWS = 12,
+		SIZE = 50
+	};
+	Mesh mesh = soup(&(Rng){5}, 60, 0.5, 0.5);
+	Pose pose = pose_from_bounds(&mesh);
+	const Renderer *renderer = renderer_create(&mesh, &pose);
+	ViewPlan plan = view_plan(VIEWS, "even", "upright", "y", 0);
+	Viewpoint viewpoints[VIEWS];
+	DepthImage views[VIEWS];
+
+	plan_viewpoints(&plan, viewpoints);
+	pair_viewpoints(viewpoints, VIEWS);
+	EACH_CPU_LEVEL()
+	{
+		render_batch(renderer, viewpoints, VIEWS, SIZE, views);
+		for (int v = 0; v < VIEWS; v++)
+		{
+			DepthImage alone = render_view(renderer, &viewpoints[v], SIZE);
+
+			assert_true(viewpoints_opposite(&viewpoints[v], &viewpoints[v ^ 1]));
+			for (int i = 0; i < SIZE * SIZE; i++)
+				assert_near(views[v].distance.pixels[i], alone.distance.pixels[i], 1e-4);
+		}
+	}
+}
+
+static void
 clips_to_the_image(void **state)
 {
 	Mesh mesh = square_with_t_junctions(&(Rng){3}, 5, 5);
@@ -236,6 +267,7 @@ main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(agrees_with_embree),
 		cmocka_unit_test(leaves_no_cracks),
+		cmocka_unit_test(opposite_views_are_as_if_drawn_alone),
 		cmocka_unit_test(clips_to_the_image),
 		cmocka_unit_test(layouts_cover_the_sphere),
 		cmocka_unit_test(extents_reach_the_farthest_vertices),

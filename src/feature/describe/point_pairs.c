@@ -33,41 +33,15 @@ set_surfel(Surfels *surfels, int slot, const Image *heights, int x, int y, float
 	}
 }
 
-/* Takes a point after each equal share of the area of every other row. False if there is none. */
 static bool
 draw_surfels(const Image *heights, Surfels *surfels)
 {
-	Image areas = scratch_image(heights->width - 2 * SURFEL_REACH,
-								(heights->height - 2 * SURFEL_REACH + 1) / 2);
-	double total = 0;
+	Drawn drawn[PAIR_POINTS];
 
-	for (int row = 0; row < areas.height; row++)
-		Kernel(surfel_areas)(image_row(heights, SURFEL_REACH + 2 * row) + SURFEL_REACH,
-							 heights->width, areas.width, image_row(&areas, row));
-
-	uint32_t *listed = scratch_alloc(image_area(&areas) + 1, sizeof(uint32_t));
-	size_t count = 0;
-
-	for (uint32_t i = 0; i < image_area(&areas); i++)
-	{
-		listed[count] = i;
-		count += areas.pixels[i] > 0;
-	}
-	for (size_t i = 0; i < count; i++)
-		total += areas.pixels[listed[i]];
-	if (count == 0)
+	if (!Kernel(draw_by_area)(heights, drawn))
 		return false;
-
-	double reached = areas.pixels[listed[0]];
-	size_t at = 0;
-
 	for (int i = 0; i < PAIR_POINTS; i++)
-	{
-		while (reached < (i + 0.5) * total / PAIR_POINTS && at + 1 < count)
-			reached += areas.pixels[listed[++at]];
-		set_surfel(surfels, scattered(i), heights, SURFEL_REACH + (int) listed[at] % areas.width,
-				   SURFEL_REACH + 2 * ((int) listed[at] / areas.width), areas.pixels[listed[at]]);
-	}
+		set_surfel(surfels, scattered(i), heights, drawn[i].x, drawn[i].y, drawn[i].area);
 	return true;
 }
 

@@ -40,8 +40,15 @@ typedef struct Surfels
 /* The bins of the pairs (i, i + offset). */
 DECLARE_KERNEL(void, bin_pairs, (const Surfels *surfels, int offset, int32_t bins[PAIR_POINTS]));
 
-/* The surface area of each of `count` pixels of an image, or 0 where it has no normal. */
-DECLARE_KERNEL(void, surfel_areas, (const float *row, int width, int count, float *areas));
+/* A pixel with a normal, and the surface area that it shows. */
+typedef struct Drawn
+{
+	int x, y;
+	float area;
+} Drawn;
+
+/* Takes a pixel after each equal share of the area of every other row. False if there is none. */
+DECLARE_KERNEL(bool, draw_by_area, (const Image *heights, Drawn drawn[PAIR_POINTS]));
 
 /* Slopes are measured between the pixels this far to each side. */
 #define SURFEL_REACH 2

@@ -8,23 +8,67 @@
 #define MAX_LENGTH 2.2F
 #define MAX_BEND 1.9F
 
-void
-Kernel(surfel_areas)(const float *row, int width, int count, float *restrict areas)
+/* A place holds a pixel's row above its column. */
+#define COLUMN_BITS 16
+
+/* Lists the pixels of every other row that have a normal, with their areas, and counts them. */
+static int
+list_areas(const Image *heights, int32_t *places, float *areas)
 {
-	const float *above = row - (ptrdiff_t) SURFEL_REACH * width;
-	const float *below = row + (ptrdiff_t) SURFEL_REACH * width;
+	ptrdiff_t down = (ptrdiff_t) SURFEL_REACH * heights->width;
+	int count = 0, end = heights->width - SURFEL_REACH;
 
-	for (int x = 0; x < count; x++)
+	for (int y = SURFEL_REACH; y < heights->height - SURFEL_REACH; y += 2)
+		for (int x = SURFEL_REACH; x < end; x += LANES)
+		{
+			const float *at = image_row(heights, y) + x;
+			vf left = vf_load_some(at - SURFEL_REACH, end - x);
+			vf right = vf_load_some(at + SURFEL_REACH, end - x);
+			vf above = vf_load_some(at - down, end - x), below = vf_load_some(at + down, end - x);
+			vf least = vf_min(vf_min(vf_min(left, right), vf_min(above, below)),
+							  vf_load_some(at, end - x));
+			vf dx = (right - left) * (0.5F / SURFEL_REACH);
+			vf dy = (below - above) * (0.5F / SURFEL_REACH);
+			vf slope = dx * dx + dy * dy;
+			uint32_t lanes = vi_bits((least > 0) & (slope < MAX_SLOPE * MAX_SLOPE));
+
+			(void) vi_store_chosen((int32_t *) areas + count, (vi) vf_sqrt(1 + slope), lanes);
+			count += vi_store_chosen(places + count, vi_iota() + (y << COLUMN_BITS | x), lanes);
+		}
+	return count;
+}
+
+bool
+Kernel(draw_by_area)(const Image *heights, Drawn drawn[PAIR_POINTS])
+{
+	ScratchMark mark = scratch_mark();
+	size_t room = image_area(heights) / 2 + LANES;
+	int32_t *places = scratch_alloc(room, sizeof(int32_t));
+	float *areas = scratch_alloc(room, sizeof(float));
+	int count = list_areas(heights, places, areas);
+	double *before = scratch_alloc(count, sizeof(double)), total = 0;
+	int32_t *shares = scratch_alloc(count, sizeof(int32_t));
+	int32_t last[PAIR_POINTS + 1] = {0};
+
+	for (int i = 0; i < count; i++)
 	{
-		float left = row[x - SURFEL_REACH];
-		float right = row[x + SURFEL_REACH];
-		float across = (right - left) * (0.5F / SURFEL_REACH);
-		float down = (below[x] - above[x]) * (0.5F / SURFEL_REACH);
-		float slope = across * across + down * down;
-		bool inside = (row[x] > 0) & (left > 0) & (right > 0) & (above[x] > 0) & (below[x] > 0);
-
-		areas[x] = (inside & (slope < MAX_SLOPE * MAX_SLOPE)) ? sqrtf(1 + slope) : 0;
+		before[i] = total;
+		total += areas[i];
 	}
+
+	/* Point p is the last pixel that starts before the middle of share p. A search would branch. */
+	for (int i = 0; i < count; i++)
+		shares[i] = (int32_t) (before[i] * PAIR_POINTS / total + 0.5);
+	for (int i = 0; i < count; i++)
+		last[shares[i]] = i;
+	for (int p = 0, i = 0; p < PAIR_POINTS && count > 0; p++)
+	{
+		i = MAX(i, last[p]);
+		drawn[p] =
+			(Drawn){places[i] & ((1 << COLUMN_BITS) - 1), places[i] >> COLUMN_BITS, areas[i]};
+	}
+	scratch_release(mark);
+	return count > 0;
 }
 
 /* A share of 0 to 1 goes to one of the two nearest bins, at random: interpolation on average. */

@@ -51,7 +51,8 @@ pool(const Image *image, Keypoint point, float *out)
 	ScratchMark mark = scratch_mark();
 	Image patch = crop_to_patch(image, &point);
 	size_t length = (size_t) patch.width * DIRECTIONS;
-	float *votes = scratch_alloc(length, sizeof(float));
+	float *votes = scratch_alloc(vote_room(&patch, DIRECTIONS), sizeof(float));
+	float *carried = scratch_zero(vote_room(&patch, DIRECTIONS), sizeof(float));
 	float *strips = scratch_zero(PATCH_SIDE * length, sizeof(float));
 	float per_pixel = 1 / (SIFT_CELL_SCALES * point.scale);
 
@@ -62,7 +63,8 @@ pool(const Image *image, Keypoint point, float *out)
 		if (fabsf(offset) >= REACH)
 			continue;
 		check_interrupts();
-		Kernel(vote_gradients)(&patch, y, memset(votes, 0, length * sizeof(float)));
+		Kernel(vote_gradients)(&patch, (Interval){y, y + 1}, carried,
+							   memset(votes, 0, length * sizeof(float)));
 		for (int row = 0; row < PATCH_SIDE; row++)
 			if (tent(offset, row) > 0)
 				Kernel(add_scaled)(strips + row * length, tent(offset, row), votes, length);

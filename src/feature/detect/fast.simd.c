@@ -4,7 +4,6 @@
 #include "base/simd.h"
 
 #define BYTES (4 * LANES)
-#define UNROLLED _Pragma("GCC unroll 16")
 
 typedef uint8_t vb __attribute__((vector_size(BYTES)));
 

@@ -92,7 +92,7 @@ static Datum
 list(Listing listing)
 {
 	InitMaterializedSRF(listing.fcinfo, MAT_SRF_USE_EXPECTED_DESC);
-	for (Views views = views_begin(listing.recipe, argument_input(listing.fcinfo, 0));
+	for (Views views = ordered_views_begin(listing.recipe, argument_input(listing.fcinfo, 0));
 		 views_next(&views);)
 	{
 		listing.view++;
