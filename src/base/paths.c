@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define SLASHES "/\\"
+
 char *
 decode_uri(char *uri)
 {
@@ -26,13 +28,13 @@ decode_uri(char *uri)
 char *
 tidy_path(char *path)
 {
-	char *rest = path, *end = path;
+	char *end = path;
 	size_t depth = 0; /* the steps that a ".." may take back */
 
-	for (const char *step; (step = strsep(&rest, "/\\"));)
+	for (const char *step = path; *(step += strspn(step, SLASHES));)
 	{
-		size_t length = strlen(step);
-		bool climbs = strcmp(step, "..") == 0;
+		size_t length = strcspn(step, SLASHES);
+		bool climbs = length == 2 && strncmp(step, "..", 2) == 0;
 
 		if (climbs && depth > 0)
 		{
@@ -40,13 +42,14 @@ tidy_path(char *path)
 				continue;
 			depth--;
 		}
-		else if (length > 0 && strcmp(step, ".") != 0)
+		else if (length > 1 || *step != '.')
 		{
 			if (end > path)
 				*end++ = '/';
 			end = (char *) memmove(end, step, length) + length;
 			depth += !climbs;
 		}
+		step += length;
 	}
 	*end = '\0';
 	return path;
