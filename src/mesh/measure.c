@@ -4,22 +4,6 @@
 
 #define SMALLEST_EDGE 1e-29
 
-Mat3
-triangle_frame(const Mat3 *corners)
-{
-	Vec3 longest = {0}, normal = vec3_unit(triangle_normal(corners));
-
-	for (int k = 0; k < 3; k++)
-	{
-		Vec3 edge = vec3_sub(corners->row[(k + 1) % 3], corners->row[k]);
-
-		if (vec3_dot(edge, edge) > vec3_dot(longest, longest))
-			longest = edge;
-	}
-	longest = vec3_unit(longest);
-	return (Mat3){{longest, vec3_cross(normal, longest), normal}};
-}
-
 bool
 triangle_is_visible(const Mat3 *corners)
 {

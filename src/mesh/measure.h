@@ -45,9 +45,6 @@ triangle_has_area(const Mat3 *corners)
 	return vec3_dot(normal, normal) > 0;
 }
 
-/* Unit vectors along the longest edge, across it, and along the normal. It has an area. */
-Mat3 triangle_frame(const Mat3 *corners);
-
 /* It has an area, and is large enough to be drawn in floats. */
 bool triangle_is_visible(const Mat3 *corners);
 

@@ -7,6 +7,7 @@
 
 #include "base/sort_keys.h"
 #include "geometry/box_tree.h"
+#include "geometry/facet.h"
 
 /*
  * A triangle is moved off its plane by the rounding error, and its edges are drawn in by so many
@@ -105,10 +106,8 @@ list_triangles(Nest *nest)
 		}
 		if (area > overall)
 		{
-			Mat3 corners = surface_corners(&shells->surface, t);
-
 			overall = area;
-			nest->frame = triangle_frame(&corners);
+			nest->frame = facet_of(surface_corners(&shells->surface, t)).axes;
 		}
 	}
 }

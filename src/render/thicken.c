@@ -1,5 +1,6 @@
 #include "render/thicken.h"
 
+#include "geometry/facet.h"
 #include "mesh/measure.h"
 #include "mesh/spread.h"
 
@@ -40,7 +41,7 @@ mesh_thickened(const Mesh *mesh)
 		if (!triangle_has_area(&corners))
 			continue;
 
-		Mat3 frame = triangle_frame(&corners);
+		Mat3 frame = facet_of(corners).axes;
 
 		stretch_to(&corners, frame.row[0], least);
 		stretch_to(&corners, frame.row[1], least);
