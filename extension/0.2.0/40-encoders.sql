@@ -63,3 +63,4 @@ BEGIN
 	RETURN info;
 END
 $$;
+COMMENT ON FUNCTION model_info(text) IS 'about the classifier of that name, or else the encoder, or else the locator';
