@@ -10,6 +10,7 @@ typedef struct ComplexMoments
 	double complex z2, z3, z4;
 	double complex z2_conj; /* z^2 conj(z): where the far parts lean */
 	double radial4;         /* |z|^4 */
+	double roundness;       /* 1 if the shape has no length, and 0 once that is clear */
 } ComplexMoments;
 
 Silhouette
@@ -78,27 +79,33 @@ complex_moments(const Silhouette *silhouette)
 
 	double square = m[2][0] + m[0][2] + 1e-6, cube = square * sqrt(square);
 
-	return (ComplexMoments){
+	ComplexMoments moments = {
 		.z2 = (m[2][0] - m[0][2] + 2 * I * m[1][1]) / square,
 		.z3 = (m[3][0] - 3 * m[1][2] + I * (3 * m[2][1] - m[0][3])) / cube,
 		.z4 = (m[4][0] - 6 * m[2][2] + m[0][4] + 4 * I * (m[3][1] - m[1][3])) / (square * square),
 		.z2_conj = (m[3][0] + m[1][2] + I * (m[2][1] + m[0][3])) / cube,
 		.radial4 = (m[4][0] + 2 * m[2][2] + m[0][4]) / (square * square) + 1e-6,
 	};
+
+	moments.roundness = fmax(1 - 2 * sqrt(creal(moments.z2 * conj(moments.z2))), 0);
+	return moments;
 }
 
 /* How well a direction, given as e^(-i angle), serves as the first axis. */
 static double
 fitness(const ComplexMoments *moments, double complex turn)
 {
-	double roundness = fmax(1 - 2 * sqrt(creal(moments->z2 * conj(moments->z2))), 0);
 	double complex twice = turn * turn;
+
+	if (moments->roundness == 0)
+		return creal(moments->z2 * twice);
+
 	double threefold = creal(moments->z3 * twice * turn);
 
 	/* A square's z^4 is negative along its sides. */
 	return creal(moments->z2 * twice) +
-		   roundness * (0.3 * threefold * threefold -
-						0.3 * creal(moments->z4 * twice * twice) / moments->radial4);
+		   moments->roundness * (0.3 * threefold * threefold -
+								 0.3 * creal(moments->z4 * twice * twice) / moments->radial4);
 }
 
 static double complex

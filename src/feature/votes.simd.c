@@ -1,4 +1,7 @@
-/* What each pixel adds to the cells around it. A vector holds one bin of neighbouring pixels. */
+/*
+ * What each pixel adds to the cells around it. A vector holds one bin of neighbouring pixels. Its
+ * rows first become ballots, which are then counted: in one loop, each would wait for its roots.
+ */
 #include "feature/cells.h"
 
 #include "base/simd.h"
@@ -10,47 +13,41 @@
 
 #define SURFACE_BINS (2 * DIRECTIONS)
 
-/* The first of the two directions that a gradient lies between, and the second one's share. */
-typedef struct Direction
+/* A row of a vector of pixels. Each one's weight is shared by two directions next to each other. */
+typedef struct Ballot
 {
-	vi lower;
-	vf share;
-} Direction;
+	vf turns; /* the gradient's direction */
+	vf weight;
+	vf jump, even; /* of a surface: the weight for the second set, and for all of the first */
+	float down;    /* the row's place between the knots, from 0 to 1 */
+} Ballot;
 
-SIMD_INLINE Direction
-direction_of(vf dx, vf dy)
-{
-	vf eighths = vf_turns(dy, dx) * DIRECTIONS;
-	vi whole = vi_from_float(eighths);
-
-	return (Direction){whole & (DIRECTIONS - 1), eighths - vf_from_int(whole)};
-}
-
-/* A bin's votes so far, for the knots above and below them. */
+/* A bin's votes so far, and the share of them that goes to the knot below. */
 typedef struct Tally
 {
-	vf above, below;
+	vf all, below;
 } Tally;
 
-/* `down` is the row's place between the knots, from 0 to 1. */
 SIMD_INLINE void
 tally_add(Tally *tally, vf vote, float down)
 {
-	tally->above += vote * (1 - down);
+	tally->all += vote;
 	tally->below += vote * down;
 }
 
 SIMD_INLINE void
-cast_votes(Direction direction, vf weight, float down, Tally tallies[DIRECTIONS])
+cast_votes(const Ballot *ballot, vf weight, Tally tallies[DIRECTIONS])
 {
-	vf second = weight * direction.share, first = weight - second;
+	vf eighths = ballot->turns * DIRECTIONS;
+	vi whole = vi_from_float(eighths), lower = whole & (DIRECTIONS - 1);
+	vf second = weight * (eighths - vf_from_int(whole)), first = weight - second;
 
 	UNROLLED for (int d = 0; d < DIRECTIONS; d++)
 	{
-		vf vote = vf_select(direction.lower == d, first,
-							vf_keep(direction.lower == (d + DIRECTIONS - 1) % DIRECTIONS, second));
+		vf vote = vf_select(lower == d, first,
+							vf_keep(lower == (d + DIRECTIONS - 1) % DIRECTIONS, second));
 
-		tally_add(&tallies[d], vote, down);
+		tally_add(&tallies[d], vote, ballot->down);
 	}
 }
 
@@ -63,7 +60,7 @@ settle(const Tally *tallies, int bins, float *carried, int x, float *votes, Inte
 
 	UNROLLED for (ptrdiff_t b = 0; b < bins; b++)
 	{
-		sums[b] = vf_load(carried + b * LANES) + tallies[b].above;
+		sums[b] = vf_load(carried + b * LANES) + (tallies[b].all - tallies[b].below);
 		vf_store(carried + b * LANES, tallies[b].below);
 		any |= (vi) sums[b];
 	}
@@ -92,6 +89,7 @@ Kernel(vote_gradients)(const Image *image, Interval rows, float *carried, float 
 	ScratchMark mark = scratch_mark();
 	int count = rows.last - rows.first, width = ROUND_UP(image->width, LANES);
 	Image across = scratch_image(width, count), down = scratch_image(width, count);
+	Ballot *ballots = scratch_alloc(count, sizeof(Ballot));
 	Interval span = {image->width, 0};
 
 	for (int i = 0; i < count; i++)
@@ -103,26 +101,31 @@ Kernel(vote_gradients)(const Image *image, Interval rows, float *carried, float 
 	for (int x = 0; x < width; x += LANES, carried += (ptrdiff_t) DIRECTIONS * LANES)
 	{
 		Tally tallies[DIRECTIONS];
+		Ballot *end = ballots;
 
-		UNROLLED for (int b = 0; b < DIRECTIONS; b++) tallies[b] = (Tally){0};
 		for (int i = 0; i < count; i++)
 		{
 			vf dx = vf_load(image_row(&across, i) + x), dy = vf_load(image_row(&down, i) + x);
 			vf square = dx * dx + dy * dy;
 
-			if (vi_bits(square > 0))
-				cast_votes(direction_of(dx, dy), vf_sqrt(square), (float) i / (float) count,
-						   tallies);
+			if (!vi_bits(square > 0))
+				continue;
+			end->turns = vf_turns(dy, dx);
+			end->weight = vf_sqrt(square);
+			end++->down = (float) i / (float) count;
 		}
+		UNROLLED for (int b = 0; b < DIRECTIONS; b++) tallies[b] = (Tally){0};
+		for (const Ballot *ballot = ballots; ballot < end; ballot++)
+			cast_votes(ballot, ballot->weight, tallies);
 		settle(tallies, DIRECTIONS, carried, x, votes, &span);
 	}
 	scratch_release(mark);
 	return span;
 }
 
-/* `even` is for every direction of tilt. */
-SIMD_INLINE void
-vote_surface_at(const Image *image, int x, int y, float down, Tally *tallies, Tally *even)
+/* Returns false if the pixels have no votes. */
+SIMD_INLINE bool
+surface_ballot(const Image *image, int x, int y, Ballot *ballot)
 {
 	vf h[3][3];
 
@@ -136,40 +139,47 @@ vote_surface_at(const Image *image, int x, int y, float down, Tally *tallies, Ta
 	vf square = dx * dx + dy * dy;
 
 	if (!vi_bits((square > 0) | (h[1][1] > 0)))
-		return;
+		return false;
 
 	vf slope = vf_sqrt(square);
 	vf jump = vf_min(vf_max((slope - STEEPEST_SURFACE) / (FULL_JUMP - STEEPEST_SURFACE), vf_set(0)),
 					 vf_set(1));
 	vf facing = vf_keep(h[1][1] > 0, (1 - jump) / vf_sqrt(1 + square));
-	Direction direction = direction_of(dx, dy);
 
-	tally_add(even, facing * facing * (0.5F / DIRECTIONS), down);
-	cast_votes(direction, facing * slope, down, tallies);
-	if (vi_bits(square > STEEPEST_SURFACE * STEEPEST_SURFACE))
-		cast_votes(direction, jump, down, tallies + DIRECTIONS);
+	ballot->turns = vf_turns(dy, dx);
+	ballot->weight = facing * slope;
+	ballot->jump = jump;
+	ballot->even = facing * facing * (0.5F / DIRECTIONS);
+	return true;
 }
 
 Interval
 Kernel(vote_surface)(const Image *image, Interval rows, float *carried, float *votes)
 {
+	ScratchMark mark = scratch_mark();
+	int count = rows.last - rows.first;
+	Ballot *ballots = scratch_alloc(count, sizeof(Ballot));
 	Interval span = {image->width, 0};
 
 	for (int x = 1; x < image->width - 1; x += LANES, carried += (ptrdiff_t) SURFACE_BINS * LANES)
 	{
 		Tally tallies[SURFACE_BINS], even = {0};
+		Ballot *end = ballots;
 
-		UNROLLED for (int b = 0; b < SURFACE_BINS; b++) tallies[b] = (Tally){0};
 		for (int y = MAX(rows.first, 1); y < MIN(rows.last, image->height - 1); y++)
-			vote_surface_at(image, x, y,
-							(float) (y - rows.first) / (float) (rows.last - rows.first), tallies,
-							&even);
-		UNROLLED for (int d = 0; d < DIRECTIONS; d++)
-		{
-			tallies[d].above += even.above;
-			tallies[d].below += even.below;
-		}
+			if (surface_ballot(image, x, y, end))
+				end++->down = (float) (y - rows.first) / (float) count;
+		for (const Ballot *ballot = ballots; ballot < end; ballot++)
+			tally_add(&even, ballot->even, ballot->down);
+		UNROLLED for (int d = 0; d < DIRECTIONS; d++) tallies[d] = even;
+		for (const Ballot *ballot = ballots; ballot < end; ballot++)
+			cast_votes(ballot, ballot->weight, tallies);
+		UNROLLED for (int b = DIRECTIONS; b < SURFACE_BINS; b++) tallies[b] = (Tally){0};
+		for (const Ballot *ballot = ballots; ballot < end; ballot++)
+			if (vi_bits(ballot->jump > 0))
+				cast_votes(ballot, ballot->jump, tallies + DIRECTIONS);
 		settle(tallies, SURFACE_BINS, carried, x, votes, &span);
 	}
+	scratch_release(mark);
 	return span;
 }

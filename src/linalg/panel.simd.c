@@ -18,6 +18,9 @@
 #define SPARSE_ONE_IN 3
 #define SAMPLED_ROWS 4
 
+/* Without tiles, a block of weights must stay in the nearest caches. */
+#define MOST_SPARSE_STEPS 256
+
 /* With both lengths under this, no product overflows. */
 #define NARROW_LENGTH 32700.0F
 
@@ -194,7 +197,8 @@ apply_loaded(const Panel *panel, PanelRows x, size_t rows, float *out)
 		apply_rows(panel, x.steps, false, NULL, rows, out);
 		return;
 	}
-	if (is_sparse(x.steps, MIN(rows, SAMPLED_ROWS) * panel->steps))
+	if (panel->steps <= MOST_SPARSE_STEPS &&
+		is_sparse(x.steps, MIN(rows, SAMPLED_ROWS) * panel->steps))
 	{
 		done = rows - rows % SPARSE_ROWS;
 		apply_sparse(panel, x, done, out);

@@ -3,21 +3,9 @@
  * strength of each fault: ragged edges, noise, quantisation, loss at grazing angles, shadows and
  * holes. Perspective is left out, since rectifying undoes it.
  */
+#include "sensor/simulate_sensor.h"
+
 #include "sensor/sensor.h"
-
-#define FIELD_SIDE 64
-
-/* Lengths are in the sensor's pixels. */
-typedef struct Sensor
-{
-	float step;      /* a sensor's pixel, in those of the view */
-	float jitter;    /* of each pixel's line of sight */
-	float noise;     /* in depth */
-	float quantum;   /* likewise */
-	float max_slope; /* steeper surfaces return nothing */
-	float shadow;    /* its width for each unit of the jump that casts it */
-	int holes;
-} Sensor;
 
 static Sensor
 random_sensor(Rng *rng, int side)
@@ -40,66 +28,20 @@ noise_field(Rng *rng)
 {
 	const size_t area = (size_t) FIELD_SIDE * FIELD_SIDE;
 	int8_t *white = scratch_alloc(area + FIELD_SIDE + 8, 1);
-	float *field = scratch_alloc(area, sizeof(float));
+	float *field = scratch_alloc(FIELD_SIDE, sizeof(float[FIELD_STRIDE]));
 
 	for (size_t i = 0; i < area + FIELD_SIDE + 8; i += 8)
 		memcpy(white + i, &(uint64_t){rng_next(rng)}, 8);
-	for (size_t i = 0; i < area; i++)
-		field[i] =
-			(float) (white[i] + white[i + 1] + white[i + FIELD_SIDE] + white[i + FIELD_SIDE + 1]) /
-			148; /* the deviation of a sum of four random bytes */
+	for (float *row = field; row < field + (ptrdiff_t) FIELD_SIDE * FIELD_STRIDE;
+		 row += FIELD_STRIDE, white += FIELD_SIDE)
+	{
+		for (size_t i = 0; i < FIELD_SIDE; i++)
+			row[i] = (float) (white[i] + white[i + 1] + white[i + FIELD_SIDE] +
+							  white[i + FIELD_SIDE + 1]) /
+					 148; /* the deviation of a sum of four random bytes */
+		memcpy(row + FIELD_SIDE, row, sizeof(float[FIELD_STRIDE - FIELD_SIDE]));
+	}
 	return field;
-}
-
-/* Parts of the tile that are far apart serve as independent fields. */
-static float
-field_at(const float *field, int x, int y, int part)
-{
-	return field[(y + 21 * part) % FIELD_SIDE * FIELD_SIDE + (x + 13 * part) % FIELD_SIDE];
-}
-
-/* The slope through a pixel, from the neighbour that is likelier to be on its own surface. */
-static float
-slope_at(const float *pixel, ptrdiff_t offset)
-{
-	float before = *pixel - pixel[-offset];
-	float after = pixel[offset] - *pixel;
-
-	if (pixel[-offset] == 0 || pixel[offset] == 0)
-		return pixel[-offset] > 0 ? before : pixel[offset] > 0 ? after : 0;
-	return fabsf(before) < fabsf(after) ? before : after;
-}
-
-static float
-measure(const DepthImage *view, const Sensor *sensor, float u, float v, const float random[4])
-{
-	const Image *image = &view->distance;
-	int x = (int) (u + sensor->jitter * sensor->step * random[0] + 0.5F);
-	int y = (int) (v + sensor->jitter * sensor->step * random[1] + 0.5F);
-
-	if (x < 1 || y < 1 || x >= image->width - 1 || y >= image->height - 1)
-		return 0;
-
-	const float *pixel = image_row(image, y) + x;
-
-	if (*pixel == 0)
-		return 0;
-
-	float across = slope_at(pixel, 1);
-	float down = slope_at(pixel, image->width);
-	float limit = sensor->max_slope * view->pixel_size * (1 + 0.2F * random[2]);
-	float width = sensor->step * view->pixel_size;
-	float quantum = sensor->quantum * width;
-
-	if (across * across + down * down > limit * limit)
-		return 0;
-
-	/* Jitter is meant to fray the edges. On a slope it also changes the distance, so half of that
-	 * is undone. */
-	float z = *pixel + 0.5F * (across * (u - (float) x) + down * (v - (float) y)) +
-			  sensor->noise * width * random[3];
-
-	return MAX(quantum * (float) (int64_t) (z / quantum + 0.5F), quantum);
 }
 
 /*
@@ -151,13 +93,7 @@ depth_simulate_sensor(const DepthImage *view, Rng *rng)
 									 (int) ((float) height / sensor.step) + 3),
 					   PROJECTION_ORTHOGRAPHIC, view->pixel_size * sensor.step};
 
-	for (int y = 0; y < seen.distance.height; y++)
-		for (int x = 0; x < seen.distance.width; x++)
-			image_row(&seen.distance, y)[x] =
-				measure(view, &sensor, (float) box.left + (float) (x - 1) * sensor.step,
-						(float) box.top + (float) (y - 1) * sensor.step,
-						(const float[]){field_at(field, x, y, 0), field_at(field, x, y, 1),
-										field_at(field, x, y, 2), field_at(field, x, y, 3)});
+	Kernel(sense_view)(view, box, &sensor, field, &seen.distance);
 	if (sensor.shadow > 0)
 		cast_shadows(&seen.distance, seen.pixel_size / sensor.shadow);
 	for (int hole = 0; hole < sensor.holes; hole++)
