@@ -8,6 +8,7 @@ row_examples_begin(const Encoder *encoder, const ExamplePlan *plan, Bytes value,
 	return (RowExamples){.encoder = encoder,
 						 .views = training_views_begin(&encoder->recipe, (Input){plan->kind, value},
 													   plan->counts, hash + plan->seed),
+						 .bytes = plan->bytes,
 						 .mesh_head_due = plan->mesh_head};
 }
 
@@ -42,7 +43,7 @@ row_examples_next(RowExamples *examples)
 		if (!shapevec_is_blank(&vec))
 		{
 			examples->head = VIEW_HEAD;
-			examples->numbers = example_numbers(&vec);
+			examples->numbers = examples->bytes ? example_bytes(&vec) : example_numbers(&vec);
 			return true;
 		}
 	}

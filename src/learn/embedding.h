@@ -20,17 +20,18 @@ typedef struct ExamplePlan
 	ViewCounts counts;
 	bool mesh_head;
 	uint64_t seed;
+	bool bytes; /* the views' examples are rows of bytes, and not of halves */
 } ExamplePlan;
 
 /* The examples of one row, in a loop like that of Views. Callers read `head` and `numbers`. */
 typedef struct RowExamples
 {
 	Head head;
-	Bytes numbers; /* halves */
+	Bytes numbers;
 
 	const Encoder *encoder;
 	Views views;
-	bool mesh_head_due;
+	bool bytes, mesh_head_due;
 } RowExamples;
 
 /* The hash is the row's. Blank views give no example. */

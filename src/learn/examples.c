@@ -2,6 +2,7 @@
 
 #include "base/digest.h"
 #include "base/random.h"
+#include "learn/method/byte_rows.h"
 #include "linalg/vector.h"
 
 #define HELD_OUT_ONE_IN 5
@@ -28,6 +29,17 @@ example_numbers(const ShapeVec *vec)
 				 LARGEST_HALF);
 	Kernel(floats_to_halves)(floats, vec->dim, halves);
 	return (Bytes){(const uint8_t *) halves, vec->dim * sizeof(uint16_t)};
+}
+
+Bytes
+example_bytes(const ShapeVec *vec)
+{
+	float *floats = scratch_alloc(vec->dim, sizeof(float));
+	uint8_t *row = scratch_alloc(byte_row_size(vec->dim), 1);
+
+	shapevec_floats(vec, floats);
+	Kernel(byte_row_pack)(floats, vec->dim, row);
+	return (Bytes){row, byte_row_size(vec->dim)};
 }
 
 /* A row with no group is a shape of its own. */
@@ -132,7 +144,7 @@ TrainingSet
 examples_finish(Examples *examples, int labels, uint32_t *counts, uint64_t seed)
 {
 	TrainingSet set = {examples->count, examples->dim, .half = examples->half,
-					   .values = examples->values};
+					   .values = examples->values, .bytes = examples->bytes};
 	uint32_t *class_of = mem_alloc(labels, sizeof(uint32_t));
 
 	sort_by_row(examples);

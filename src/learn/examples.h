@@ -18,7 +18,7 @@ typedef struct Examples
 {
 	Spill *values;
 	int dim;
-	bool half;
+	bool half, bytes; /* as in a TrainingSet */
 	size_t count;
 	size_t capacity;
 	Example *items;
@@ -29,6 +29,9 @@ typedef struct Examples
 
 /* An encoder's numbers as halves, and plain ones as floats. They may be in scratch memory. */
 Bytes example_numbers(const ShapeVec *vec);
+
+/* The same as a row of bytes. */
+Bytes example_bytes(const ShapeVec *vec);
 
 /* The order in which different rows are added does not matter. */
 void examples_add(Examples *examples, const Corpus *corpus, size_t row, uint64_t offset);

@@ -61,7 +61,8 @@ start_examples(Training *training)
 		*examples =
 			(Examples){corpus->kind == INPUT_VECTOR ? corpus->values
 													: spill_create(training->shares.values[head]),
-					   head == MESH_HEAD ? 2 * dim : dim, classifier->vectors.encoder != 0};
+					   head == MESH_HEAD ? 2 * dim : dim, classifier->vectors.encoder != 0,
+					   head == VIEW_HEAD && embedding->plan.bytes};
 		examples->items =
 			mem_grow(NULL, &examples->capacity, training->need.examples[head], sizeof(Example));
 	}

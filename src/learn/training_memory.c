@@ -67,7 +67,8 @@ memory_need(const LabelledRows *rows, const Classifier *classifier, const Exampl
 						   MODEL_OVERHEAD + rows->labels.text_bytes + labels * sizeof(uint32_t)};
 
 	add_view_head(&need,
-				  &(TrainingSet){view_examples(rows, encoder, plan), dim, labels, .half = half},
+				  &(TrainingSet){view_examples(rows, encoder, plan), dim, labels, .half = half,
+								 .bytes = plan->bytes},
 				  classifier);
 	if (plan->mesh_head)
 		add_mesh_head(&need, &(TrainingSet){rows->count, 2 * dim, labels, .half = true},

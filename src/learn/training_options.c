@@ -11,6 +11,15 @@
 #define FEWEST_VIEWS 12
 #define VIEWS_IN_ALL 40000
 
+/*
+ * With more labels than this and long vectors, the linear SVM's time goes on reading its examples
+ * again and again. They are then kept at a byte a number, and it stops at a wider gap. On held-out
+ * shapes of 90 and of 1,000 classes, that costs no accuracy.
+ */
+#define MOST_LABELS_SOLVED_CLOSELY 64
+#define LONG_VECTOR 4096
+#define WIDE_EPSILON 0.1
+
 /* PostgreSQL's default. The real setting must not count here, or it would change the model. */
 #define USUAL_MEMORY ((size_t) 64 << 20)
 
@@ -125,6 +134,11 @@ plan_examples(const LabelledRows *rows, const Settings *given, Classifier *class
 	if (meshes && classifier->method == &linear_svm_method)
 		mesh_head_suggest(settings, rows->count, rows->labels.count);
 	plan.mesh_head = mesh_head_wanted(settings);
+	plan.bytes = classifier->method == &linear_svm_method && plan.kind != INPUT_VECTOR &&
+				 rows->labels.count > MOST_LABELS_SOLVED_CLOSELY &&
+				 classifier->vectors.dim >= LONG_VECTOR;
+	if (plan.bytes && !settings_find(given, "epsilon") && setting_is(settings, "multiclass", "ova"))
+		settings_put_number(settings, "epsilon", WIDE_EPSILON);
 	refuse_unless(plan.mesh_head, settings, "mesh_head_c",
 				  "It needs option \"mesh_head\" to be true.");
 	if (!meshes && !parts)

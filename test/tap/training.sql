@@ -39,6 +39,19 @@ FROM (VALUES (20, '{}'::jsonb, '[2, true, 100]'), (19, '{}', '[1, false, null]')
 SELECT is(model_info(train_classifier(generate_mesh(n), n::text, '{"encoder": "small", "views": 1, "mesh_head": true}')) -> 'heads',
 	'2', 'many labels can have one too') FROM generate_series(1, 70) n;
 
+-- Many labels and long vectors
+INSERT INTO shape_encoders (name, encoder)
+SELECT 'long', train_encoder(mesh, small('{"words": 16, "samples": 2000}')) FROM few;
+SELECT is(model_info(train_classifier(generate_mesh(n), n::text, options || '{"views": 1, "confirm": false}')) #> '{options,epsilon}',
+	expected::jsonb, format('epsilon with %s labels and %s', labels, options))
+FROM (VALUES (65, '{"encoder": "long"}'::jsonb, '0.1'), (64, '{"encoder": "long"}', '0.01'), (65, '{"encoder": "small"}', '0.01'),
+		(65, '{"encoder": "long", "epsilon": 0.02}', '0.02')) cases (labels, options, expected),
+	generate_series(1, labels) n
+GROUP BY labels, options, expected;
+CREATE TABLE pictures AS SELECT n::text, depth FROM generate_series(1, 65) n, render_views(generate_mesh(n), 1, 64);
+SELECT cmp_ok(count(*) FILTER (WHERE predict(depth, model) = n), '>=', 60::bigint, 'examples at a byte a number teach their labels')
+FROM pictures, (SELECT train_classifier(depth, n, '{"encoder": "long"}') AS model FROM pictures) trained;
+
 -- Point pairs
 CREATE TABLE images AS
 SELECT n, true AS scan, depth_from_array(array_agg(line ORDER BY y), fx => 200, fy => 200, cx => 20, cy => 20) AS depth

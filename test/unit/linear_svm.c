@@ -2,6 +2,7 @@
 #include "support/unit.h"
 
 #include "learn/linear/linear_svm.h"
+#include "learn/method/byte_rows.h"
 #include "learn/method/sigmoid.h"
 #include "linalg/vector.h"
 #include "peers/linear_svm.h"
@@ -92,6 +93,74 @@ reaches_liblinears_objective(void **state)
 	}
 }
 
+/* The same rows at a byte a number. */
+static TrainingSet
+in_bytes(const Clusters *data)
+{
+	TrainingSet set = clusters_training_set(data, true);
+	Spill *values = spill_create(SIZE_MAX);
+	void *row = mem_alloc(byte_row_size(set.dim), 1);
+
+	for (size_t r = 0; r < set.rows; r++)
+	{
+		Kernel(byte_row_pack)(matrix_row(&data->vectors, r), set.dim, row);
+		((uint64_t *) set.offsets)[r] = spill_append(values, row, byte_row_size(set.dim));
+	}
+	set.values = values;
+	set.bytes = true;
+	return set;
+}
+
+/* The last run of each row is short, and a hundred times the scale of the others. */
+static void
+rows_of_bytes_keep_their_numbers(void **state)
+{
+	Rng rng = {3};
+
+	for (int trial = 0; trial < 10; trial++)
+	{
+		int whole = trial % 3 * BYTE_RUN, dim = whole + 1 + (int) rng_below(&rng, 200);
+		Clusters data = {{1, dim, random_floats(&rng, dim)}, 1, (uint32_t[]){0}};
+		float *x = data.vectors.data, *back = random_floats(&rng, dim);
+
+		Kernel(scale)(x + whole, 100, dim - whole);
+		EACH_CPU_LEVEL()
+		{
+			TrainingSet set = in_bytes(&data);
+			const void *row = training_row_stored(&set, 0, NULL);
+			double square = 0;
+
+			training_row(&set, 0, back);
+			for (int i = 0; i < dim; i++)
+			{
+				assert_near(back[i], x[i], i < whole ? 0.02 : 2);
+				square += (double) back[i] * back[i];
+			}
+			assert_near(training_row_dot(&set, row, back), square, 1e-5 * square);
+			training_row_add(&set, back, -1, row);
+			for (int i = 0; i < dim; i++)
+				assert_near(back[i], 0, 1e-4);
+		}
+	}
+}
+
+/* No pass over all rows proves such a gap. There are two batches, of over 64 planes each. */
+static void
+a_wide_gap_holds_for_many_classes(void **state)
+{
+	Clusters data = encodings(1700, 100, 135, 8, 4);
+	LinearProblem problem = linear_problem(data.vectors, data.labels, data.classes, 3);
+	TrainingSet set = in_bytes(&data);
+
+	problem.tolerance = 0.01;
+	liblinear_solve(&problem);
+
+	double theirs = linear_objective(&problem);
+
+	assert_between(objective_of(&problem, train_svm(&set, "epsilon=0.1", AMPLE).model),
+				   0.99 * theirs, 1.1 * theirs);
+}
+
 /* With B = 2, the points 1 and 3 are on the margins of x - 2, and nothing is cheaper. */
 static void
 solves_two_points_exactly(void **state)
@@ -107,7 +176,7 @@ solves_two_points_exactly(void **state)
 	assert_true(linear_svm_plane(train_svm(&set, "bias_multiplier=0", AMPLE).model, 0).bias == 0);
 }
 
-/* The last case is screened, and its middle budgets send some dual variables to the file. */
+/* The last cases are screened, and their middle budgets send some dual variables to the file. */
 static void
 memory_does_not_change_the_model(void **state)
 {
@@ -115,7 +184,10 @@ memory_does_not_change_the_model(void **state)
 	{
 		int rows, dim, classes;
 		const char *options;
-	} cases[] = {{300, 40, 13, ""}, {300, 40, 13, "multiclass=ovo"}, {1601, 300, 67, ""}};
+	} cases[] = {{300, 40, 13, ""},
+				 {300, 40, 13, "multiclass=ovo"},
+				 {1601, 300, 67, ""},
+				 {1601, 300, 67, "epsilon=0.1"}};
 
 	for (size_t i = 0; i < COUNT_OF(cases); i++)
 	{
@@ -191,6 +263,8 @@ main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(reaches_liblinears_objective),
+		cmocka_unit_test(rows_of_bytes_keep_their_numbers),
+		cmocka_unit_test(a_wide_gap_holds_for_many_classes),
 		cmocka_unit_test(solves_two_points_exactly),
 		cmocka_unit_test(memory_does_not_change_the_model),
 		cmocka_unit_test(probabilities_are_calibrated),

@@ -49,7 +49,22 @@
 
 /* Screening rules out no row for a plane of zeros, so planes first learn from a sample. */
 #define WARM_UP_ROWS 500
+#define WARM_UP_ROWS_OF_CLASS 64
 #define WARM_UP_PASSES 2
+
+/*
+ * The planes move most early in a pass, so their snapshot is renewed after each doubling of the
+ * blocks done. That costs as much as screening some 200 rows, so only a long pass starts early.
+ */
+#define LONG_PASS_BLOCKS 1024
+#define EARLY_RENEWAL 32
+
+/*
+ * With screening, passes over all rows take most of the time. A gap this wide dwarfs what shrinking
+ * overlooks, even with this share of the slack, so no last pass over all rows has to prove it.
+ */
+#define WIDE_GAP 0.1
+#define SLACK_FOR_WIDE_GAP 0.5
 
 /* Alphas may go to a file while that adds at most one part in this many to what a pass reads. */
 #define PAGED_SHARE 8
@@ -69,7 +84,7 @@ typedef struct Dual
 
 typedef struct RowState
 {
-	uint64_t active; /* a bit for each plane that visits the row */
+	PlaneSet active; /* a bit for each plane that visits the row */
 	float along;     /* u.x */
 	float curvature; /* 0 until the row is first read */
 } RowState;
@@ -89,11 +104,12 @@ struct HingeSolver
 
 	int count;
 	bool cold; /* nothing is solved yet */
+	double slack_share;
 	Plane *planes;
 	Dual duals[MAX_BATCH];
 	Alphas alphas;
 	float *weights;    /* [plane][stride]: v while solving, and otherwise w */
-	uint64_t *seen_by; /* for each class, a bit for each plane that it takes part in */
+	PlaneSet *seen_by; /* for each class, a bit for each plane that it takes part in */
 };
 
 static size_t
@@ -125,7 +141,7 @@ hinge_least_memory(const HingeProblem *problem)
 	const TrainingSet *set = problem->set;
 	size_t block = block_rows(problem);
 
-	return sizeof(HingeSolver) + set->classes * sizeof(uint64_t) +
+	return sizeof(HingeSolver) + set->classes * sizeof(PlaneSet) +
 		   set->rows * (sizeof(RowState) + sizeof(uint32_t) + sizeof(float)) +
 		   4 * stride(set) * sizeof(float) + block * training_row_bytes(set) +
 		   (is_screened(problem) ? screening_memory(block, (int) stride(set)) : 0);
@@ -185,7 +201,7 @@ hinge_create(const HingeProblem *problem, size_t spare_memory)
 	solver->floats = scratch_alloc(set->dim, sizeof(float));
 	solver->screening = is_screened(problem) ? screening_create(block, (int) stride(set)) : NULL;
 	solver->weights = scratch_alloc(batch * stride(set), sizeof(float));
-	solver->seen_by = scratch_alloc(set->classes, sizeof(uint64_t));
+	solver->seen_by = scratch_alloc(set->classes, sizeof(PlaneSet));
 	solver->alphas = alphas_create(set->rows, batch, block, for_alphas + set->rows * sizeof(float));
 	find_direction(solver);
 	return solver;
@@ -222,12 +238,12 @@ hinge_begin(HingeSolver *solver, Plane *planes, int count)
 	memset(solver->duals, 0, sizeof(solver->duals));
 	alphas_clear(&solver->alphas);
 	memset(solver->weights, 0, count * stride(set) * sizeof(float));
-	memset(solver->seen_by, 0, set->classes * sizeof(uint64_t));
+	memset(solver->seen_by, 0, set->classes * sizeof(PlaneSet));
 	for (int m = 0; m < count; m++)
 	{
 		planes[m].weights = solver->weights + m * stride(set);
 		for (int label = 0; label < set->classes; label++)
-			solver->seen_by[label] |= (uint64_t) plane_sees(&planes[m], label) << m;
+			solver->seen_by[label] |= plane_sees(&planes[m], label) ? plane_bit(m) : 0;
 	}
 }
 
@@ -270,7 +286,7 @@ step(HingeSolver *solver, int m, size_t index, const void *row, float *alpha)
 	if (gradient > 0 ? *alpha == 0 : *alpha == c)
 	{
 		if (fabs(gradient) > dual->slack)
-			state->active &= ~((uint64_t) 1 << m);
+			state->active &= ~plane_bit(m);
 		return;
 	}
 
@@ -304,12 +320,12 @@ load_screening(HingeSolver *solver)
 }
 
 /* A bit for the plane in this batch, if any, that takes the row's class against the rest. */
-static uint64_t
+static PlaneSet
 own_plane(const HingeSolver *solver, size_t row)
 {
 	int m = (int) solver->problem.set->labels[row] - solver->planes[0].positive;
 
-	return m >= 0 && m < solver->count ? (uint64_t) 1 << m : 0;
+	return m >= 0 && m < solver->count ? plane_bit(m) : 0;
 }
 
 static void
@@ -320,11 +336,12 @@ screen_block(HingeSolver *solver, size_t first, size_t count, const void **rows,
 	for (size_t i = 0; i < count; i++, alphas += solver->batch)
 	{
 		RowState *state = &solver->rows[first + i];
-		uint64_t kept =
+		PlaneSet kept =
 			screening_passes(solver->screening, i, state->along) | own_plane(solver, first + i);
 
 		for (int m = 0; m < solver->count; m++)
-			kept |= (uint64_t) (alphas[m] != 0) << m;
+			if (alphas[m] != 0)
+				kept |= plane_bit(m);
 		state->active &= kept;
 	}
 }
@@ -333,17 +350,18 @@ screen_block(HingeSolver *solver, size_t first, size_t count, const void **rows,
 static void
 step_block(HingeSolver *solver, size_t first, size_t count, const void **rows, float *alphas)
 {
-	uint64_t visits[MAX_BATCH] = {0}, visitors = 0;
+	uint64_t visits[MAX_BATCH] = {0};
+	PlaneSet visitors = 0;
 
 	for (size_t i = 0; i < count; i++)
 	{
 		visitors |= solver->rows[first + i].active;
-		for (uint64_t left = solver->rows[first + i].active; left != 0; left &= left - 1)
-			visits[__builtin_ctzll(left)] |= (uint64_t) 1 << i;
+		for (PlaneSet left = solver->rows[first + i].active; left != 0; left &= left - 1)
+			visits[lowest_plane(left)] |= (uint64_t) 1 << i;
 	}
 	for (; visitors != 0; visitors &= visitors - 1)
 	{
-		int m = __builtin_ctzll(visitors);
+		int m = lowest_plane(visitors);
 
 		for (uint64_t left = visits[m]; left != 0; left &= left - 1)
 		{
@@ -384,16 +402,17 @@ visit_block(HingeSolver *solver, size_t first, size_t count, bool screened)
  * shuffled, so that those which other planes visit cannot change the order.
  */
 static void
-run_pass(HingeSolver *solver, const bool *left_out, uint64_t busy, uint64_t round, int turn)
+run_pass(HingeSolver *solver, const bool *left_out, PlaneSet busy, uint64_t round, int turn)
 {
 	const TrainingSet *set = solver->problem.set;
 	size_t each = block_rows(&solver->problem), blocks = (set->rows + each - 1) / each;
 	Rng rng = {(solver->problem.seed << 32) + (round << 20) + turn};
 	bool screened = turn == 0 && solver->screening;
+	size_t first_renewal = blocks >= LONG_PASS_BLOCKS ? EARLY_RENEWAL : FEWEST_BLOCKS;
 
 	for (size_t i = 0; i < set->rows; i++)
 	{
-		uint64_t visitors = left_out && left_out[i] ? 0 : solver->seen_by[set->labels[i]] & busy;
+		PlaneSet visitors = left_out && left_out[i] ? 0 : solver->seen_by[set->labels[i]] & busy;
 
 		solver->rows[i].active = turn == 0 ? visitors : solver->rows[i].active & visitors;
 	}
@@ -402,8 +421,7 @@ run_pass(HingeSolver *solver, const bool *left_out, uint64_t busy, uint64_t roun
 	rng_shuffle(&rng, solver->order, blocks);
 	for (size_t i = 0; i < blocks; i++)
 	{
-		/* The planes move most early in a pass, so their snapshot is renewed ever less often. */
-		if (screened && (i == 0 || (i >= FEWEST_BLOCKS && (i & (i - 1)) == 0)))
+		if (screened && (i == 0 || (i >= first_renewal && (i & (i - 1)) == 0)))
 			load_screening(solver);
 		visit_block(solver, solver->order[i], MIN(each, set->rows - solver->order[i]), screened);
 	}
@@ -431,18 +449,22 @@ measure_gap(HingeSolver *solver, int m)
 static void
 prepare_pass(const HingeSolver *solver, Dual *dual)
 {
-	dual->slack = SLACK_IN_VIOLATIONS * sqrt(dual->violation / (double) MAX(dual->violators, 1));
+	dual->slack = solver->slack_share * SLACK_IN_VIOLATIONS *
+				  sqrt(dual->violation / (double) MAX(dual->violators, 1));
 	dual->anchor = dual->along + offset(solver, dual);
 	dual->gap = dual->violation = 0;
 	dual->violators = 0;
 }
 
-/* The sample is each plane's own class, and the first rows. */
+/* The sample is the first rows, and the first of each plane's own class. */
 static void
-warm_up(HingeSolver *solver, const bool *left_out, uint64_t planes)
+warm_up(HingeSolver *solver, const bool *left_out, PlaneSet planes)
 {
-	for (size_t i = 0; i < solver->problem.set->rows; i++)
-		solver->rows[i].active = i < WARM_UP_ROWS ? planes : own_plane(solver, i);
+	const TrainingSet *set = solver->problem.set;
+	size_t own = (size_t) WARM_UP_ROWS_OF_CLASS * set->classes;
+
+	for (size_t i = 0; i < set->rows; i++)
+		solver->rows[i].active = i < WARM_UP_ROWS ? planes : i < own ? own_plane(solver, i) : 0;
 	for (int turn = 1; turn <= WARM_UP_PASSES; turn++)
 	{
 		run_pass(solver, left_out, planes, 0, turn);
@@ -471,9 +493,12 @@ void
 hinge_solve(HingeSolver *solver, const bool *left_out, double epsilon, float *trace,
 			const char *phase)
 {
-	uint64_t unsolved = UINT64_MAX >> (MAX_BATCH - solver->count), passes = 0;
+	PlaneSet unsolved = ~(PlaneSet) 0 >> (MAX_BATCH - solver->count);
+	uint64_t passes = 0;
 	int most = solver->problem.max_passes;
+	bool wide = solver->screening && epsilon >= WIDE_GAP;
 
+	solver->slack_share = wide ? SLACK_FOR_WIDE_GAP : 1;
 	shift_weights(solver, -1);
 	if (solver->cold && solver->screening)
 		warm_up(solver, left_out, unsolved);
@@ -482,18 +507,21 @@ hinge_solve(HingeSolver *solver, const bool *left_out, double epsilon, float *tr
 	{
 		Dual *dual = &solver->duals[m];
 
-		*dual =
-			(Dual){dual->bias, dual->along, dual->anchor, dual->alpha_sum, .slack = FIRST_SLACK};
+		*dual = (Dual){dual->bias, dual->along, dual->anchor, dual->alpha_sum,
+					   .slack = solver->slack_share * FIRST_SLACK};
 		solver->planes[m].passes = 0;
 	}
 	for (uint64_t round = 0; unsolved != 0; round++)
-		for (uint64_t busy = unsolved, turn = 0; busy != 0; turn++)
+	{
+		PlaneSet busy = unsolved;
+
+		for (int turn = 0; busy != 0; turn++)
 		{
 			report_progress(phase, passes++, 0);
-			run_pass(solver, left_out, busy, round, (int) turn);
-			for (uint64_t left = busy; left != 0; left &= left - 1)
+			run_pass(solver, left_out, busy, round, turn);
+			for (PlaneSet left = busy; left != 0; left &= left - 1)
 			{
-				int m = __builtin_ctzll(left);
+				int m = lowest_plane(left);
 				Plane *plane = &solver->planes[m];
 
 				measure_gap(solver, m);
@@ -503,13 +531,15 @@ hinge_solve(HingeSolver *solver, const bool *left_out, double epsilon, float *tr
 
 				/* Only a pass over all rows proves the gap, so the last that is allowed is one too.
 				 */
-				if (plane->passes == most || (plane->gap <= epsilon && (turn == 0 || left_out)))
-					unsolved &= ~(left & -left);
+				if (plane->passes == most ||
+					(plane->gap <= epsilon && (turn == 0 || left_out || wide)))
+					unsolved &= ~plane_bit(m);
 				else
 					prepare_pass(solver, &solver->duals[m]);
 				if (plane->passes >= most - 1 || plane->gap <= epsilon)
-					busy &= ~(left & -left);
+					busy &= ~plane_bit(m);
 			}
 		}
+	}
 	shift_weights(solver, 1);
 }

@@ -55,9 +55,9 @@ int hinge_batch(const HingeSolver *solver);
 void hinge_begin(HingeSolver *solver, Plane *planes, int count);
 
 /*
- * Goes on from the last solution. With rows left out, it settles for a rough one, whose gap ignores
- * the rows that shrinking set aside. Raises trace[pass], if there is a trace, to the largest gap of
- * any plane in that pass.
+ * Goes on from the last solution. With rows left out, or with many planes and a wide epsilon, it
+ * settles for a rough one, whose gap ignores the rows that shrinking set aside. Raises trace[pass],
+ * if there is a trace, to the largest gap of any plane in that pass.
  */
 void hinge_solve(HingeSolver *solver, const bool *left_out, double epsilon, float *trace,
 				 const char *phase);

@@ -13,9 +13,9 @@ struct Screening
 size_t
 screening_memory(size_t rows, int cols)
 {
-	/* The panel and the rows' copy in it are floats with the portable kernels. */
-	return sizeof(Screening) +
-		   ((SCREENING_PLANES + 2 * rows) * cols + rows * SCREENING_PLANES) * sizeof(float);
+	/* The panel and its copy of the rows are of 16-bit integers. */
+	return sizeof(Screening) + (SCREENING_PLANES + rows) * cols * sizeof(int16_t) +
+		   rows * (cols + SCREENING_PLANES) * sizeof(float);
 }
 
 Screening *
@@ -52,13 +52,14 @@ screening_rows(Screening *screening, const TrainingSet *set, const void **rows, 
 						screening->outputs);
 }
 
-uint64_t
+PlaneSet
 screening_passes(const Screening *screening, size_t row, float along)
 {
-	const float *outputs = screening->outputs + row * SCREENING_PLANES;
-	uint64_t passes = 0;
+	const float *outputs = screening->outputs + row * screening->panel.stride;
+	PlaneSet passes = 0;
 
-	for (int m = 0; m < SCREENING_PLANES; m++)
-		passes |= (uint64_t) !(outputs[m] + screening->shifts[m] * along < 0) << m;
+	for (int m = 0; m < screening->panel.outputs; m++)
+		if (!(outputs[m] + screening->shifts[m] * along < 0))
+			passes |= plane_bit(m);
 	return passes;
 }

@@ -8,7 +8,24 @@
 #include "learn/method/method.h"
 #include "linalg/panel.h"
 
-#define SCREENING_PLANES PANEL_BLOCK
+#define SCREENING_PLANES 128
+
+/* A bit for each plane. */
+typedef unsigned __int128 PlaneSet __attribute__((aligned(8)));
+
+static inline PlaneSet
+plane_bit(int plane)
+{
+	return (PlaneSet) 1 << plane;
+}
+
+/* The set is not empty. */
+static inline int
+lowest_plane(PlaneSet set)
+{
+	return (uint64_t) set ? __builtin_ctzll((uint64_t) set)
+						  : 64 + __builtin_ctzll((uint64_t) (set >> 64));
+}
 
 /* A row x, whose product with the common direction is `along`, passes a plane if this is >= 0. */
 typedef struct ScreeningPlanes
@@ -33,4 +50,4 @@ void screening_load(Screening *screening, const ScreeningPlanes *planes);
 void screening_rows(Screening *screening, const TrainingSet *set, const void **rows, size_t count);
 
 /* A bit for each plane that a row of that block passes, or is within rounding of passing. */
-uint64_t screening_passes(const Screening *screening, size_t row, float along);
+PlaneSet screening_passes(const Screening *screening, size_t row, float along);

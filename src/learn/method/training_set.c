@@ -1,5 +1,6 @@
 #include "learn/method/training_set.h"
 
+#include "learn/method/byte_rows.h"
 #include "linalg/vector.h"
 
 /* A system call costs as much as copying this many bytes. */
@@ -15,6 +16,8 @@
 size_t
 training_row_bytes(const TrainingSet *set)
 {
+	if (set->bytes)
+		return byte_row_size(set->dim);
 	return set->dim * (set->half ? sizeof(uint16_t) : sizeof(float));
 }
 
@@ -62,7 +65,9 @@ training_row(const TrainingSet *set, size_t row, float *out)
 void
 training_row_floats(const TrainingSet *set, const void *stored, float *out)
 {
-	if (set->half)
+	if (set->bytes)
+		Kernel(byte_row_floats)(stored, set->dim, out);
+	else if (set->half)
 		Kernel(halves_to_floats)(stored, set->dim, out);
 	else
 		memcpy(out, stored, training_row_bytes(set));
@@ -71,6 +76,8 @@ training_row_floats(const TrainingSet *set, const void *stored, float *out)
 float
 training_row_dot(const TrainingSet *set, const void *stored, const float *weights)
 {
+	if (set->bytes)
+		return Kernel(byte_row_dot)(stored, set->dim, weights);
 	return set->half ? Kernel(dot_half)(stored, weights, set->dim)
 					 : Kernel(dot)(stored, weights, set->dim);
 }
@@ -78,7 +85,9 @@ training_row_dot(const TrainingSet *set, const void *stored, const float *weight
 void
 training_row_add(const TrainingSet *set, float *weights, float factor, const void *stored)
 {
-	if (set->half)
+	if (set->bytes)
+		Kernel(byte_row_add)(stored, set->dim, factor, weights);
+	else if (set->half)
 		Kernel(add_scaled_half)(weights, factor, stored, set->dim);
 	else
 		Kernel(add_scaled)(weights, factor, stored, set->dim);

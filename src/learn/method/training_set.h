@@ -15,6 +15,7 @@ typedef struct TrainingSet
 	bool half;              /* the rows are stored as halves */
 	const Spill *values;
 	const uint64_t *offsets;
+	bool bytes; /* in place of halves, as in byte_rows.h; only the linear SVM gets such a set */
 } TrainingSet;
 
 /* The size of a row as it is stored. */
