@@ -2,6 +2,7 @@
 #include "harness.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <vl/kmeans.h>
 #include <vl/vlad.h>
 
@@ -117,7 +118,8 @@ main(void)
 	make_views(&pace, 2, 1024);
 	race_pace("embed, kayim2014, 1024 px", embed, &pace, 20);
 	make_views(&pace, VIEWS, 256);
-	race_pace("embed, kayim2014, 256 px", embed, &pace, 20);
+	race_pace("embed, kayim2014, 256 px", embed, &pace,
+			  getenv("AVX2_ONLY") || cpu_level < CPU_AVX512 ? 28 : 35);
 
 	bench_sql("INSERT INTO shape_classifiers SELECT 'default', train_classifier(generate_mesh(1, "
 			  "family), "

@@ -5,24 +5,37 @@
 #include <stdlib.h>
 #include <time.h>
 
-static PGconn *server;
+static PGconn *connections[SERVERS];
+static Server in_use;
 
 static PGconn *
 connection(void)
 {
-	if (!server)
-		server = PQconnectdb("options='-c max_parallel_workers_per_gather=0 -c jit=off "
-							 "-c client_min_messages=warning -c maintenance_work_mem=1GB'");
-	if (PQstatus(server) != CONNECTION_OK)
-		fail(OUTSIDE_FAULT, "%s", PQerrorMessage(server));
-	return server;
+	const char *host = getenv("RELEASE_HOST");
+
+	if (in_use == RELEASE && !host)
+		fail(BAD_ARGUMENT, "run this benchmark under scripts/beside-release");
+	if (!connections[in_use])
+		connections[in_use] = PQsetdb(in_use == RELEASE ? host : NULL, NULL,
+									  "-c max_parallel_workers_per_gather=0 -c jit=off "
+									  "-c client_min_messages=warning -c maintenance_work_mem=1GB",
+									  NULL, in_use == RELEASE ? "postgres" : NULL);
+	if (PQstatus(connections[in_use]) != CONNECTION_OK)
+		fail(OUTSIDE_FAULT, "%s", PQerrorMessage(connections[in_use]));
+	return connections[in_use];
+}
+
+void
+bench_use(Server server)
+{
+	in_use = server;
 }
 
 void
 bench_reconnect(void)
 {
-	PQfinish(server);
-	server = NULL;
+	PQfinish(connections[in_use]);
+	connections[in_use] = NULL;
 	(void) connection();
 }
 
@@ -88,6 +101,45 @@ bench_sql_ms(const char *sql)
 
 	mem_free(bench_sql(sql).data);
 	return now_ms() - start;
+}
+
+double
+command_ms(const char *command)
+{
+	double start = now_ms();
+
+	if (system(command) == -1)
+		fail(OUTSIDE_FAULT, "could not run: %s", command);
+	return now_ms() - start;
+}
+
+void
+save_file(const char *path, Bytes bytes)
+{
+	FILE *file = fopen(path, "wb");
+
+	if (!file || fwrite(bytes.data, 1, bytes.size, file) != bytes.size || fclose(file) != 0)
+		fail(OUTSIDE_FAULT, "could not write %s", path);
+}
+
+void
+share_meshes(int count)
+{
+	for (Server each = 0; each < SERVERS; each++)
+	{
+		bench_use(each);
+		bench_sql("CREATE TABLE meshes (id serial, mesh mesh)");
+	}
+	for (int seed = 1; seed <= count; seed++)
+	{
+		bench_use(RELEASE);
+
+		Bytes mesh = bench_sql(
+			text_printf("INSERT INTO meshes (mesh) SELECT generate_mesh(%d) RETURNING mesh", seed));
+
+		bench_use(OURS);
+		bench_sql_with("INSERT INTO meshes (mesh) VALUES ($1)", mesh);
+	}
 }
 
 void

@@ -16,6 +16,24 @@ Bytes bench_sql_with(const char *sql, Bytes value);
 double bench_sql_ms(const char *sql);
 double now_ms(void);
 
+/* Runs a shell command, and returns the time that it took. */
+double command_ms(const char *command);
+void save_file(const char *path, Bytes bytes);
+
+/* bench/run gives a program whose name starts with "release_" a server of 0.1.0 too. */
+typedef enum Server
+{
+	OURS,
+	RELEASE,
+	SERVERS,
+} Server;
+
+/* Later statements go to that server. */
+void bench_use(Server server);
+
+/* Gives both servers the same table meshes (id, mesh), of generated shapes. */
+void share_meshes(int count);
+
 /* Later statements go to a new backend. */
 void bench_reconnect(void);
 

@@ -54,25 +54,6 @@ race_reading(const char *what, Files *files)
 					  .target = 0.77});
 }
 
-static double
-command_ms(const char *command)
-{
-	double start = now_ms();
-
-	if (system(command) == -1)
-		fail(OUTSIDE_FAULT, "could not run: %s", command);
-	return now_ms() - start;
-}
-
-static void
-save(const char *path, Bytes bytes)
-{
-	FILE *file = fopen(path, "wb");
-
-	if (!file || fwrite(bytes.data, 1, bytes.size, file) != bytes.size || fclose(file) != 0)
-		fail(OUTSIDE_FAULT, "could not write %s", path);
-}
-
 static void
 race_loading(const Files *files)
 {
@@ -88,8 +69,8 @@ race_loading(const Files *files)
 					  "writestl all %zu.stl",
 					  i, occt_tolerance(files->items[i]), OCCT_ANGLE * 180 / M_PI, i);
 
-		save(formatted("%s/%zu.step", folder, i), files->items[i]);
-		save(formatted("%s/%zu.tcl", folder, i), TEXT_BYTES(script));
+		save_file(formatted("%s/%zu.step", folder, i), files->items[i]);
+		save_file(formatted("%s/%zu.tcl", folder, i), TEXT_BYTES(script));
 	}
 
 	double ours = command_ms(formatted("pgshape load -q -j 1 --vectors --table step_parts "

@@ -4,6 +4,11 @@ APT_TEST += g++ libembree-dev liblinear-dev libopencv-features2d-dev libopencv-i
 	libsvm-dev libvlfeat-dev
 APT_BENCH += libfaiss-dev python3-sklearn
 
+# make bench AVX2_ONLY=1 BUILD=build/avx2 measures as on a processor without AVX-512.
+ifdef AVX2_ONLY
+FLAGS_avx512 = $(FLAGS_avx2)
+endif
+
 UNIT = $(BUILD)/test/unit
 BENCH = $(BUILD)/bench
 PEERS = $(BUILD)/test/peers
