@@ -11,7 +11,7 @@
 #define TURN 0.25
 #define STRETCH 0.12
 
-#define VIEWS_PER_PART 8
+#define VIEWS_PER_PART 4
 
 typedef enum Purpose
 {
@@ -266,7 +266,7 @@ next_variant(Views *views)
 static View
 next_part(Views *views)
 {
-	DepthImage part = depth_cut(&views->original, &views->rng);
+	DepthImage part = depth_fragment(&views->original, &views->rng);
 
 	views->parts_left--;
 	return view_of_depth(views, &part, true, (Distortion){0});

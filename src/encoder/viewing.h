@@ -53,7 +53,7 @@ typedef struct ViewCounts
 	int parts_of_scan; /* after the scan itself, if the recipe has variants */
 } ViewCounts;
 
-/* Both, from one number: a scan gives one part for every eight views that a mesh would give. */
+/* Both, from one number: a scan gives one part for every four views that a mesh would give. */
 ViewCounts view_counts(int views);
 
 /* Those to learn from. The seed should differ between inputs. */

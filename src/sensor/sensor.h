@@ -25,9 +25,12 @@ DepthImage depth_simulate_sensor(const DepthImage *view, Rng *rng);
 
 /*
  * An orthographic view less the part, up to 70% of it, on one side of a random plane: what is left
- * when something hides the object, or a segmenter breaks it up. Some data always stays.
+ * when something hides the object. Some data always stays.
  */
 DepthImage depth_cut(const DepthImage *view, Rng *rng);
+
+/* A deeper cut; or one of the view's surfaces, since a segmenter may break an object at a jump. */
+DepthImage depth_fragment(const DepthImage *view, Rng *rng);
 
 /*
  * The size of the object in an orthographic view: the root mean square distance of its points from

@@ -223,6 +223,34 @@ a_cut_leaves_part_of_the_view(void **state)
 	assert_near(sum / 100, 0.65, 0.07);
 }
 
+static void
+a_fragment_is_a_deep_cut_or_one_surface(void **state)
+{
+	enum
+	{
+		SIDE = 40
+	};
+	DepthImage view = {scratch_image(SIDE, SIDE), PROJECTION_ORTHOGRAPHIC, .pixel_size = 0.01F};
+	size_t area = image_area(&view.distance), quarter = area / 4;
+	int fronts = 0, backs = 0;
+
+	/* A jump parts the top quarter from the rest. */
+	for (size_t i = 0; i < area; i++)
+		view.distance.pixels[i] = i < quarter ? 1.1F : 1;
+	for (uint64_t seed = 0; seed < 100; seed++)
+	{
+		const float *part = depth_fragment(&view, &(Rng){seed}).distance.pixels;
+		size_t back = Kernel(count_filled)(part, quarter);
+		size_t front = Kernel(count_filled)(part + quarter, area - quarter);
+
+		assert_between((double) (back + front) / (double) area, 0.25, 0.75);
+		fronts += back == 0 && front == area - quarter;
+		backs += back == quarter && front == 0;
+	}
+	assert_in_range(fronts, 25, 50);
+	assert_in_range(backs, 5, 20);
+}
+
 static const float *
 pairs_of(const Mesh *mesh, Vec3 axis, Vec3 place, bool mirrored)
 {
@@ -272,6 +300,7 @@ main(void)
 		cmocka_unit_test(objects_are_not_taken_for_scenes),
 		cmocka_unit_test(the_simulator_keeps_the_shape),
 		cmocka_unit_test(a_cut_leaves_part_of_the_view),
+		cmocka_unit_test(a_fragment_is_a_deep_cut_or_one_surface),
 		cmocka_unit_test(pairs_follow_the_shape_and_not_the_view),
 	};
 
