@@ -1,268 +1,172 @@
 /*
- * Fits the weights of src/confirm/judge.c, and says how well the present ones do. Each round draws
- * a set of shapes, simulates scenes of them, and lays each object's crop on every shape of the set.
- * The objects are a little out of true, and the crops are masked exactly, masked too widely, or
- * boxed.
+ * Fits the net of src/confirm/judge.c, and writes its weights. Each round draws a stock of shapes,
+ * simulates scenes of them, and lays each object's crops on its own shape and on some others, both
+ * meshes and scans. The present weights choose among a shape's poses, so after a change of clues,
+ * run it twice. confirm_crops.c measures the result.
  *
- *   make build/eval/confirm_weights && build/eval/confirm_weights [ROUNDS [FIRST_SEED]]
+ *   make build/eval/confirm_weights && build/eval/confirm_weights [ROUNDS]
  */
-#include <stdio.h>
 #include <stdlib.h>
 
+#include "base/standalone.h"
 #include "confirm/lay.h"
-#include "generate/generate.h"
-#include "generate/kit.h"
-#include "geometry/quantile.h"
-#include "locate/simulate.h"
-#include "support/tabletop.h"
+#include "lib/clutter.h"
+#include "lib/lessons.h"
 
-#define SHAPES 12
-#define STRANGERS 3 /* round things, such as fruit, which stand in the scenes but are in no set */
-#define SCENES 6
-#define FRINGE 4
-#define OUT_OF_TRUE 0.015 /* the deviation of each side's length */
+/* The chances that a crop is laid on a given wrong mesh, and on any at a free size. */
+#define WRONG_TRIED 0.4
+#define FREE_TRIED 0.3
 
-typedef enum Cut
+#define MOST_SCANS 64
+
+static Lessons lessons = {FIT_CLUES};
+
+typedef struct Round
 {
-	EXACT,
-	WIDE,
-	BOX,
-	CUTS
-} Cut;
+	Rng rng;
+	Likeness meshes[KNOWN_SHAPES];
+	int scan_count;
+	Likeness scans[MOST_SCANS]; /* of the objects in earlier scenes */
+} Round;
 
-typedef struct Case
+static void
+learn_fit(const Glimpse *glimpse, const Likeness *likeness, bool free_size, int label,
+		  double importance)
 {
-	Fit fit;
-	bool right;
-} Case;
+	Fit fit = lay_glimpse(glimpse, likeness, free_size ? 0 : likeness->radius);
 
-static Case *cases;
-static size_t case_count, capacity;
-
-/* Of whole objects with exact masks: the odds of the right shape, and of the best other one. */
-#define MOST_WHOLE 10000
-static float right_odds[MOST_WHOLE], wrong_odds[MOST_WHOLE];
-static size_t whole_count;
-
-/* For each cut, and for objects that are 70% visible or less. */
-static struct
-{
-	int crops, named, accepted, mistaken;
-} tallies[CUTS][2];
-
-static Mesh
-random_shape(Rng *rng, int number)
-{
-	static const char *const compact[] = {"mug", "bottle", "bowl", "quadruped", "car"};
-	double a = rng_between(rng, 0.2, 1), b = rng_between(rng, 0.2, 1);
-	Mesh mesh = number < 2 ? cuboid(1, a, b)
-				: number < 4
-					? cylinder(a / 2, b, false)
-					: generate_mesh(rng_next(rng), number < 8 ? compact[rng_below(rng, 5)] : NULL);
-
-	return resized(&mesh, rng_between(rng, 0.08, 0.22), &(Vec3){0});
+	if (fit.odds > NO_FIT.odds)
+		lessons_add(&lessons, fit.clues, likeness->label == label, importance);
 }
 
-static Mesh
-round_thing(Rng *rng)
+/* The label is that of no shape for a stranger. */
+static void
+learn_crop(Round *round, const DepthImage *crop, int label)
 {
-	Kit kit = {rng_next(rng), .sides = 24};
+	Isolation isolation = depth_isolate(crop);
+	bool free_size = rng_uniform(&round->rng) < FREE_TRIED;
+	Glimpse glimpse;
 
-	add_blob(&kit, vec3(0, 0, 0), vec3(1, rng_between(rng, 0.7, 1), rng_between(rng, 0.7, 1)), 0);
-
-	Mesh mesh =
-		mesh_from_arrays(&kit.vertices->x, kit.vertex_count, kit.triangles, kit.triangle_count);
-
-	return resized(&mesh, rng_between(rng, 0.05, 0.12), &(Vec3){0});
+	if (depth_data_box(crop).right == 0 || !glimpse_create(&isolation, &glimpse))
+		return;
+	for (const Likeness *each = round->meshes; each < round->meshes + KNOWN_SHAPES; each++)
+		if (each->label == label || rng_uniform(&round->rng) < WRONG_TRIED)
+			learn_fit(&glimpse, each, free_size, label, each->label == label ? 1 : 1 / WRONG_TRIED);
+	for (const Likeness *each = round->scans; each < round->scans + round->scan_count && !free_size;
+		 each++)
+		if (rng_uniform(&round->rng) < (each->label == label ? 0.5 : 0.05))
+			learn_fit(&glimpse, each, false, label, each->label == label ? 1 : 3);
 }
 
-static Mesh
-out_of_true(const Mesh *mesh, Rng *rng)
+/* The simulated cameras' noise is smooth. A time-of-flight camera's is not. */
+static void
+add_white_noise(DepthImage *crop, double pixel_widths, Rng *rng)
 {
-	Mesh changed = *mesh;
-	float *vertices = mem_copy(mesh->vertices, mesh->vertex_count, sizeof(float[3]));
-
-	for (size_t axis = 0; axis < 3; axis++)
-	{
-		float factor = (float) (1 + OUT_OF_TRUE * rng_normal(rng));
-
-		for (size_t i = 0; i < mesh->vertex_count; i++)
-			vertices[3 * i + axis] *= factor;
-	}
-	changed.vertices = vertices;
-	return changed;
+	for (float *z = crop->distance.pixels; z < crop->distance.pixels + image_area(&crop->distance);
+		 z++)
+		*z *= (float) (1 + pixel_widths * rng_normal(rng) / crop->fx);
 }
 
-static bool
-is_near_owner(const Simulation *scene, int owner, int x, int y, int reach)
-{
-	const Image *frame = &scene->frame.distance;
-
-	for (int v = MAX(y - reach, 0); v <= MIN(y + reach, frame->height - 1); v++)
-		for (int u = MAX(x - reach, 0); u <= MIN(x + reach, frame->width - 1); u++)
-			if (scene->owners[v * frame->width + u] == owner)
-				return true;
-	return false;
-}
-
+/* What a segmenter returns by mistake: a piece of a table or a wall, with any outline. */
 static DepthImage
-cut_out(const Simulation *scene, int owner, Cut cut)
+bare_patch(Rng *rng)
 {
-	const Image *frame = &scene->frame.distance;
-	PixelBox box;
+	int width = (int) rng_between(rng, 40, 160),
+		height = (int) (width * rng_between(rng, 0.5, 1.3));
+	DepthImage patch = {scratch_image(width, height), PROJECTION_PERSPECTIVE, .fx = 600, .fy = 600};
+	double distance = rng_between(rng, 0.5, 1.2), slope = fabs(rng_normal(rng)) * 0.6;
+	double squareness = rng_between(rng, 1.3, 4);
 
-	crop_owned(&scene->frame, scene->owners, owner, &box);
-	box =
-		(PixelBox){MAX(box.left - FRINGE, 0), MAX(box.top - FRINGE, 0),
-				   MIN(box.right + FRINGE, frame->width), MIN(box.bottom + FRINGE, frame->height)};
+	for (int y = 0; y < height; y++)
+		for (int x = 0; x < width; x++)
+		{
+			double u = fabs((2 * x + 1.0) / width - 1), v = fabs((2 * y + 1.0) / height - 1);
 
-	DepthImage crop = depth_crop(&scene->frame, box);
+			image_row(&patch.distance, y)[x] = pow(u, squareness) + pow(v, squareness) < 1
+												   ? (float) (distance / (1 + slope * y / patch.fy))
+												   : 0;
+		}
+	add_white_noise(&patch, rng_between(rng, 0.1, 4), rng);
+	return patch;
+}
 
-	for (int y = box.top; y < box.bottom && cut != BOX; y++)
-		for (int x = box.left; x < box.right; x++)
-			if (!is_near_owner(scene, owner, x, y, cut == WIDE ? FRINGE : 0))
-				image_row(&crop.distance, y - box.top)[x - box.left] = 0;
-	return crop;
+/* Something hides the crop on one side of a line near its middle. */
+static void
+hide_half(Image *image, Rng *rng)
+{
+	double turn = rng_between(rng, 0, 2 * M_PI), offset = rng_between(rng, -0.15, 0.15);
+	double across = cos(turn) / image->width, down = sin(turn) / image->height;
+
+	for (int y = 0; y < image->height; y++)
+		for (int x = 0; x < image->width; x++)
+			if (across * (x - image->width / 2.0) + down * (y - image->height / 2.0) > offset)
+				image_row(image, y)[x] = 0;
 }
 
 static void
-try_crop(const DepthImage *crop, const Placed *object, Cut cut, const Likeness *likenesses)
+learn_object(Round *round, const Simulation *scene, int object)
 {
-	double right = NO_FIT.odds, wrong = NO_FIT.odds;
-	Glimpse glimpse;
+	const Placed *placed = &scene->objects[object];
+	bool known = placed->mesh >= 0 && placed->mesh < KNOWN_SHAPES;
+	Cut cuts[] = {PLAIN_BOX, rng_uniform(&round->rng) < 0.6 ? EXACT_MASK : WIDE_MASK};
 
-	if (depth_data_box(crop).right == 0)
-		return;
-
-	Isolation isolation = depth_isolate(crop);
-
-	if (!glimpse_create(&isolation, &glimpse))
-		return;
-	for (int i = 0; i < SHAPES; i++)
-		for (int free_size = 0; free_size <= (cut == EXACT); free_size++)
-		{
-			Fit fit = lay_glimpse(&glimpse, &likenesses[i], free_size ? 0 : likenesses[i].radius);
-			double *best = i == object->mesh ? &right : &wrong;
-
-			*best = free_size ? *best : fmax(*best, fit.odds);
-			cases = mem_grow(cases, &capacity, case_count + 1, sizeof(Case));
-			cases[case_count] = (Case){fit, i == object->mesh};
-			case_count += fit.odds > NO_FIT.odds;
-		}
-
-	int hidden = object->visible < 0.7;
-
-	if (object->mesh >= SHAPES)
-		return;
-	if (cut == EXACT && !hidden && whole_count < MOST_WHOLE)
+	for (size_t i = 0; i < COUNT_OF(cuts) && (known || rng_uniform(&round->rng) < 0.6); i++)
 	{
-		right_odds[whole_count] = (float) right;
-		wrong_odds[whole_count++] = (float) wrong;
+		ScratchMark mark = scratch_mark();
+		DepthImage crop = cut_from_scene(scene, object, cuts[i], &round->rng, &(PixelBox){0});
+		Writer writer = {0};
+
+		if (rng_uniform(&round->rng) < 0.2)
+			add_white_noise(&crop, rng_between(&round->rng, 0.2, 1), &round->rng);
+
+		bool halved =
+			cuts[i] != PLAIN_BOX && placed->visible > 0.85 && rng_uniform(&round->rng) < 0.15;
+
+		if (halved)
+			hide_half(&crop.distance, &round->rng);
+		learn_crop(round, &crop, known ? placed->mesh : -1);
+		if (known && cuts[i] == EXACT_MASK && !halved && placed->visible > 0.85 &&
+			round->scan_count < MOST_SCANS)
+		{
+			crop.isolated = true;
+			write_scan_likeness(&writer, &crop, placed->mesh);
+			round->scans[round->scan_count++] =
+				read_likeness(&(Reader){writer_bytes(&writer), 0, "likeness"}, KNOWN_SHAPES);
+		}
+		scratch_release(mark);
 	}
-	tallies[cut][hidden].crops++;
-	tallies[cut][hidden].named += right > wrong;
-	tallies[cut][hidden].accepted += right > FAMILIAR_ODDS;
-	tallies[cut][hidden].mistaken += wrong > FAMILIAR_ODDS;
 }
 
 static void
 run_round(uint64_t seed)
 {
-	Rng rng = {seed};
-	Mesh objects[SHAPES + STRANGERS];
-	Likeness likenesses[SHAPES];
+	Round round = {{seed}};
+	Stock stock = random_stock(&round.rng);
 
-	for (int i = 0; i < SHAPES; i++)
-	{
-		Mesh mesh = random_shape(&rng, i);
-		Writer writer = {0};
-
-		write_mesh_likeness(&writer, &mesh, i, false);
-		likenesses[i] = read_likeness(&(Reader){writer_bytes(&writer), 0, "likeness"}, SHAPES);
-		objects[i] = out_of_true(&mesh, &rng);
-	}
-	for (int i = SHAPES; i < SHAPES + STRANGERS; i++)
-		objects[i] = round_thing(&rng);
-	for (int number = 0; number < SCENES; number++)
+	stock_likenesses(&stock, round.meshes);
+	for (int kind = 0; kind < SCENE_KINDS; kind++)
 	{
 		ScratchMark mark = scratch_mark();
-		Settings settings = {0};
+		Simulation scene = stock_scene(&stock, kind, seed * SCENE_KINDS + kind);
+		DepthImage patch = bare_patch(&round.rng);
 
-		settings_suggest(&settings, number % 2 == 0 ? "camera=structured" : "camera=stereo");
-		settings_suggest(&settings, number < 4 ? "layout=table unit=m" : "layout=pile unit=m");
-
-		Simulation scene = simulate_scene(objects, SHAPES + STRANGERS, rng_next(&rng), &settings);
-
-		for (int i = 0; i < scene.count; i++)
-			for (Cut cut = 0; cut < CUTS; cut++)
-				if (scene.objects[i].mesh >= 0 && scene.objects[i].visible > 0.4)
-				{
-					DepthImage crop = cut_out(&scene, i, cut);
-
-					try_crop(&crop, &scene.objects[i], cut, likenesses);
-				}
+		learn_crop(&round, &patch, -1);
+		for (int object = 0; object < scene.count; object++)
+			if (is_worth_cutting(&scene, object))
+				learn_object(&round, &scene, object);
 		scratch_release(mark);
-	}
-}
-
-/* Logistic regression with a slight ridge, by Newton's method. */
-static void
-fit_weights(double *weights)
-{
-	for (int round = 0; round < 20; round++)
-	{
-		double m[SIGN_COUNT][SIGN_COUNT + 1] = {0};
-
-		for (const Case *c = cases; c < cases + case_count; c++)
-		{
-			double odds = 0;
-
-			for (int i = 0; i < SIGN_COUNT; i++)
-				odds += weights[i] * c->fit.signs[i];
-
-			double p = 1 / (1 + exp(-odds));
-
-			for (int i = 0; i < SIGN_COUNT; i++)
-				for (int j = 0; j <= SIGN_COUNT; j++)
-					m[i][j] += c->fit.signs[i] *
-							   (j < SIGN_COUNT ? p * (1 - p) * c->fit.signs[j] : c->right - p);
-		}
-		for (int i = 0; i < SIGN_COUNT; i++)
-		{
-			m[i][i] += 0.1;
-			m[i][SIGN_COUNT] -= 0.1 * weights[i];
-		}
-		for (int pivot = 0; pivot < SIGN_COUNT; pivot++)
-			for (int i = 0; i < SIGN_COUNT; i++)
-				for (int j = SIGN_COUNT; i != pivot && j >= pivot; j--)
-					m[i][j] -= m[i][pivot] / m[pivot][pivot] * m[pivot][j];
-		for (int i = 0; i < SIGN_COUNT; i++)
-			weights[i] += m[i][SIGN_COUNT] / m[i][i];
 	}
 }
 
 int
 main(int argc, char **argv)
 {
-	static const char *const names[CUTS] = {"exact", "wide", "box"};
-	int rounds = argc > 1 ? (int) strtol(argv[1], NULL, 10) : 12;
-	uint64_t seed = argc > 2 ? strtoull(argv[2], NULL, 10) : 0;
-	double weights[SIGN_COUNT] = {0};
+	uint64_t rounds = argc > 1 ? strtoull(argv[1], NULL, 10) : 100;
+	float weights[NET_WEIGHTS(FIT_CLUES)];
 
-	for (int round = 0; round < rounds; round++)
-		run_round(seed + (uint64_t) round);
-	puts("crop   visible  crops  named  accepted  another accepted");
-	for (Cut cut = 0; cut < CUTS; cut++)
-		for (int hidden = 0; hidden < 2; hidden++)
-			printf("%-6s %-7s %6d %6d %9d %17d\n", names[cut], hidden ? "40-70%" : "70%+",
-				   tallies[cut][hidden].crops, tallies[cut][hidden].named,
-				   tallies[cut][hidden].accepted, tallies[cut][hidden].mistaken);
-	for (int percent = 5; percent <= 25; percent += 5)
-		printf("%d%% of right shapes have log odds under %.2f, and as many others over %.2f\n",
-			   percent, quantile(right_odds, whole_count, percent / 100.0),
-			   quantile(wrong_odds, whole_count, 1 - percent / 100.0));
-	fit_weights(weights);
-	for (int i = 0; i < SIGN_COUNT; i++)
-		printf("%.2f,%c", weights[i], i + 1 < SIGN_COUNT ? ' ' : '\n');
+	for (uint64_t round = 0; round < rounds; round++, standalone_reset())
+		run_round(round);
+	lessons_fit(&lessons, weights);
+	write_weights("src/confirm/fit_weights.inc", weights, FIT_CLUES);
 	return 0;
 }

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "confirm/sizes.h"
+
 /* So many likenesses are tried at their own size, and so many at any other. */
 #define MOST_TRIED 32
 #define MOST_RESIZED 4
@@ -10,20 +12,11 @@
 #define LEAST_RATIO 0.25
 #define MOST_RATIO 1.7
 
-/* Past these ratios to every shape, a crop is not just some other object. */
-#define TINY 0.025
-#define HUGE_RATIO 8
-
 /* Where a usual unit suits the crop, any other size is less likely by these log odds. */
 #define UNUSUAL_SIZE 2.0
 
 /* The log odds at which a fit proves a wrong scale. */
 #define PROOF 0
-
-/* No depth camera sees from farther or nearer, in metres, or has a shorter focal length. */
-#define NEAREST 0.05
-#define FARTHEST 20
-#define SHORTEST_FOCAL_LENGTH 50
 
 /* In metres, the likeliest first: millimetres, metres, centimetres, inches. */
 static const double usual_units[] = {1e-3, 1, 1e-2, 0.0254};
@@ -42,7 +35,8 @@ typedef struct Search
 	const Glimpse *glimpse;
 	int count;
 	Candidate *candidates; /* the likeliest first */
-	double *odds;
+	bool sizes_known;      /* of all candidates */
+	double *odds;          /* or NULL */
 } Search;
 
 Gallery
@@ -51,8 +45,17 @@ read_gallery(Reader *reader, int labels)
 	Gallery gallery = {read_int(reader, 1, MAX_LIKENESSES)};
 
 	gallery.likenesses = mem_alloc((size_t) gallery.count, sizeof(Likeness));
-	for (int i = 0; i < gallery.count; i++, check_interrupts())
-		gallery.likenesses[i] = read_likeness(reader, labels);
+
+	ScratchMark mark = scratch_mark();
+	int *counts = scratch_zero((size_t) labels, sizeof(int));
+
+	for (Likeness *each = gallery.likenesses; each < gallery.likenesses + gallery.count;
+		 each++, check_interrupts())
+	{
+		*each = read_likeness(reader, labels);
+		each->number = ++counts[each->label];
+	}
+	scratch_release(mark);
 	return gallery;
 }
 
@@ -108,15 +111,15 @@ try_likeness(const Search *search, const Likeness *likeness, double radius, doub
 {
 	double odds = lay_glimpse(search->glimpse, likeness, radius).odds - handicap;
 
-	search->odds[likeness->label] = fmax(search->odds[likeness->label], odds);
+	if (search->odds)
+		search->odds[likeness->label] = fmax(search->odds[likeness->label], odds);
 	return odds;
 }
 
 /* Tries so many of those whose size could be the crop's. Returns the best odds. */
 static double
-try_at_scale(const Search *search, Scale scale)
+try_at_scale(const Search *search, Scale scale, int most)
 {
-	int most = MOST_TRIED;
 	double best = NO_FIT.odds;
 
 	for (int i = 0; i < search->count && most > 0; i++)
@@ -131,51 +134,15 @@ try_at_scale(const Search *search, Scale scale)
 	return best;
 }
 
-/* `factor` is how many times too large the distances are, or 0 if that is not known. */
-__attribute__((noreturn)) static void
-fail_size(const Glimpse *glimpse, double ratio, double factor)
-{
-	double distance = glimpse->ball.centre.z, focal_length = 1 / glimpse->object_lens.spread;
-	const char *detail =
-		text_printf("It is %.3g m away with fx = %.4g, and %.3g times the size of the %s shape.",
-					distance, focal_length, ratio, ratio > 1 ? "largest" : "smallest");
-	const char *hint = "Check depth_read()'s scale, in units per metre, and its fx, in pixels.";
-	const char *cause = "the depth scale, the focal length or the meshes' unit";
-
-	if (focal_length < SHORTEST_FOCAL_LENGTH)
-		cause = "the focal length";
-	else if (factor > 0 || distance < NEAREST || distance > FARTHEST)
-	{
-		cause = "the depth scale";
-		hint = factor > 0
-				   ? text_printf("It fits a shape once depth_read()'s scale is multiplied by "
-								 "%g. If the scale is right, check the meshes' unit.",
-								 factor)
-				   : "Give depth_read() the scale, in units per metre.";
-	}
-	fail_detail(BAD_DATA, detail, hint,
-				"the object is too %s for this classifier: %s is likely wrong",
-				ratio > 1 ? "large" : "small", cause);
-}
-
 /* For a crop that has the size of no shape. It may still be some other object. */
 static void
 check_scale(const Search *search)
 {
-	const Scale given = {1, 1};
-	double least = INFINITY, most = 0;
+	SizeRange sizes = NO_SIZES;
 
-	for (int i = 0; i < search->count; i++)
-	{
-		double ratio = size_ratio(search->glimpse, search->candidates[i].likeness, given);
-
-		least = fmin(least, ratio);
-		most = fmax(most, ratio);
-	}
-
-	double ratio = least > 1 ? least : most;
-	bool impossible = least > HUGE_RATIO || most < TINY;
-
+	for (const Candidate *each = search->candidates; each < search->candidates + search->count;
+		 each++)
+		sizes_add(&sizes, each->likeness->view_size * radius_at(each->likeness, (Scale){1, 1}));
 	for (size_t i = 0; i < COUNT_OF(usual_mistakes); i++)
 	{
 		Scale scale = {usual_mistakes[i], 1};
@@ -186,11 +153,40 @@ check_scale(const Search *search)
 
 			if (is_plausible(search->glimpse, likeness, scale) &&
 				lay_glimpse(search->glimpse, likeness, radius_at(likeness, scale)).odds > PROOF)
-				fail_size(search->glimpse, ratio, usual_mistakes[i]);
+				fail_size(search->glimpse, sizes, usual_mistakes[i]);
 		}
 	}
-	if (impossible)
-		fail_size(search->glimpse, ratio, 0);
+	require_possible_size(search->glimpse, sizes);
+}
+
+static Search
+start_search(const Gallery *gallery, const Glimpse *glimpse, const float *prior)
+{
+	Search search = {glimpse, 0, scratch_alloc((size_t) gallery->count, sizeof(Candidate)), true};
+
+	/* Each further shape of a label ranks lower, or one label might take all the trials. */
+	for (const Likeness *each = gallery->likenesses; each < gallery->likenesses + gallery->count;
+		 each++)
+		if (prior[each->label] > 0)
+		{
+			search.candidates[search.count++] =
+				(Candidate){each, prior[each->label] / (float) (each->number * each->number)};
+			search.sizes_known &= each->metres > 0 || gallery->unstated_is_metres;
+		}
+	qsort(search.candidates, (size_t) search.count, sizeof(Candidate), likelier_first);
+	return search;
+}
+
+double
+gallery_probe(const Gallery *gallery, const Glimpse *glimpse, const float *prior)
+{
+	ScratchMark mark = scratch_mark();
+	Search search = start_search(gallery, glimpse, prior);
+	double best = try_at_scale(
+		&search, (Scale){1, gallery->unstated_is_metres ? 1 : usual_units[0]}, MOST_RESIZED);
+
+	scratch_release(mark);
+	return best;
 }
 
 void
@@ -198,23 +194,15 @@ gallery_search(const Gallery *gallery, const Glimpse *glimpse, bool metric, cons
 			   double *odds)
 {
 	ScratchMark mark = scratch_mark();
-	Search search = {glimpse, 0, scratch_alloc((size_t) gallery->count, sizeof(Candidate))};
-	bool sizes_known = metric;
+	Search search = start_search(gallery, glimpse, prior);
+	bool sizes_known = metric && search.sizes_known;
 	double best = NO_FIT.odds;
 
 	search.odds = odds;
-	for (const Likeness *each = gallery->likenesses; each < gallery->likenesses + gallery->count;
-		 each++)
-		if (prior[each->label] > 0)
-		{
-			search.candidates[search.count++] = (Candidate){each, prior[each->label]};
-			sizes_known &= each->metres > 0 || gallery->unstated_is_metres;
-		}
-	qsort(search.candidates, (size_t) search.count, sizeof(Candidate), likelier_first);
 	if (sizes_known && search.count > 0 && !any_is_plausible(&search, (Scale){1, 1}))
 		check_scale(&search);
 	else if (sizes_known)
-		try_at_scale(&search, (Scale){1, 1});
+		try_at_scale(&search, (Scale){1, 1}, MOST_TRIED);
 	else
 	{
 		size_t unit = 0;
@@ -223,7 +211,7 @@ gallery_search(const Gallery *gallery, const Glimpse *glimpse, bool metric, cons
 			   !any_is_plausible(&search, (Scale){1, usual_units[unit]}))
 			unit++;
 		if (unit < COUNT_OF(usual_units))
-			best = try_at_scale(&search, (Scale){1, usual_units[unit]});
+			best = try_at_scale(&search, (Scale){1, usual_units[unit]}, MOST_TRIED);
 
 		/* The guess may be wrong, and a mesh with no unit may stand for objects of any size. */
 		for (int i = 0; i < MIN(search.count, MOST_RESIZED) && best < FAMILIAR_ODDS; i++)

@@ -25,3 +25,6 @@ Gallery read_gallery(Reader *reader, int labels);
  */
 void gallery_search(const Gallery *gallery, const Glimpse *glimpse, bool metric, const float *prior,
 					double *odds);
+
+/* The best log odds of the few likeliest shapes, at their own sizes. The distances are metres. */
+double gallery_probe(const Gallery *gallery, const Glimpse *glimpse, const float *prior);

@@ -1,5 +1,7 @@
 #include "confirm/glimpse.h"
 
+#include <stdlib.h>
+
 #include "image/depth_kernels.h"
 #include "sensor/camera_guess.h"
 #include "sensor/noise.h"
@@ -9,7 +11,9 @@
 #define SURFELS 500
 #define MIN_SURFELS 24
 #define VOTERS 128
-#define MIDDLE 0.7 /* of a box's width */
+
+/* A box's pixels are left out below this chance of being the object's. */
+#define LEAST_CHANCE 0.03F
 
 /* Neither a mesh nor a calibration is exact, so this share of the size is added to the noise. */
 #define INEXACT 0.025
@@ -103,18 +107,65 @@ surfels_ball(const Surfel *surfels, size_t count)
 	return ball;
 }
 
-/* Neighbours that could not be split from the object lie mostly towards the rim of its box. */
-static void
-keep_middle(Image *image)
+typedef struct Lot
 {
-	for (int y = 0; y < image->height; y++, check_interrupts())
-		for (int x = 0; x < image->width; x++)
-		{
-			double u = (2 * x + 1.0) / image->width - 1, v = (2 * y + 1.0) / image->height - 1;
+	Surfel surfel;
+	float chance;
+	double draw;
+} Lot;
 
-			if (u * u + v * v > MIDDLE * MIDDLE)
-				image_row(image, y)[x] = 0;
-		}
+static int
+by_draw(const void *left, const void *right)
+{
+	const Lot *a = left, *b = right;
+
+	return (a->draw > b->draw) - (a->draw < b->draw);
+}
+
+static float
+chance_at(const Image *chances, const Lens *lens, Vec3 point)
+{
+	Point2 pixel = lens_pixel(lens, point);
+	int x = (int) CLAMP(pixel.x + 0.5, 0, chances->width - 1);
+
+	return image_row(chances, (int) CLAMP(pixel.y + 0.5, 0, chances->height - 1))[x];
+}
+
+/* Weighted sampling without replacement (Efraimidis and Spirakis 2006). */
+static void
+order_by_chance(Glimpse *glimpse, const Image *chances)
+{
+	Lot *lots = scratch_alloc(glimpse->count, sizeof(Lot));
+	Rng rng = {1};
+
+	for (size_t i = 0; i < glimpse->count; i++)
+	{
+		float chance = glimpse->boxed
+						   ? chance_at(chances, &glimpse->object_lens, glimpse->surfels[i].point)
+						   : 1;
+
+		lots[i] = (Lot){glimpse->surfels[i], chance, -log(1 - rng_uniform(&rng)) / chance};
+	}
+	qsort(lots, glimpse->count, sizeof(Lot), by_draw);
+	for (size_t i = 0; i < glimpse->count; i++)
+	{
+		glimpse->surfels[i] = lots[i].surfel;
+		glimpse->chances[i] = lots[i].chance;
+	}
+}
+
+/* Of the surfels that are at least half as likely as the likeliest. */
+static Ball
+likely_ball(const Glimpse *glimpse)
+{
+	Surfel *likely = scratch_alloc(glimpse->count, sizeof(Surfel));
+	float surest = Kernel(farthest_distance)(glimpse->chances, glimpse->count);
+	size_t count = 0;
+
+	for (size_t i = 0; i < glimpse->count; i++)
+		if (glimpse->chances[i] >= surest / 2)
+			likely[count++] = glimpse->surfels[i];
+	return surfels_ball(likely, count);
 }
 
 /* The data of an image, cut to its box, with a camera. */
@@ -130,34 +181,19 @@ seen_part(const DepthImage *depth)
 bool
 glimpse_create(const Isolation *crop, Glimpse *glimpse)
 {
-	DepthImage given = crop->object;
-
-	if (crop->boxed)
-	{
-		given = depth_crop(&given, (PixelBox){0, 0, given.distance.width, given.distance.height});
-		keep_middle(&given.distance);
-		given = depth_data_box(&given).right > 0 ? given : crop->object;
-	}
-
-	DepthImage object = seen_part(&given);
+	bool boxed = crop->chances.pixels != NULL;
 	DepthImage around =
 		depth_guess_camera(&crop->surroundings, depth_data_box(&crop->surroundings));
+	DepthImage object = boxed ? around : seen_part(&crop->object);
 	Lens lens = depth_lens(&object);
+
+	if (boxed)
+		object.distance = likely_pixels(&around.distance, &crop->chances, LEAST_CHANCE);
+
 	float noise = estimate_noise(&object.distance, &lens);
-	Surfel *surfels = scratch_alloc(SURFELS, sizeof(Surfel));
-	Vec3 mean_normal = {0};
 
-	erase_strays(&object.distance, &lens, surface_jump(noise));
-
-	size_t count = sample_surfels(&object.distance, &lens, fmaxf(noise, 0.01F), SURFELS, surfels);
-	Ball ball = surfels_ball(surfels, count);
-	double pixel = pixel_width(&lens, (float) ball.centre.z);
-
-	if (count < MIN_SURFELS || !(ball.radius > pixel))
-		return false;
-	shuffle_surfels(surfels, count);
-	for (size_t i = 0; i < count; i++)
-		mean_normal = vec3_step(mean_normal, surfels[i].normal, 1 / (double) count);
+	if (!boxed)
+		erase_strays(&object.distance, &lens, surface_jump(noise));
 
 	/* An orthographic lens is centred on its own image, so the two would not agree. */
 	around = around.projection == PROJECTION_PERSPECTIVE ? around : object;
@@ -165,12 +201,20 @@ glimpse_create(const Isolation *crop, Glimpse *glimpse)
 						 around.distance,
 						 lens,
 						 depth_lens(&around),
-						 count,
-						 surfels,
-						 ball,
-						 voters_create(surfels, MIN(count, VOTERS)),
-						 pixel,
-						 pixel * (0.5 + noise / 2) + INEXACT * ball.radius,
-						 1 - vec3_length(mean_normal)};
+						 boxed,
+						 .surfels = scratch_alloc(SURFELS, sizeof(Surfel)),
+						 .chances = scratch_alloc(SURFELS, sizeof(float)),
+						 .noise = noise};
+	glimpse->count =
+		sample_surfels(&object.distance, &lens, fmaxf(noise, 0.01F), SURFELS, glimpse->surfels);
+	if (glimpse->count < MIN_SURFELS)
+		return false;
+	order_by_chance(glimpse, &crop->chances);
+	glimpse->ball = likely_ball(glimpse);
+	glimpse->pixel = pixel_width(&lens, (float) glimpse->ball.centre.z);
+	glimpse->tolerance = glimpse->pixel * (0.5 + noise / 2) + INEXACT * glimpse->ball.radius;
+	if (!(glimpse->ball.radius > glimpse->pixel))
+		return false;
+	glimpse->voters = voters_create(glimpse->surfels, MIN(glimpse->count, VOTERS));
 	return true;
 }

@@ -9,13 +9,15 @@ typedef struct Glimpse
 {
 	Image object, surroundings;
 	Lens object_lens, surroundings_lens;
+	bool boxed; /* it is from a plain box, so not all of `object` need be the object */
 	size_t count;
-	Surfel *surfels; /* each prefix of them is a fair sample */
-	Ball ball;       /* their mean, and their root mean square distance from it */
+	Surfel *surfels; /* each prefix of them is a sample by their chances */
+	float *chances;  /* that each is the object's */
+	Ball ball;       /* the mean of the likely ones, and their root mean square distance from it */
 	Voters voters;
 	double pixel;     /* the width of one there */
 	double tolerance; /* how far from the true surface a surfel may lie */
-	double curvature; /* the spread of the normals: 0 on a plane, and 1/3 on a ball */
+	double noise;     /* in pixel widths */
 } Glimpse;
 
 /*

@@ -1,43 +1,33 @@
 /*
  * How likely it is that a crop shows a likeness, once it is laid on it. Does all of the crop lie on
  * the likeness, and does the crop show all of the likeness that faces the camera? The second is
- * weaker evidence, since something may hide the rest. A logistic model weighs the clues.
+ * weaker evidence, since something may hide the rest. In a box, the likeness must also reach the
+ * sides, and end where the surface does. A net weighs the clues; eval/confirm_weights.c fits it on
+ * simulated crops.
  */
 #pragma once
 
 #include "confirm/glimpse.h"
 #include "confirm/likeness.h"
+#include "segment/net.h"
 
-/* Each share that should be small enters as its logarithm. */
-typedef enum Sign
-{
-	SIGN_ONE,       /* the constant term */
-	SIGN_LOOSE,     /* the share of the crop that is a tolerance or so off the likeness */
-	SIGN_STRAY,     /* the share that is far off */
-	SIGN_ASKEW,     /* how far the normals differ */
-	SIGN_UNSEEN,    /* the share of the likeness's view that the crop lacks */
-	SIGN_SHOWN,     /* the share that it has */
-	SIGN_THROUGH,   /* the share behind which the camera saw something */
-	SIGN_CURVED,    /* the crop's curvature: a plane fits too many things */
-	SIGN_COARSE,    /* the tolerance over the crop's size */
-	SIGN_FREE_SIZE, /* 1 if the size was fitted too */
-	SIGN_FREE_PART, /* the unseen share, if so: a part of one thing resembles much else */
-	SIGN_COUNT
-} Sign;
+#define CROP_CLUES 12
+#define VIEW_CLUES 9
+#define FIT_CLUES (CROP_CLUES + VIEW_CLUES + 6)
 
 typedef struct Fit
 {
 	double odds; /* their logarithm */
-	float signs[SIGN_COUNT];
+	float clues[FIT_CLUES];
 } Fit;
 
-#define NO_FIT ((Fit){-30})
+#define NO_FIT ((Fit){-MOST_ODDS})
 
 /*
- * The odds from which a crop counts as that shape. In eval/confirm_weights.c, whole objects fall
- * short of it on their own shape about as often as they reach it on another.
+ * The odds from which a crop counts as that shape. In eval/confirm_crops.c, whole objects fall
+ * short of it about as often as strangers reach it.
  */
-#define FAMILIAR_ODDS (-0.7)
+#define FAMILIAR_ODDS (-0.2)
 
 /* The motion is from the camera to the likeness. */
 Fit judge_motion(const Glimpse *glimpse, const Likeness *likeness, const Motion *motion,

@@ -17,6 +17,12 @@
 #define LEAST_TABLE_SPACING 0.07
 #define TABLE_SPOTS 380
 
+enum
+{
+	HAS_TWIN = 1,
+	IS_SCAN = 2,
+};
+
 /*
  * Thins the surfels to at most so many, at the least spacing that allows, which it writes. They are
  * lifted along their normals meanwhile, so that both sides of a thin wall stay.
@@ -52,7 +58,7 @@ write_likeness(Writer *writer, Likeness likeness, Surfel *surfels, size_t count)
 	shuffle_surfels(surfels, count);
 	count = count > 0 ? thin_to(surfels, count, LIKENESS_SPOTS, &spacing, kept) : 0;
 	write_u32(writer, (uint32_t) likeness.label);
-	write_u32(writer, likeness.twin);
+	write_u32(writer, (likeness.twin ? HAS_TWIN : 0) | (likeness.scan ? IS_SCAN : 0));
 	write_f32(writer, likeness.radius);
 	write_f32(writer, likeness.metres);
 	write_f32(writer, likeness.view_size);
@@ -130,10 +136,10 @@ write_scan_likeness(Writer *writer, const DepthImage *scan, int label)
 		radius = fmax(radius, vec3_length(vec3_sub(surfels[i].point, centre)));
 	for (size_t i = 0; i < count; i++)
 		surfels[i].point = vec3_scale(vec3_sub(surfels[i].point, centre), 1 / radius);
-	write_likeness(
-		writer,
-		(Likeness){label, false, (float) radius, 1, (float) (depth_object_size(&view) / radius)},
-		surfels, count);
+	write_likeness(writer,
+				   (Likeness){label, false, (float) radius, 1,
+							  (float) (depth_object_size(&view) / radius), true},
+				   surfels, count);
 	scratch_release(mark);
 }
 
@@ -236,8 +242,10 @@ Likeness
 read_likeness(Reader *reader, int labels)
 {
 	Likeness likeness = {read_int(reader, 0, labels - 1)};
+	int flags = read_int(reader, 0, HAS_TWIN | IS_SCAN);
 
-	likeness.twin = read_int(reader, false, true);
+	likeness.twin = flags & HAS_TWIN;
+	likeness.scan = flags & IS_SCAN;
 	likeness.radius = read_f32(reader);
 	likeness.metres = read_f32(reader);
 	likeness.view_size = read_f32(reader);

@@ -2,8 +2,8 @@
  * What a classifier keeps of a training mesh or scan, so that a crop can be laid on it: points of
  * the surface that a camera can see, with their outward normals, scaled into the unit ball.
  *
- * Stored as: its label, whether it has a twin, its radius, unit and view size, and the points and
- * normals as 16-bit fractions.
+ * Stored as: its label, whether it has a twin and is a scan, its radius, unit and view size, and
+ * the points and normals as 16-bit fractions.
  */
 #pragma once
 
@@ -29,9 +29,11 @@ typedef struct Likeness
 	float radius;    /* in its own unit */
 	float metres;    /* in that unit, or 0 if that is not known */
 	float view_size; /* the mean depth_object_size() of its views, in radii */
+	bool scan;       /* it has only what one view showed */
 	int count;
 	const int16_t *spots; /* x, y, z and the normal's of each */
 	LikenessIndex *index;
+	int number; /* among those of its label in a gallery, from 1 */
 } Likeness;
 
 /* These append the stored form. A scan has a camera, and shows one object. */

@@ -39,6 +39,15 @@ lens_point(const Lens *lens, int u, int v, float z)
 	return vec3(((float) u - lens->cx) * width, ((float) v - lens->cy) * width * lens->aspect, z);
 }
 
+/* The inverse of lens_point(), for a point in front of the camera. */
+static inline Point2
+lens_pixel(const Lens *lens, Vec3 point)
+{
+	double per_width = 1 / (lens->base + lens->spread * point.z);
+
+	return (Point2){lens->cx + point.x * per_width, lens->cy + point.y * per_width / lens->aspect};
+}
+
 /* For each pixel of row y, the dot product of its point with the axis. */
 DECLARE_KERNEL(void, project_row,
 			   (const Image *image, const Lens *lens, int y, Vec3 axis, float *out));

@@ -4,6 +4,7 @@
 #include "learn/linear/linear_svm.h"
 #include "learn/mesh_head.h"
 #include "learn/methods.h"
+#include "linalg/stored.h"
 
 #define CLASSIFIER_VERSION 2
 
@@ -39,6 +40,13 @@ classifier_resolve(Classifier *classifier, const Settings *given)
 	classifier->method = method_named(&classifier_table, setting_text(resolved, "method"));
 	settings_resolve(resolved, given, classifier->method->options);
 	settings_resolve(resolved, given, mesh_head_options);
+}
+
+bool
+classifier_has_metric_size(const Classifier *classifier)
+{
+	return classifier->encoder && !classifier->encoder->recipe.photo &&
+		   setting_flag(&classifier->encoder->recipe.settings, "metric_size");
 }
 
 Writer
@@ -124,7 +132,7 @@ classifier_decode(Bytes bytes)
 	classifier->familiarity =
 		familiarity_decode(&reader, classifier->vectors.dim, classifier->classes);
 
-	int parts = read_int(&reader, 0, HAS_MESH_HEAD | HAS_GALLERY);
+	int parts = read_int(&reader, 0, HAS_MESH_HEAD | HAS_GALLERY | HAS_SIZES);
 
 	if (parts & HAS_MESH_HEAD)
 		classifier->mesh_head =
@@ -132,9 +140,13 @@ classifier_decode(Bytes bytes)
 	if (parts & HAS_GALLERY)
 	{
 		classifier->gallery = read_gallery(&reader, classifier->labels.count);
-		classifier->gallery.unstated_is_metres =
-			classifier->encoder && !classifier->encoder->recipe.photo &&
-			setting_flag(&classifier->encoder->recipe.settings, "metric_size");
+		classifier->gallery.unstated_is_metres = classifier_has_metric_size(classifier);
+	}
+	if (parts & HAS_SIZES)
+	{
+		const float *sizes = read_floats(&reader, 2);
+
+		classifier->sizes = (SizeRange){sizes[0], sizes[1]};
 	}
 	reader_close(&reader);
 	return classifier;

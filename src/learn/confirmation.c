@@ -13,6 +13,9 @@
 /* Added to the vector's probabilities, since it is often sure and wrong about a hidden object. */
 #define DOUBT 0.01F
 
+/* In simulation, strangers stay well below these log odds with a halved or doubled focal length. */
+#define SURE_ODDS 3
+
 /* Of the labels that have twins, so many of the likeliest are compared. */
 #define TWINS_COMPARED 4
 
@@ -65,6 +68,51 @@ replace_scores(Scores *scores, float *weights)
 	*scores = scores_from_weights(&scores->labels, weights, scores->familiarity);
 }
 
+/* A stranger might fit by chance, so this is no error. */
+static void
+check_focal_length(const Gallery *gallery, const Isolation *crop, const float *prior)
+{
+	static const float factors[] = {2, 0.5F};
+	bool proved = false;
+
+	for (size_t i = 0; i < COUNT_OF(factors) && !proved; i++)
+	{
+		ScratchMark mark = scratch_mark();
+		Isolation other = *crop;
+		Glimpse glimpse;
+
+		other.object.fx *= factors[i];
+		other.object.fy *= factors[i];
+		other.surroundings.fx *= factors[i];
+		other.surroundings.fy *= factors[i];
+		if (glimpse_create(&other, &glimpse))
+		{
+			proved = gallery_probe(gallery, &glimpse, prior) > SURE_ODDS;
+			mem_free(glimpse.voters.columns);
+		}
+		if (proved)
+			notice(
+				"the object fits no shape with fx = %.4g, but fits one with %.4g: the intrinsics "
+				"may be those of another resolution",
+				crop->object.fx, other.object.fx);
+		scratch_release(mark);
+	}
+}
+
+/*
+ * Against meshes the fit counts most. A scan shows only one side, so a fit to it says less, while
+ * the vector has then learned from the same camera. That weighing was chosen by cross-validation,
+ * on fragments of the training views of eval/tuw_objects.sql.
+ */
+static double
+label_weight(const Gallery *gallery, int labels, double probability, double prior, double odds)
+{
+	if (gallery->likenesses[0].scan)
+		return exp(odds / 2) * prior + probability;
+	return exp(odds) * sqrt(prior) +
+		   exp(gallery->count > labels ? NO_FIT_ODDS_OF_KINDS : NO_FIT_ODDS) * probability;
+}
+
 static void
 confirm_among_all(const Classifier *classifier, const Isolation *crop, Scores *scores)
 {
@@ -79,11 +127,11 @@ confirm_among_all(const Classifier *classifier, const Isolation *crop, Scores *s
 		return;
 
 	float *weights = mem_alloc((size_t) labels, sizeof(float));
-	double no_fit = exp(classifier->gallery.count > labels ? NO_FIT_ODDS_OF_KINDS : NO_FIT_ODDS);
 	int proposed = scores->best;
 
 	for (int i = 0; i < labels; i++)
-		weights[i] = (float) (exp(odds[i]) * sqrtf(prior[i]) + no_fit * scores->probabilities[i]);
+		weights[i] = (float) label_weight(&classifier->gallery, labels, scores->probabilities[i],
+										  prior[i], odds[i]);
 	replace_scores(scores, weights);
 
 	/* A bad fit proves little if the label is a kind, or if a guessed camera may bend the crop. */
@@ -92,6 +140,8 @@ confirm_among_all(const Classifier *classifier, const Isolation *crop, Scores *s
 
 	scores->familiarity = fmaxf((float) (1 / (1 + exp(FAMILIAR_ODDS - odds[scores->best]))),
 								vector_counts ? scores->familiarity : 0);
+	if (metric && scores->familiarity < 0.5F)
+		check_focal_length(&classifier->gallery, crop, prior);
 }
 
 /* 1 for the labels to compare and 0 for the rest, or NULL if the best has no twin. */
@@ -131,6 +181,21 @@ share_among_twins(const float *rivals, const double *odds, Scores *scores)
 	for (int i = 0; i < labels; i++)
 		weights[i] *= rivals[i] > 0 ? (float) (together / total) : 1;
 	replace_scores(scores, weights);
+}
+
+void
+confirm_size(const Classifier *classifier, const Isolation *crop)
+{
+	ScratchMark mark = scratch_mark();
+	Glimpse glimpse;
+
+	if (classifier->sizes.most > 0 && crop->object.projection == PROJECTION_PERSPECTIVE &&
+		glimpse_create(crop, &glimpse))
+	{
+		mem_free(glimpse.voters.columns);
+		require_possible_size(&glimpse, classifier->sizes);
+	}
+	scratch_release(mark);
 }
 
 void

@@ -7,6 +7,9 @@
 #include "learn/classifier.h"
 #include "learn/method/scores.h"
 
+/* Fails if the classifier kept the range of its sizes, and a sensor's crop is far outside it. */
+void confirm_size(const Classifier *classifier, const Isolation *crop);
+
 /*
  * A sensor's crop is tried on all likenesses, if the classifier kept all. Any other view is tried
  * only where its best label has a twin.

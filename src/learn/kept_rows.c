@@ -5,6 +5,8 @@
 #include "mesh/measure.h"
 #include "mesh/pose.h"
 #include "mesh/strays.h"
+#include "mesh/unit.h"
+#include "sensor/sensor.h"
 
 /*
  * By default, rows are confirmed if they are few, and if each label has so few meshes that it is a
@@ -131,6 +133,42 @@ settle_confirm(const LabelledRows *rows, Settings *settings)
 	return true;
 }
 
+/* As the encoder measures it. A view of a mesh has about half the mesh's radius. */
+static double
+row_size(const Corpus *corpus, size_t row, const Settings *recipe)
+{
+	Bytes value = corpus_input(corpus, row).bytes;
+
+	if (corpus->kind == INPUT_DEPTH)
+	{
+		DepthImage depth = depth_decode(value), object = depth_isolate(&depth).object;
+		DepthImage view = depth_rectify(&object);
+
+		return depth_object_size(&view);
+	}
+
+	Mesh given = mesh_decode(value), mesh = mesh_without_strays(&given);
+	double metres = setting_flag(recipe, "convert_units") ? unit_find(given.unit) : 0;
+
+	return 0.5 * pose_from_surface(&mesh).radius * (metres > 0 ? metres : 1);
+}
+
+static SizeRange
+measure_rows(const Corpus *corpus, const Settings *recipe)
+{
+	SizeRange sizes = NO_SIZES;
+
+	for (size_t row = 0; row < corpus->count; row++)
+	{
+		ScratchMark mark = scratch_mark();
+
+		report_progress("measuring sizes", row, corpus->count);
+		sizes_add(&sizes, row_size(corpus, row, recipe));
+		scratch_release(mark);
+	}
+	return sizes;
+}
+
 KeptRows
 choose_kept_rows(const LabelledRows *rows, Classifier *classifier)
 {
@@ -138,6 +176,8 @@ choose_kept_rows(const LabelledRows *rows, Classifier *classifier)
 	bool all = settle_confirm(rows, &classifier->settings);
 	KeptRows kept = {0};
 
+	if (!all && corpus->kind != INPUT_VECTOR && classifier_has_metric_size(classifier))
+		kept.sizes = measure_rows(corpus, &classifier->encoder->recipe.settings);
 	if (!all && corpus->kind != INPUT_MESH)
 		return kept;
 
@@ -160,7 +200,7 @@ choose_kept_rows(const LabelledRows *rows, Classifier *classifier)
 	return kept;
 }
 
-void
+static void
 write_gallery(Writer *writer, const Corpus *corpus, const KeptRows *kept)
 {
 	write_u32(writer, (uint32_t) kept->count);
@@ -185,4 +225,19 @@ write_gallery(Writer *writer, const Corpus *corpus, const KeptRows *kept)
 		}
 		scratch_release(mark);
 	}
+}
+
+uint32_t
+kept_parts(const KeptRows *kept)
+{
+	return (kept->count > 0 ? HAS_GALLERY : 0) | (kept->sizes.most > 0 ? HAS_SIZES : 0);
+}
+
+void
+write_kept_parts(Writer *writer, const Corpus *corpus, const KeptRows *kept)
+{
+	if (kept_parts(kept) & HAS_GALLERY)
+		write_gallery(writer, corpus, kept);
+	if (kept_parts(kept) & HAS_SIZES)
+		write_array(writer, (const float[]){kept->sizes.least, kept->sizes.most}, 2, sizeof(float));
 }

@@ -16,10 +16,14 @@ typedef struct KeptRows
 		uint32_t row;
 		bool twin;
 	} * rows;
+	SizeRange sizes; /* zeros, unless the vectors hold sizes and not all rows are kept */
 } KeptRows;
 
 /* Settles the option "confirm". The rows are sorted. The result is from mem_alloc(). */
 KeptRows choose_kept_rows(const LabelledRows *rows, Classifier *classifier);
 
-/* As read_gallery() reads it. There is at least one row. */
-void write_gallery(Writer *writer, const Corpus *corpus, const KeptRows *kept);
+/* Which of a classifier's optional parts these make. */
+uint32_t kept_parts(const KeptRows *kept);
+
+/* As classifier_decode() reads them. */
+void write_kept_parts(Writer *writer, const Corpus *corpus, const KeptRows *kept);

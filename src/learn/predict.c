@@ -4,6 +4,7 @@
 #include "learn/confirmation.h"
 #include "learn/mesh_head.h"
 #include "learn/pooling.h"
+#include "sensor/camera_guess.h"
 #include "sensor/sensor.h"
 
 static void
@@ -107,14 +108,15 @@ static Scores
 depth_scores(const Classifier *classifier, Input input, Detail detail)
 {
 	DepthImage depth = depth_decode(input.bytes);
+
+	require_possible_lens(&depth);
+
 	Isolation crop = depth_isolate(&depth);
-	bool cleaned = crop.object.distance.pixels != depth.distance.pixels;
-	Bytes object = cleaned ? depth_encode(&crop.object) : input.bytes;
-	ShapeVec vec = encoder_embed(classifier->encoder, (Input){INPUT_DEPTH, object});
+	ShapeVec vec =
+		encoder_embed(classifier->encoder, (Input){INPUT_DEPTH, .decoded = &crop.object});
 	Scores scores = vector_scores(classifier, &vec, detail);
 
-	if (cleaned)
-		mem_free(object.data);
+	confirm_size(classifier, &crop);
 	if (classifier->gallery.count > 0)
 		confirm_view(classifier, &crop, &scores);
 

@@ -199,12 +199,11 @@ training_fit(Training *training)
 	if (rewritten)
 		spill_free(rewritten);
 
-	write_u32(&writer, (mesh_head_wanted(settings) ? HAS_MESH_HEAD : 0) |
-						   (training->kept.count > 0 ? HAS_GALLERY : 0));
+	write_u32(&writer,
+			  (mesh_head_wanted(settings) ? HAS_MESH_HEAD : 0) | kept_parts(&training->kept));
 	if (mesh_head_wanted(settings))
 		mesh_head_train(&meshes.set, settings, training->shares.work, &writer);
 	head_set_free(&meshes);
-	if (training->kept.count > 0)
-		write_gallery(&writer, training->rows->corpus, &training->kept);
+	write_kept_parts(&writer, training->rows->corpus, &training->kept);
 	return model_seal(&writer);
 }

@@ -41,15 +41,6 @@ sprite_on_rim(const Sprite *sprite, int x, int y)
 			sprite_at(sprite, x, y - 1) == 0 || sprite_at(sprite, x, y + 1) == 0);
 }
 
-/* The inverse of lens_point(), for a point in front of the camera. */
-static inline Point2
-lens_pixel(const Lens *lens, Vec3 point)
-{
-	double per_width = 1 / (lens->base + lens->spread * point.z);
-
-	return (Point2){lens->cx + point.x * per_width, lens->cy + point.y * per_width / lens->aspect};
-}
-
 /* The unit vector along which the camera sees a point. */
 static inline Vec3
 lens_ray(const Lens *lens, Vec3 point)

@@ -4,21 +4,19 @@
 
 /*
  * A crease is sought between points this many pixels to each side, where the surface must turn by
- * the angle with this tangent. The wider reach is for sensors that blur.
+ * the angle with this tangent. Further scales found no more objects in eval/piles.c.
  */
-static const struct
-{
-	int reach;
-	float tangent;
-} scales[] = {{3, 0.5F}, {6, 0.75F}};
+#define REACH 4
+#define DIAGONAL_REACH 3
+#define TANGENT 0.45F
 
-#define MARGIN 8 /* empty pixels around the working copy, more than any reach */
+#define MARGIN 6 /* empty pixels around the working copy, more than any reach */
 
 /* Creases are widened by this many pixels, which closes the gaps that noise leaves in them. */
-#define WIDENING 4
+#define WIDENING 3
 
 /* What creases enclose is a piece only if it has this many pixels. */
-#define MIN_SEED_PIXELS 80
+#define MIN_SEED_PIXELS 60
 
 /* Even a faultless frame is smoothed as if it had this much noise, in pixel widths. */
 #define LEAST_NOISE 0.3F
@@ -68,7 +66,7 @@ start_cutting(Tabletop *scene)
  */
 static void
 mark_valleys(const float *z, int count, ptrdiff_t offset, const Lens *lens, float run,
-			 float tangent, uint8_t *restrict marks)
+			 uint8_t *restrict marks)
 {
 	float base = run * lens->base, spread = run * lens->spread;
 
@@ -78,18 +76,21 @@ mark_valleys(const float *z, int count, ptrdiff_t offset, const Lens *lens, floa
 		float in = z[i] - z[i - offset], out = z[i + offset] - z[i];
 
 		marks[i] |= (z[i - offset] > 0) & (z[i + offset] > 0) & (in > out) &
-					((in - out) * width > tangent * (width * width + in * out));
+					((in - out) * width > TANGENT * (width * width + in * out));
 	}
 }
 
+/* Along one axis, whose pixels are `step` apart. It leaves out the image's margin. */
 static void
-widen(uint8_t *marks, size_t area, size_t step, uint8_t *restrict spare)
+widen(const uint8_t *marks, size_t area, size_t step, uint8_t *restrict out)
 {
-	for (int round = 0; round < WIDENING; round++)
+	for (size_t i = WIDENING * step; i < area - WIDENING * step; i++)
 	{
-		memcpy(spare, marks, area);
-		for (size_t i = step; i < area - step; i++)
-			marks[i] = spare[i - step] | spare[i] | spare[i + step];
+		uint8_t any = 0;
+
+		for (size_t k = 0; k <= (size_t) 2 * WIDENING; k++)
+			any |= marks[i + (k - WIDENING) * step];
+		out[i] = any;
 	}
 }
 
@@ -100,23 +101,19 @@ between_creases(const Cutter *cutter)
 	const Pieces *pieces = &cutter->scene->pieces;
 	size_t area = image_area(&cutter->copy);
 	ptrdiff_t down = cutter->copy.width;
-	const ptrdiff_t steps[] = {1, down, down + 1, down - 1};
-	uint8_t *marks = scratch_zero(area, 1), *spare = scratch_alloc(area, 1);
+	const ptrdiff_t offsets[] = {REACH, REACH * down, DIAGONAL_REACH * (down + 1),
+								 DIAGONAL_REACH * (down - 1)};
+	uint8_t *marks = scratch_zero(area, 1), *spare = scratch_zero(area, 1);
 	Image rest = scratch_image(cutter->copy.width, cutter->copy.height);
 
 	for (const Span *span = pieces->spans; span < pieces->spans + pieces->span_count;
 		 span++, check_interrupts())
-		for (size_t s = 0, at = span_start(cutter, span); s < COUNT_OF(scales); s++)
-			for (int way = 0; way < 4; way++)
-			{
-				int reach = way < 2 ? scales[s].reach : scales[s].reach * 2 / 3;
-
-				mark_valleys(cutter->copy.pixels + at, span->right - span->left, reach * steps[way],
-							 &cutter->scene->lens, (float) (way < 2 ? reach : M_SQRT2 * reach),
-							 scales[s].tangent, marks + at);
-			}
+		for (size_t way = 0, at = span_start(cutter, span); way < COUNT_OF(offsets); way++)
+			mark_valleys(cutter->copy.pixels + at, span->right - span->left, offsets[way],
+						 &cutter->scene->lens, way < 2 ? REACH : (float) M_SQRT2 * DIAGONAL_REACH,
+						 marks + at);
 	widen(marks, area, 1, spare);
-	widen(marks, area, (size_t) down, spare);
+	widen(spare, area, (size_t) down, marks);
 	for (size_t i = 0; i < area; i++)
 		rest.pixels[i] = marks[i] != 0 ? 0 : cutter->copy.pixels[i];
 	return rest;
@@ -131,31 +128,18 @@ plant_seeds(Cutter *cutter)
 	Pieces seeds = find_surfaces(&rest, &cutter->scene->lens, cutter->scene->jump);
 
 	for (const Span *span = seeds.spans; span < seeds.spans + seeds.span_count; span++)
-		for (int x = span->left; x < span->right && seeds.area[span->piece] >= MIN_SEED_PIXELS; x++)
-			cutter->labels[(size_t) span->y * rest.width + x] = span->piece + 1;
+	{
+		uint32_t *row = cutter->labels + (size_t) span->y * rest.width, label = span->piece + 1;
+
+		if (seeds.area[span->piece] >= MIN_SEED_PIXELS)
+			for (int x = span->left, end = span->right; x < end; x++)
+				row[x] = label;
+	}
 	scratch_release(mark);
 	return seeds.count;
 }
 
-/* Gives the pixel a neighbour's label, if one is on its surface. Notes where two labels meet. */
-static uint32_t
-label_beside(const Cutter *cutter, size_t at)
-{
-	const float *z = cutter->copy.pixels + at;
-	const ptrdiff_t steps[] = {-1, 1, -cutter->copy.width, cutter->copy.width};
-	float least = cutter->scene->jump * pixel_width(&cutter->scene->lens, *z);
-	uint32_t label = 0;
-
-	for (int way = 0; way < 4; way++)
-		if (cutter->labels[at + steps[way]] != 0 && fabsf(z[steps[way]] - *z) <= least)
-		{
-			least = fabsf(z[steps[way]] - *z);
-			label = cutter->labels[at + steps[way]];
-		}
-	return label;
-}
-
-/* The seeds grow over the creases, a pixel each round, until they meet. */
+/* The seeds grow over the creases, breadth first, until they meet. */
 static void
 grow_seeds(Cutter *cutter)
 {
@@ -164,31 +148,39 @@ grow_seeds(Cutter *cutter)
 		ROUNDS = 16 /* half the widest crease */
 	};
 	ScratchMark mark = scratch_mark();
-	size_t area = image_area(&cutter->copy), count = 0;
-	uint32_t *open = scratch_alloc(area, sizeof(uint32_t));
+	const Pieces *pieces = &cutter->scene->pieces;
+	const ptrdiff_t steps[] = {-1, 1, -cutter->copy.width, cutter->copy.width};
+	const float *z = cutter->copy.pixels;
+	uint32_t *labels = cutter->labels;
+	uint32_t *queue = scratch_alloc(image_area(&cutter->copy) + 1, sizeof(uint32_t));
+	size_t count = 0;
 
-	for (size_t i = 0; i < area; i++)
-	{
-		open[count] = (uint32_t) i;
-		count += (cutter->copy.pixels[i] > 0) & (cutter->labels[i] == 0);
-	}
-
-	uint32_t *taken = scratch_alloc(count, sizeof(uint32_t));
-
-	for (int round = 0; round < ROUNDS; round++, check_interrupts())
-	{
-		size_t left = 0;
-
-		for (size_t i = 0; i < count; i++)
-			taken[i] = label_beside(cutter, open[i]);
-		for (size_t i = 0; i < count; i++)
+	/* It starts with the seeds' edges. */
+	for (const Span *span = pieces->spans; span < pieces->spans + pieces->span_count; span++)
+		for (size_t at = span_start(cutter, span), end = at + span->right - span->left; at < end;
+			 at++)
 		{
-			cutter->labels[open[i]] = taken[i];
-			open[left] = open[i];
-			left += taken[i] == 0;
+			queue[count] = (uint32_t) at;
+			count += (labels[at] != 0) & ((labels[at - 1] & labels[at + 1] & labels[at + steps[2]] &
+										   labels[at + steps[3]]) != labels[at]);
 		}
-		count = left;
-	}
+	for (size_t round = 0, next = 0; round < ROUNDS; round++, check_interrupts())
+		for (size_t end = count; next < end; next++)
+		{
+			size_t from = queue[next];
+			float jump = cutter->scene->jump * pixel_width(&cutter->scene->lens, z[from]);
+
+			for (int way = 0; way < 4; way++)
+			{
+				size_t to = from + steps[way];
+
+				if (labels[to] == 0 && z[to] > 0 && fabsf(z[to] - z[from]) <= jump)
+				{
+					labels[to] = labels[from];
+					queue[count++] = (uint32_t) to;
+				}
+			}
+		}
 	scratch_release(mark);
 }
 
@@ -220,28 +212,6 @@ cut_spans(const Cutter *cutter, uint32_t seeds, Span *out)
 	return count;
 }
 
-/* Between the labels of pixels that are next to each other on one surface. */
-static void
-note_cuts(const Cutter *cutter)
-{
-	Tabletop *scene = cutter->scene;
-	const ptrdiff_t steps[] = {1, cutter->copy.width};
-
-	for (const Span *span = scene->pieces.spans;
-		 span < scene->pieces.spans + scene->pieces.span_count; span++, check_interrupts())
-		for (size_t at = span_start(cutter, span), end = at + span->right - span->left; at < end;
-			 at++)
-			for (int way = 0; way < 2; way++)
-			{
-				const float *z = cutter->copy.pixels + at;
-				uint32_t other = cutter->labels[at + steps[way]];
-
-				if (other != 0 && other - 1 != span->piece &&
-					fabsf(z[steps[way]] - *z) <= scene->jump * pixel_width(&scene->lens, *z))
-					note_contact(scene, span->piece, other - 1);
-			}
-}
-
 void
 cut_at_creases(Tabletop *scene)
 {
@@ -262,5 +232,4 @@ cut_at_creases(Tabletop *scene)
 	for (const Span *span = cut.spans; span < cut.spans + cut.span_count; span++)
 		cut.area[span->piece] += span->right - span->left;
 	scene->pieces = cut;
-	note_cuts(&cutter);
 }

@@ -23,21 +23,6 @@ typedef struct Plan
 	Cell *cells;
 } Plan;
 
-bool
-is_solid(const Tabletop *scene, const Span *span, int x)
-{
-	const Image *image = &scene->standing;
-
-	if (x == span->left || x == span->right - 1 || span->y == 0 || span->y == image->height - 1)
-		return false;
-
-	const float *pixel = image_row(image, span->y) + x;
-	float limit = scene->jump * pixel_width(&scene->lens, *pixel);
-
-	return fabsf(pixel[-image->width] - *pixel) <= limit &&
-		   fabsf(pixel[image->width] - *pixel) <= limit;
-}
-
 void
 join_pieces(Tabletop *scene, uint32_t a, uint32_t b)
 {
@@ -47,28 +32,19 @@ join_pieces(Tabletop *scene, uint32_t a, uint32_t b)
 	scene->bodies[set_of(scene, a)] = body;
 }
 
-void
-join_unless_bodies(Tabletop *scene, uint32_t a, uint32_t b)
+Contact *
+contact_between(Tabletop *scene, uint32_t a, uint32_t b)
 {
-	if (!scene->bodies[set_of(scene, a)] || !scene->bodies[set_of(scene, b)])
-		join_pieces(scene, a, b);
-}
+	Contact contact = {MIN(a, b), MAX(a, b)};
 
-void
-note_contact(Tabletop *scene, uint32_t a, uint32_t b)
-{
-	Contact contact = {MIN(a, b), MAX(a, b), 1};
-
-	/* Most repeat one of the last few. merge_contacts() sums up the rest. */
+	/* Most repeat one of the last few. gather_contacts() sums up the rest. */
 	for (size_t i = scene->contact_count; i-- > 0 && i + RECENT_CONTACTS >= scene->contact_count;)
 		if (scene->contacts[i].a == contact.a && scene->contacts[i].b == contact.b)
-		{
-			scene->contacts[i].pixels++;
-			return;
-		}
+			return &scene->contacts[i];
 	scene->contacts = mem_grow(scene->contacts, &scene->contact_capacity, scene->contact_count + 1,
 							   sizeof(Contact));
-	scene->contacts[scene->contact_count++] = contact;
+	scene->contacts[scene->contact_count] = contact;
+	return &scene->contacts[scene->contact_count++];
 }
 
 static int
@@ -80,30 +56,60 @@ by_pieces(const void *left, const void *right)
 }
 
 static int
-larger_first(const void *left, const void *right)
+higher_first(const void *left, const void *right)
 {
 	const Contact *p = left, *q = right;
 
-	return p->pixels != q->pixels ? (p->pixels < q->pixels) - (p->pixels > q->pixels)
-								  : by_pieces(left, right);
+	return p->rank != q->rank ? (p->rank < q->rank) - (p->rank > q->rank) : by_pieces(left, right);
 }
 
-static void
-merge_contacts(Tabletop *scene)
+void
+rank_contacts(Tabletop *scene)
+{
+	if (scene->contact_count > 0)
+		qsort(scene->contacts, scene->contact_count, sizeof(Contact), higher_first);
+}
+
+void
+gather_contacts(Tabletop *scene)
 {
 	Contact *contacts = scene->contacts;
-	size_t last = 0;
+	size_t count = 0, last = 0;
 
-	if (scene->contact_count == 0)
+	for (size_t i = 0; i < scene->contact_count; i++)
+	{
+		uint32_t a = set_of(scene, contacts[i].a), b = set_of(scene, contacts[i].b);
+
+		contacts[count] = contacts[i];
+		contacts[count].a = MIN(a, b);
+		contacts[count].b = MAX(a, b);
+		contacts[count].sums[STEP_DROP] *= a < b ? 1 : -1;
+		count += a != b;
+	}
+	scene->contact_count = 0;
+	if (count == 0)
 		return;
-	qsort(contacts, scene->contact_count, sizeof(Contact), by_pieces);
-	for (size_t i = 1; i < scene->contact_count; i++)
+	qsort(contacts, count, sizeof(Contact), by_pieces);
+	for (size_t i = 1; i < count; i++)
 		if (by_pieces(&contacts[last], &contacts[i]) == 0)
-			contacts[last].pixels += contacts[i].pixels;
+			for (int sum = 0; sum < CONTACT_SUMS; sum++)
+				contacts[last].sums[sum] += contacts[i].sums[sum];
 		else
 			contacts[++last] = contacts[i];
 	scene->contact_count = last + 1;
-	qsort(contacts, scene->contact_count, sizeof(Contact), larger_first);
+}
+
+void
+join_neighbours(Tabletop *scene)
+{
+	gather_contacts(scene);
+	for (size_t i = 0; i < scene->contact_count; i++)
+		scene->contacts[i].rank = scene->contacts[i].sums[NEAR];
+	rank_contacts(scene);
+	for (const Contact *each = scene->contacts; each < scene->contacts + scene->contact_count;
+		 each++)
+		if (!scene->bodies[set_of(scene, each->a)] || !scene->bodies[set_of(scene, each->b)])
+			join_pieces(scene, each->a, each->b);
 }
 
 static Plan
@@ -163,7 +169,7 @@ occupy(Tabletop *scene, const Plan *plan, Cell *cell, uint32_t piece, float heig
 		if (other->owner == 0 || other->owner == piece + 1)
 			continue;
 		if (height >= other->low - gap && height <= other->high + gap)
-			note_contact(scene, other->owner - 1, piece);
+			contact_between(scene, other->owner - 1, piece)->sums[NEAR]++;
 		else
 			note_overlap(scene, other->owner - 1, piece);
 	}
@@ -183,7 +189,7 @@ attach(Tabletop *scene, const Plan *plan, const Cell *cell, uint32_t piece)
 
 		if (owner != 0)
 		{
-			note_contact(scene, owner - 1, piece);
+			contact_between(scene, owner - 1, piece)->sums[NEAR]++;
 			return true;
 		}
 	}
@@ -191,7 +197,7 @@ attach(Tabletop *scene, const Plan *plan, const Cell *cell, uint32_t piece)
 }
 
 void
-find_neighbours(Tabletop *scene, double gap)
+find_neighbours(Tabletop *scene, double gap, int stride)
 {
 	ScratchMark mark = scratch_mark();
 	const Pieces *pieces = &scene->pieces;
@@ -200,7 +206,7 @@ find_neighbours(Tabletop *scene, double gap)
 	bool *placed = scratch_zero(pieces->count, sizeof(bool));
 
 	for (const Span *span = pieces->spans; span < end; span++, check_interrupts())
-		for (int x = span->left; x < span->right; x++)
+		for (int x = span->left + span->y % stride; x < span->right; x += stride)
 		{
 			if (pieces->area[span->piece] < MIN_LINKING_PIXELS || !is_solid(scene, span, x))
 				continue;
@@ -221,6 +227,5 @@ find_neighbours(Tabletop *scene, double gap)
 
 			placed[span->piece] = cell && attach(scene, &plan, cell, span->piece);
 		}
-	merge_contacts(scene);
 	scratch_release(mark);
 }

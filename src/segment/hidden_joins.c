@@ -225,6 +225,6 @@ join_limbs(Tabletop *scene)
 	for (const Overlap *pair = scene->overlaps; pair < end; pair++)
 		if (is_limb_of(&sets[pair->a], &sets[pair->b]) ||
 			is_limb_of(&sets[pair->b], &sets[pair->a]))
-			join_unless_bodies(scene, pair->a, pair->b);
+			join_pieces(scene, pair->a, pair->b);
 	scratch_release(mark);
 }

@@ -7,6 +7,7 @@
 #include "sensor/sparse.h"
 
 #define NO_SPAN UINT32_MAX
+#define DEFAULT_MIN_PIXELS 150
 
 typedef struct Group
 {
@@ -128,7 +129,8 @@ collect_objects(const DepthImage *depth, Tabletop *scene, const Settings *settin
 	double min_top = setting_number(settings, "min_height");
 	Group *groups = scratch_alloc(scene->pieces.count, sizeof(Group));
 	uint32_t *next = scratch_alloc(scene->pieces.span_count, sizeof(uint32_t));
-	size_t candidates = list_groups(scene, least_pixels(settings), groups, next);
+	uint32_t least = (uint32_t) setting_int(settings, "min_pixels");
+	size_t candidates = list_groups(scene, least > 0 ? least : DEFAULT_MIN_PIXELS, groups, next);
 	int count = 0;
 
 	if (min_top == 0)

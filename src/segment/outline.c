@@ -34,6 +34,8 @@ outline_empty(void)
 void
 outline_add(Outline *outline, Vec3 place)
 {
+	/* Unrolled, it would not be vectorised. */
+#pragma GCC unroll 1
 	for (int axis = 0; axis < OUTLINE_AXES; axis++)
 	{
 		float reach = along_axis(axis, place);
@@ -79,6 +81,45 @@ best_at_turn(const Vec3 *places, size_t count, double turn)
 	return best;
 }
 
+/* In each narrow strip, along either axis, only the two ends can be on the convex hull. */
+#define STRIPS 48
+
+static size_t
+ends_of_strips(const Vec3 *places, size_t count, Vec3 ends[4 * STRIPS])
+{
+	const Vec3 *found[4][STRIPS] = {0};
+	Vec3 low = places[0], high = low;
+	size_t kept = 0;
+
+	for (size_t i = 0; i < count; i++)
+	{
+		low = vec3_min(low, places[i]);
+		high = vec3_max(high, places[i]);
+	}
+
+	double columns = (STRIPS - 1) / fmax(high.x - low.x, 1e-30);
+	double rows = (STRIPS - 1) / fmax(high.y - low.y, 1e-30);
+
+	for (const Vec3 *place = places; place < places + count; place++)
+	{
+		int column = (int) MAX((place->x - low.x) * columns, 0),
+			row = (int) MAX((place->y - low.y) * rows, 0);
+
+		if (!found[0][column] || place->y < found[0][column]->y)
+			found[0][column] = place;
+		if (!found[1][column] || place->y > found[1][column]->y)
+			found[1][column] = place;
+		if (!found[2][row] || place->x < found[2][row]->x)
+			found[2][row] = place;
+		if (!found[3][row] || place->x > found[3][row]->x)
+			found[3][row] = place;
+	}
+	for (int i = 0; i < 4 * STRIPS; i++)
+		if (found[i / STRIPS][i % STRIPS])
+			ends[kept++] = *found[i / STRIPS][i % STRIPS];
+	return kept;
+}
+
 Rectangle
 least_rectangle(const Vec3 *places, size_t count)
 {
@@ -87,10 +128,12 @@ least_rectangle(const Vec3 *places, size_t count)
 		TURNS = 5 /* within the angle between two axes */
 	};
 	Rectangle best = {0};
+	Vec3 ends[4 * STRIPS];
+	size_t kept = ends_of_strips(places, count, ends);
 
-	for (int i = 0; i < TURNS; i++, check_interrupts())
+	for (int i = 0; i < TURNS; i++)
 	{
-		Rectangle turned = best_at_turn(places, count, i * M_PI / (OUTLINE_AXES * TURNS));
+		Rectangle turned = best_at_turn(ends, kept, i * M_PI / (OUTLINE_AXES * TURNS));
 
 		if (i == 0 || turned.length * turned.width < best.length * best.width)
 			best = turned;

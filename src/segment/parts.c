@@ -1,317 +1,286 @@
-/* The shares and lengths here come from simulated scenes: eval/piles.c. Lengths are pixel widths.
- */
+/* Lengths here are in pixels, or pixel widths. */
 #include "segment/parts.h"
 
-#include "geometry/quantile.h"
+#define BEYOND 4    /* past the outline, clear of the blend at its edge */
+#define FAR_SIDE 10 /* from a seam, clear of a camera's blur */
+#define CHORDS 96
+#define PLANE_TRIALS 24
 
-#define SAMPLES 64 /* of each large piece */
-#define MIN_BODY_PIXELS 300
-
-/* A body's area is this many times its outline's length: a strip must be twice as wide. */
-#define MIN_THICKNESS 4.0
-
-/* The share of a body's outline past which lies something farther. The floor of a cup has none. */
-#define MIN_EXPOSED 0.15
-#define BEYOND 4 /* pixels past the outline, clear of the blend at its edge */
-
-/* A piece is aloft if the camera sees under this share of it. */
-#define ALOFT 0.3
-
-/* The share of its chords that may pass through open space, in a convex solid and in a hollow. */
-#define CONVEX 0.04
-#define HOLLOW 0.35
-
-/* One plane holds this share of a piece with a flat face. */
-#define FLAT_FACE 0.25
-
-/* A piece with this share of its neighbour's area is a knob; under one that is aloft, a leg. */
-#define KNOB 0.04
-#define LEG 0.2
-
-/* What comes this near to the support stands on it, and likewise for another body's top. */
-#define RESTING 12
-
-typedef struct Part
-{
-	uint32_t piece;
-	PixelBox box;
-	int seen, count; /* pixels passed, and samples taken */
-	Vec3 points[SAMPLES];
-	double outline, exposed; /* in pixels */
-	double low, high;        /* heights */
-	double width;            /* of a pixel */
-	double open;             /* the share of its chords that pass through open space */
-	bool aloft, flat;
-	bool limb;
-} Part;
-
-typedef struct Parts
-{
-	Tabletop *scene;
-	uint32_t count;
-	Part *items;
-	Part **of_piece; /* NULL for a small one */
-} Parts;
+/* An outline is looked at in every so many rows and columns. */
+#define RIM_STRIDE 2
 
 /* Whether the camera saw something clearly behind this point, so that it lies in open space. */
 static bool
 is_open(const Tabletop *scene, Vec3 point)
 {
 	const Lens *lens = &scene->lens;
-	double width = pixel_width(lens, (float) point.z);
-	double x = point.x / width + lens->cx + 0.5;
-	double y = point.y / (width * lens->aspect) + lens->cy + 0.5;
+	double width = pixel_width(lens, (float) point.z), per_width = 1 / width;
+	double x = point.x * per_width + lens->cx + 0.5;
+	double y = point.y * per_width / lens->aspect + lens->cy + 0.5;
 
 	return x >= 0 && y >= 0 && x < scene->frame->width && y < scene->frame->height &&
 		   image_row(scene->frame, (int) y)[(int) x] > point.z + (2 + 3 * scene->noise) * width;
 }
 
-/* Of chords from one part to the other, the share that pass through open space (Asafi 2013). */
-static double
+double
 open_chords(const Tabletop *scene, const Part *a, const Part *b)
 {
-	enum
-	{
-		CHORDS = 200
-	};
 	Rng rng = {1};
 	int open = 0;
 
 	for (int i = 0; i < CHORDS; i++)
 	{
-		Vec3 from = a->points[rng_below(&rng, (size_t) a->count)];
-		Vec3 to = b->points[rng_below(&rng, (size_t) b->count)];
-		bool found = false;
+		Vec3 from = a->points[i % a->count], to = b->points[rng_below(&rng, (size_t) b->count)];
 
-		for (int quarter = 1; quarter < 4 && !found; quarter++)
-			found = is_open(scene, vec3_mix(from, quarter / 4.0, to, 1 - quarter / 4.0));
-		open += found;
+		open += is_open(scene, vec3_mix(from, 0.35, to, 0.65)) ||
+				is_open(scene, vec3_mix(from, 0.65, to, 0.35));
 	}
 	return (double) open / CHORDS;
 }
 
-static bool
-has_flat_face(const Tabletop *scene, const Part *part)
+static double
+flat_share(const Tabletop *scene, const Part *part)
 {
 	Rng rng = {1};
 	double tolerance = (0.7 + 1.5 * scene->noise) * part->width;
+	int most = 0;
 
-	for (int trial = 0; trial < SAMPLES; trial++)
+	for (int trial = 0; trial < PLANE_TRIALS; trial++)
 	{
-		Vec3 origin = part->points[trial % part->count];
+		int first = trial * part->count / PLANE_TRIALS, on = 0;
+		Vec3 origin = part->points[first];
 		Vec3 normal = vec3_unit(
-			vec3_cross(vec3_sub(part->points[(trial + 1 + trial % 3) % part->count], origin),
+			vec3_cross(vec3_sub(part->points[(first + 1 + trial % 3) % part->count], origin),
 					   vec3_sub(part->points[rng_below(&rng, (size_t) part->count)], origin)));
-		int on = 0;
+		double offset = vec3_dot(normal, origin);
 
-		for (int i = 0; i < part->count && vec3_length(normal) > 0; i++)
-			on += fabs(vec3_dot(normal, vec3_sub(part->points[i], origin))) < tolerance;
-		if (on >= FLAT_FACE * part->count)
-			return true;
+		for (int i = 0; i < part->count; i++)
+			on += fabs(vec3_dot(normal, part->points[i]) - offset) < tolerance;
+		most = offset != 0 ? MAX(most, on) : most;
 	}
-	return false;
-}
-
-/* Counts a pixel as outline if the one a step away is another piece's. */
-static void
-trace_edge(const Tabletop *scene, const uint32_t *owners, Part *part, int x, int y, int dx, int dy)
-{
-	const Image *frame = scene->frame;
-	int u = CLAMP(x + BEYOND * dx, 0, frame->width - 1);
-	int v = CLAMP(y + BEYOND * dy, 0, frame->height - 1);
-	float z = image_row(frame, y)[x], beyond = image_row(&scene->standing, v)[u];
-
-	if (owners[(size_t) v * frame->width + u] == part->piece + 1)
-		return;
-	part->outline++;
-	part->exposed += beyond == 0 || beyond > z + scene->jump * pixel_width(&scene->lens, z);
+	return (double) most / part->count;
 }
 
 static void
-survey_span(const Tabletop *scene, const uint32_t *owners, const Span *span, Part *part)
+place_part(const Tabletop *scene, Part *part)
 {
-	const Image *frame = scene->frame;
-	const uint32_t *above = owners + (size_t) MAX(span->y - 1, 0) * frame->width;
-	const uint32_t *below = owners + (size_t) MIN(span->y + 1, frame->height - 1) * frame->width;
-	int64_t area = scene->pieces.area[part->piece];
+	Mat3 scatter = {0};
 
-	box_add_span(&part->box, span);
-	trace_edge(scene, owners, part, span->left, span->y, -1, 0);
-	trace_edge(scene, owners, part, span->right - 1, span->y, 1, 0);
-	for (int x = span->left; x < span->right; x++, part->seen++)
-	{
-		if (above[x] != part->piece + 1)
-			trace_edge(scene, owners, part, x, span->y, 0, -1);
-		if (below[x] != part->piece + 1)
-			trace_edge(scene, owners, part, x, span->y, 0, 1);
-		if (part->seen >= area * (2 * part->count + 1) / (2 * SAMPLES) && is_solid(scene, span, x))
-			part->points[part->count++] =
-				lens_point(&scene->lens, x, span->y, image_row(frame, span->y)[x]);
-	}
-}
-
-/* Whether much of the part has open space under it, half way up to this height. */
-static bool
-is_seen_under(const Tabletop *scene, const Part *part, double height)
-{
-	const Plane *plane = &scene->support.plane;
-	int open = 0;
-
+	part->middle = vec3(0, 0, 0);
+	part->plan = outline_empty();
+	part->low = INFINITY;
+	part->high = part->width = 0;
 	for (int i = 0; i < part->count; i++)
-		open += is_open(scene, vec3_step(part->points[i], plane->normal,
-										 height / 2 - plane_height(plane, part->points[i])));
-	return height > RESTING * part->width && open > ALOFT * part->count;
+	{
+		Vec3 place = part->places[i] = support_place(&scene->support, part->points[i]);
+
+		part->middle = vec3_step(part->middle, place, 1.0 / part->count);
+		outline_add(&part->plan, place);
+		part->low = MIN(part->low, place.z);
+		part->high = MAX(part->high, place.z);
+		part->width += pixel_width(&scene->lens, (float) part->points[i].z) / part->count;
+	}
+	for (int i = 0; i < part->count; i++)
+		mat3_add_square(&scatter, vec3_sub(part->places[i], part->middle), 1.0 / part->count);
+	part->upright = fabs(mat3_eigenvectors(&scatter, part->spreads).row[2].z);
+	for (int axis = 0; axis < 3; axis++)
+		part->spreads[axis] = sqrt(fmax(part->spreads[axis], 0));
 }
 
 static void
 describe_part(const Tabletop *scene, Part *part)
 {
-	const Plane *plane = &scene->support.plane;
-	float heights[SAMPLES];
+	Vec3 up = scene->support.plane.normal;
 
-	part->low = INFINITY;
+	place_part(scene, part);
+	part->flat = flat_share(scene, part);
+	part->open = open_chords(scene, part, part);
+	part->aloft = part->overhang = 0;
 	for (int i = 0; i < part->count; i++)
 	{
-		double height = plane_height(plane, part->points[i]);
+		double height = part->places[i].z, share = 1.0 / part->count;
 
-		heights[i] = (float) height;
-		part->low = MIN(part->low, height);
-		part->high = MAX(part->high, height);
-		part->width += pixel_width(&scene->lens, (float) part->points[i].z) / part->count;
+		part->aloft +=
+			share * is_open(scene, vec3_step(part->points[i], up, part->low / 2 - height));
+		part->overhang += share * is_open(scene, vec3_step(part->points[i], up, -height / 2));
 	}
-	part->flat = has_flat_face(scene, part);
-
-	/* A seat or a table's top may come in one piece with a leg, so its lowest points do not count.
-	 */
-	part->aloft =
-		is_seen_under(scene, part, part->low) ||
-		(part->flat && is_seen_under(scene, part, quantile(heights, (size_t) part->count, 0.3)));
-	part->open = open_chords(scene, part, part);
-	part->limb = scene->pieces.area[part->piece] < MIN_THICKNESS * part->outline ||
-				 part->exposed < MIN_EXPOSED * part->outline;
-}
-
-/* The large pieces that touch another. */
-static Parts
-survey_parts(Tabletop *scene, uint32_t min_pixels)
-{
-	const Pieces *pieces = &scene->pieces;
-	const Span *end = pieces->spans + pieces->span_count;
-	Parts parts = {scene, .of_piece = scratch_zero(pieces->count, sizeof(Part *))};
-	uint32_t *owners = scratch_zero(image_area(scene->frame), sizeof(uint32_t));
-
-	parts.items = scratch_alloc(image_area(scene->frame) / min_pixels + 1, sizeof(Part));
-	for (uint32_t piece = 0; piece < pieces->count; piece++)
-		if (pieces->area[piece] >= min_pixels)
-			*(parts.of_piece[piece] = &parts.items[parts.count++]) = (Part){piece, NO_PIXELS};
-	for (const Span *span = pieces->spans; span < end; span++)
-		for (int x = span->left; x < span->right; x++)
-			owners[(size_t) span->y * scene->frame->width + x] = span->piece + 1;
-	for (const Span *span = pieces->spans; span < end; span++, check_interrupts())
-		if (parts.of_piece[span->piece])
-			survey_span(scene, owners, span, parts.of_piece[span->piece]);
-	for (Part *part = parts.items; part < parts.items + parts.count; part++, check_interrupts())
-		if (part->count >= SAMPLES / 4)
-			describe_part(scene, part);
-		else
-			parts.of_piece[part->piece] = NULL;
-	return parts;
-}
-
-/* The inside of the far wall shows above the outside of the near one, and they are as tall. */
-static bool
-is_inside_of(const Part *inside, const Part *outside)
-{
-	int shared =
-		MIN(inside->box.right, outside->box.right) - MAX(inside->box.left, outside->box.left);
-	int narrower =
-		MIN(inside->box.right - inside->box.left, outside->box.right - outside->box.left);
-
-	return inside->open > HOLLOW && shared > 0.7 * narrower &&
-		   inside->high > 0.75 * outside->high && outside->high > 0.6 * inside->high;
-}
-
-/* A round thing on a round one is likelier a head than a stack. */
-static bool
-is_head_of(const Part *head, const Part *trunk)
-{
-	return head->low > trunk->low + RESTING * head->width && !head->flat && !trunk->flat;
-}
-
-static bool
-are_one_object(const Tabletop *scene, const Part *a, const Part *b)
-{
-	return is_inside_of(a, b) || is_inside_of(b, a) || is_head_of(a, b) || is_head_of(b, a) ||
-		   open_chords(scene, a, b) < CONVEX;
-}
-
-/* Calls the rule on each pair of parts in contact, both ways round. */
-static void
-apply_rule(const Parts *parts, void (*rule)(Tabletop *scene, Part *part, const Part *neighbour))
-{
-	Tabletop *scene = parts->scene;
-
-	for (size_t i = 0; i < scene->contact_count; i++, check_interrupts())
-	{
-		Part *a = parts->of_piece[scene->contacts[i].a], *b = parts->of_piece[scene->contacts[i].b];
-
-		if (a && b)
-		{
-			rule(scene, a, b);
-			rule(scene, b, a);
-		}
-	}
-}
-
-static void
-mark_limb(Tabletop *scene, Part *part, const Part *neighbour)
-{
-	bool carries = neighbour->aloft && part->low < neighbour->low && part->high < neighbour->high;
-
-	part->limb |= scene->pieces.area[part->piece] <
-				  (carries ? LEG : KNOB) * scene->pieces.area[neighbour->piece];
-}
-
-/* The back of a chair seems to stand on something solid, since the seat hides what is under it. */
-static void
-mark_carried(Tabletop *scene, Part *part, const Part *neighbour)
-{
-	if (neighbour->aloft && part->low > RESTING * part->width && part->high > neighbour->high &&
-		part->low > neighbour->high - 2 * RESTING * part->width)
-		scene->bodies[part->piece] = false;
-}
-
-/* A plain solid may lean on another, or overhang it. */
-static void
-mark_leaning(Tabletop *scene, Part *part, const Part *neighbour)
-{
-	if (!part->limb && part->flat && part->open < HOLLOW && !neighbour->limb && !neighbour->aloft)
-		scene->bodies[part->piece] = true;
-}
-
-static void
-join_or_stack(Tabletop *scene, Part *part, const Part *neighbour)
-{
-	if (part->limb || neighbour->limb)
-		return;
-	if (are_one_object(scene, part, neighbour))
-		join_pieces(scene, part->piece, neighbour->piece);
-	else if (fabs(part->low - neighbour->high) < RESTING * part->width &&
-			 part->high > neighbour->high)
-		scene->bases[part->piece] = (float) neighbour->high;
 }
 
 void
-find_bodies(Tabletop *scene, uint32_t min_pixels)
+part_absorb(const Tabletop *scene, Part *part, const Part *other, const Contact *shared)
 {
-	ScratchMark mark = scratch_mark();
-	Parts parts = survey_parts(scene, MAX(min_pixels, MIN_BODY_PIXELS));
+	int given = (int) lrint((double) PART_SAMPLES * other->area / (part->area + other->area));
+	int kept = MIN(PART_SAMPLES - given, part->count);
 
-	apply_rule(&parts, mark_limb);
-	for (const Part *part = parts.items; part < parts.items + parts.count; part++)
-		scene->bodies[part->piece] = parts.of_piece[part->piece] && !part->limb && !part->aloft;
-	apply_rule(&parts, mark_carried);
-	apply_rule(&parts, mark_leaning);
-	apply_rule(&parts, join_or_stack);
+	given = MIN(given, other->count);
+	for (int i = 0; i < kept; i++)
+		part->points[i] = part->points[(2 * i + 1) * part->count / (2 * kept)];
+	for (int i = 0; i < given; i++)
+		part->points[kept + i] = other->points[(2 * i + 1) * other->count / (2 * given)];
+	part->count = kept + given;
+	part->area += other->area;
+	part->pieces += other->pieces;
+	if (scene->pieces.area[other->piece] > scene->pieces.area[part->piece])
+		part->piece = other->piece;
+	part->box = (PixelBox){MIN(part->box.left, other->box.left), MIN(part->box.top, other->box.top),
+						   MAX(part->box.right, other->box.right),
+						   MAX(part->box.bottom, other->box.bottom)};
+	for (int kind = 0; kind < RIM_KINDS; kind++)
+		part->rim[kind] += other->rim[kind];
+	part->rim[RIM_ALL] = fmaxf(part->rim[RIM_ALL] - shared->sums[SEAM] - shared->sums[STEP], 0);
+	describe_part(scene, part);
+}
+
+typedef struct Survey
+{
+	Tabletop *scene;
+	Part **parts;
+	uint32_t *owners; /* for each pixel: 1 + the number of its part's set, or 0 */
+	uint32_t *seen;   /* for each set: how many of its pixels have been passed */
+} Survey;
+
+/* The index of the pixel so many steps on, or of the last one in the frame. */
+static inline size_t
+pixel_along(const Image *frame, int x, int y, const int step[2], int steps)
+{
+	return (size_t) CLAMP(y + steps * step[1], 0, frame->height - 1) * frame->width +
+		   CLAMP(x + steps * step[0], 0, frame->width - 1);
+}
+
+/* The sine of the angle by which the surface turns at a pixel; positive in a valley. */
+static float
+valley_at(const Tabletop *scene, int x, int y, const int step[2], int reach)
+{
+	const Image *frame = scene->frame;
+	float z = image_row(frame, y)[x], run = (float) reach * pixel_width(&scene->lens, z);
+	float before = frame->pixels[pixel_along(frame, x, y, step, -reach)];
+	float after = frame->pixels[pixel_along(frame, x, y, step, reach)];
+	float in = (z - before) / run, out = (after - z) / run;
+
+	return before > 0 && after > 0 ? (in - out) / sqrtf((1 + in * in) * (1 + out * out)) : 0;
+}
+
+/* Tallies what lies past a pixel whose neighbour, one step on, is not its own part's. */
+static void
+trace_rim(const Survey *survey, uint32_t set, int x, int y, const int step[2])
+{
+	Tabletop *scene = survey->scene;
+	const Image *frame = scene->frame;
+	size_t next = pixel_along(frame, x, y, step, 1), past = pixel_along(frame, x, y, step, BEYOND);
+
+	if (survey->owners[past] == set + 1)
+		return;
+
+	float z = image_row(frame, y)[x], width = pixel_width(&scene->lens, z);
+	float drop = frame->pixels[past] > 0 ? (frame->pixels[past] - z) / width : 0;
+	float *rim = survey->parts[set]->rim, height = (float) pixel_place(scene, x, y).z;
+	bool seam = survey->owners[next] != 0 && survey->owners[next] != set + 1 &&
+				fabsf(frame->pixels[next] - z) <= scene->jump * width;
+	uint32_t other = survey->owners[seam ? next : past];
+
+	rim[RIM_ALL] += RIM_STRIDE;
+	rim[RIM_EXPOSED] += RIM_STRIDE * (float) (!seam && (drop > scene->jump || drop == 0));
+	rim[RIM_HIDDEN] += RIM_STRIDE * (float) (!seam && drop < -scene->jump);
+	rim[RIM_FOOT] +=
+		RIM_STRIDE *
+		(float) (other == 0 && height < (BEYOND + plane_clearance(&scene->support.plane)) * width);
+	if (other == 0)
+		return;
+
+	float *sums = contact_between(scene, set, other - 1)->sums;
+
+	sums[seam ? SEAM : STEP] += RIM_STRIDE;
+	if (seam)
+	{
+		sums[SEAM_HEIGHT] += RIM_STRIDE * height;
+		sums[SEAM_SHARP] += RIM_STRIDE * valley_at(scene, x, y, step, BEYOND);
+		sums[SEAM_WIDE] += RIM_STRIDE * valley_at(scene, x, y, step, FAR_SIDE);
+	}
+	else
+		sums[STEP_DROP] += RIM_STRIDE * (set < other - 1 ? drop : -drop);
+}
+
+static void
+survey_span(const Survey *survey, const Span *span, uint32_t set)
+{
+	static const int left[] = {-1, 0}, right[] = {1, 0}, up[] = {0, -1}, down[] = {0, 1};
+	const Tabletop *scene = survey->scene;
+	const Image *frame = scene->frame;
+	const uint32_t *above = survey->owners + (size_t) MAX(span->y - 1, 0) * frame->width;
+	const uint32_t *row = survey->owners + (size_t) span->y * frame->width;
+	const uint32_t *below =
+		survey->owners + (size_t) MIN(span->y + 1, frame->height - 1) * frame->width;
+	Part *part = survey->parts[set];
+
+	if (span->y % RIM_STRIDE == 0 && row[MAX(span->left - 1, 0)] != set + 1)
+		trace_rim(survey, set, span->left, span->y, left);
+	if (span->y % RIM_STRIDE == 0 && row[MIN(span->right, frame->width - 1)] != set + 1)
+		trace_rim(survey, set, span->right - 1, span->y, right);
+	for (int x = ROUND_UP(span->left, RIM_STRIDE); x < span->right; x += RIM_STRIDE)
+	{
+		if (above[x] != set + 1)
+			trace_rim(survey, set, x, span->y, up);
+		if (below[x] != set + 1)
+			trace_rim(survey, set, x, span->y, down);
+	}
+	survey->seen[set] += span->right - span->left;
+
+	/* Each sample is drawn in from the span's ends, whose pixels may blend two surfaces. */
+	for (int64_t due, inset = MIN((span->right - span->left - 1) / 2, 1);
+		 (due = (int64_t) part->area * (2 * part->count + 1) / (2 * PART_SAMPLES)) <
+		 survey->seen[set];)
+	{
+		int x = (int) CLAMP(span->right - (survey->seen[set] - due), span->left + inset,
+							span->right - 1 - inset);
+
+		part->points[part->count++] =
+			lens_point(&scene->lens, x, span->y, image_row(frame, span->y)[x]);
+	}
+}
+
+Part **
+survey_parts(Tabletop *scene)
+{
+	const Pieces *pieces = &scene->pieces;
+	const Span *end = pieces->spans + pieces->span_count;
+	Survey survey = {scene, scratch_zero(pieces->count, sizeof(Part *))};
+
+	for (uint32_t piece = 0; piece < pieces->count; piece++)
+	{
+		uint32_t set = set_of(scene, piece);
+
+		if (!scene->bodies[set])
+			continue;
+		if (set == piece)
+			*(survey.parts[set] = scratch_alloc(1, sizeof(Part))) = (Part){piece, 0, 1, NO_PIXELS};
+
+		Part *part = survey.parts[set];
+
+		part->area += pieces->area[piece];
+		part->piece = pieces->area[piece] > pieces->area[part->piece] ? piece : part->piece;
+	}
+
+	ScratchMark mark = scratch_mark();
+
+	survey.owners = scratch_zero(image_area(scene->frame), sizeof(uint32_t));
+	survey.seen = scratch_zero(pieces->count, sizeof(uint32_t));
+	for (const Span *span = pieces->spans; span < end; span++)
+	{
+		uint32_t set = set_of(scene, span->piece);
+		uint32_t *row = survey.owners + (size_t) span->y * scene->frame->width;
+
+		if (!survey.parts[set])
+			continue;
+		box_add_span(&survey.parts[set]->box, span);
+		for (int x = span->left; x < span->right; x++)
+			row[x] = set + 1;
+	}
+	for (const Span *span = pieces->spans; span < end; span++, check_interrupts())
+		if (survey.parts[set_of(scene, span->piece)])
+			survey_span(&survey, span, set_of(scene, span->piece));
 	scratch_release(mark);
+	for (uint32_t set = 0; set < pieces->count; set++, check_interrupts())
+		if (survey.parts[set])
+			describe_part(scene, survey.parts[set]);
+	return survey.parts;
 }

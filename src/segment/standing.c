@@ -3,11 +3,13 @@
 #include "image/filter.h"
 #include "segment/creases.h"
 #include "segment/hidden_joins.h"
+#include "segment/merging.h"
 #include "sensor/noise.h"
-#include "segment/parts.h"
 
 #define DEFAULT_GAP 7 /* pixel widths, of which a Kinect's is 2 mm at one metre */
-#define DEFAULT_MIN_PIXELS 150
+
+/* Merging has other clues of a contact than nearness, so it can miss a few pixels of that. */
+#define SPLIT_STRIDE 3
 
 const Option object_options[] = {
 	{"min_height", OPTION_NUMBER, "0", 0, MAX_DISTANCE},
@@ -50,14 +52,6 @@ find_standing(Tabletop *scene, float min_height)
 	scene->pieces = find_surfaces(&scene->standing, &scene->lens, scene->jump);
 }
 
-uint32_t
-least_pixels(const Settings *settings)
-{
-	int given = setting_int(settings, "min_pixels");
-
-	return given > 0 ? (uint32_t) given : DEFAULT_MIN_PIXELS;
-}
-
 void
 group_standing(Tabletop *scene, const Settings *settings)
 {
@@ -73,13 +67,15 @@ group_standing(Tabletop *scene, const Settings *settings)
 	scene->sets = sets_create(scene->pieces.count);
 	scene->bodies = scratch_zero(scene->pieces.count, sizeof(bool));
 	scene->bases = scratch_zero(scene->pieces.count, sizeof(float));
-	find_neighbours(scene, gap > 0 ? gap : DEFAULT_GAP * scene->support.pixel_width);
+	find_neighbours(scene, gap > 0 ? gap : DEFAULT_GAP * scene->support.pixel_width,
+					split ? SPLIT_STRIDE : 1);
 	if (split)
-		find_bodies(scene, least_pixels(settings));
-	for (size_t i = 0; i < scene->contact_count; i++)
-		join_unless_bodies(scene, scene->contacts[i].a, scene->contacts[i].b);
+		merge_parts(scene);
+	else
+		join_neighbours(scene);
 	mem_free(scene->contacts);
 	join_vessels(scene);
 	join_occluded(scene);
-	join_limbs(scene);
+	if (!split)
+		join_limbs(scene);
 }

@@ -9,6 +9,3 @@ extern const Option object_options[];
 
 /* The scene has its frame, lens, noise and support. The rest is set, in scratch memory. */
 void group_standing(Tabletop *scene, const Settings *settings);
-
-/* Of an object. */
-uint32_t least_pixels(const Settings *settings);

@@ -11,6 +11,9 @@
 #define MIN_RELIEF 0.04F
 #define MAX_RELIEF 3.0F
 
+/* The tangent of 80 degrees. No pinhole camera sees so far to the side. */
+#define WIDEST_VIEW 5.7F
+
 typedef struct Survey
 {
 	double mean;           /* distance */
@@ -115,4 +118,20 @@ depth_guess_camera(const DepthImage *depth, PixelBox box)
 	guess.cx = 0.5F * (float) (image->width - 1);
 	guess.cy = 0.5F * (float) (image->height - 1);
 	return guess;
+}
+
+void
+require_possible_lens(const DepthImage *depth)
+{
+	const Image *image = &depth->distance;
+
+	if (depth->projection == PROJECTION_PERSPECTIVE &&
+		fmaxf((float) image->width / depth->fx, (float) image->height / depth->fy) >
+			2 * WIDEST_VIEW)
+		fail_detail(
+			BAD_DATA,
+			text_printf("With fx = %g and fy = %g, its %d x %d pixels would span over 160 degrees.",
+						depth->fx, depth->fy, image->width, image->height),
+			"Give fx and fy in pixels, not in millimetres.",
+			"the frame's focal length cannot be right");
 }

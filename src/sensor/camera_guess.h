@@ -12,3 +12,6 @@
  * other image is taken for all or part of a frame with a field of view of 63 degrees.
  */
 DepthImage depth_guess_camera(const DepthImage *depth, PixelBox box);
+
+/* Fails if the focal length is too short for any camera. */
+void require_possible_lens(const DepthImage *depth);

@@ -55,13 +55,42 @@ SELECT cmp_ok(familiarity(scores(depth_from_array(array_agg(line), fx => 525, is
 FROM (SELECT array_agg(0.8 + 0.1 * (hashint4(100 * y + x) & 255) / 255) AS line
 	FROM generate_series(1, 80) y, generate_series(1, 80) x GROUP BY y) lines;
 
-CREATE FUNCTION misread(scale float8, fx float8) RETURNS text RETURN (
-	SELECT predict(depth_from_array(depth_to_array(crop), scale, fx, isolated => true))
+SELECT cmp_ok(avg((familiarity(scores(depth_from_array(distances, fx => 525))) >= 0.5)::int), '<=', 0.1,
+	'nor is a flat patch with a little noise')
+FROM (SELECT array_agg(line) AS distances
+	FROM (SELECT side, depth, array_agg(CASE WHEN x * x + y * y < side * side
+			THEN 0.8 + depth * (hashint4(100 * y + x) & 255) / 255 END ORDER BY x) AS line
+		FROM generate_series(20, 40, 5) side, unnest('{0.004,0.01}'::float8[]) depth,
+			generate_series(-40, 40) y, generate_series(-40, 40) x
+		GROUP BY side, depth, y ORDER BY y) lines GROUP BY side, depth) patches;
+
+-- Other forms of the same crops: every third row, a cloud, and an unordered third of its points.
+SELECT ok(accuracy(label, best_label(s)) >= 0.9 AND avg((familiarity(s) >= 0.5)::int) >= 0.8, form || ' are confirmed')
+FROM seen, depth_camera(crop) camera, LATERAL (VALUES
+	('scan lines', scores(depth_from_array(
+		(SELECT array_agg(CASE WHEN y % 3 = 0 THEN line ELSE array_fill(0::real, ARRAY[depth_width(crop)]) END ORDER BY y)
+		FROM depth_to_array(crop) z, generate_subscripts(z, 1) y, LATERAL (SELECT ARRAY(SELECT unnest(z[y:y]))) lines (line)),
+		fx => camera.fx, cx => camera.cx, cy => camera.cy))),
+	('clouds', scores(crop::point_cloud)),
+	('thinned clouds', scores(cloud_sample(crop::point_cloud, depth_pixels(crop) / 3)))) forms (form, s)
+WHERE known GROUP BY form;
+
+CREATE FUNCTION misread(scale float8, fx float8, model text DEFAULT 'default') RETURNS text RETURN (
+	SELECT predict(depth_from_array(depth_to_array(crop), scale, fx, isolated => true), model)
 	FROM seen WHERE known ORDER BY depth_pixels(crop) DESC LIMIT 1);
 SELECT throws_like('SELECT misread(0.001, 600)', '%too large%depth scale%', 'millimetres read as metres');
 SELECT throws_like('SELECT misread(1000, 600)', '%too small%depth scale%', 'metres read as millimetres');
 SELECT throws_like('SELECT misread(0.1, 600)', '%too large%depth scale%', 'tenths of a millimetre');
 SELECT throws_like('SELECT misread(1, 3.6)', '%focal length%', 'a focal length in millimetres');
+
+INSERT INTO shape_classifiers (name, classifier)
+SELECT name, train_classifier(mesh, label, '{"views": 8, "words": 4, "confirm": false}'::jsonb || options)
+FROM things, (VALUES ('sized', '{"metric_size": true}'::jsonb), ('plain', '{}')) kinds (name, options) GROUP BY name;
+SELECT is(misread(0.001, 600, 'plain'), misread(1, 600, 'plain'), 'the scale is nothing to vectors without size');
+SELECT lives_ok($$SELECT misread(1, 600, 'sized')$$, 'a true scale passes');
+SELECT throws_like($$SELECT misread(0.001, 600, 'sized')$$, '%too large%depth scale%', 'vectors with size check it');
+SELECT throws_like($$SELECT misread(1000, 600, 'sized')$$, '%too small%depth scale%', 'both ways');
+SELECT throws_like($$SELECT misread(1, 3.6, 'plain')$$, '%focal length%', 'any classifier checks the focal length');
 SELECT throws_ok($$SELECT train_classifier(ARRAY[n]::real[]::shapevec, label, '{"confirm": true}') FROM things$$, '22023');
 
 -- A corner with three unequal arms, and its mirror image.

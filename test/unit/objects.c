@@ -127,6 +127,37 @@ hollow_and_leggy_things_are_whole(void **state)
 	}
 }
 
+/* Whatever stays whole unsplit should nearly always do so when split. */
+static void
+splitting_keeps_lone_things_whole(void **state)
+{
+	int whole[2] = {0};
+
+	for (uint64_t seed = 0; seed < 40; seed++)
+	{
+		Rng rng = {seed};
+		Mesh given = generate_mesh(seed, NULL), mesh = resized(&given, 0.18, &(Vec3){0});
+		Staged stage = stage_table(rng_between(&rng, 0.5, 1.2));
+
+		stage_add(&stage, &mesh, vec3(0, 0, 0), rng_between(&rng, 0, 2 * M_PI));
+
+		DepthImage frame = stage_measure(&stage, 0, &rng);
+
+		for (int split = 0; split < 2; split++)
+		{
+			Settings settings = {0};
+
+			settings_put(&settings, "split", split == 1 ? "true" : "false");
+
+			int count = depth_objects(&frame, &settings, &found);
+
+			whole[split] += stage_overlap(&stage, &frame, 1, found, count) >= 0.7;
+		}
+	}
+	assert_in_range(whole[0], 25, 40);
+	assert_in_range(whole[1], whole[0] - 1, 40);
+}
+
 static void
 add_box(Staged *stage, Vec3 sides, Vec3 place, double turn)
 {
@@ -241,6 +272,7 @@ main(void)
 		cmocka_unit_test(a_divided_object_is_one),
 		cmocka_unit_test(floor_and_wall_are_not_objects),
 		cmocka_unit_test(hollow_and_leggy_things_are_whole),
+		cmocka_unit_test(splitting_keeps_lone_things_whole),
 		cmocka_unit_test(touching_and_stacked_things_are_split),
 		cmocka_unit_test(axes_follow_the_box),
 		cmocka_unit_test(parts_in_a_bin_are_apart),
