@@ -8,6 +8,8 @@
  */
 #include "geometry/tight_box.h"
 
+#include "geometry/farthest.h"
+
 /* Added to each side before they are multiplied, as a share of the points' spread. */
 #define PADDING 0.01
 
@@ -37,22 +39,6 @@ typedef struct Descent
 
 static const Descent rough = {0.4, 50}, fine = {0.1, 240};
 
-/* Four points. The kernels' wider vectors would round differently on each processor. */
-typedef float Floats __attribute__((vector_size(16)));
-typedef int32_t Ints __attribute__((vector_size(16)));
-
-typedef struct Quad
-{
-	Floats x, y, z;
-} Quad;
-
-/* In the principal frame, where a thin direction keeps its precision. */
-typedef struct Points
-{
-	Quad *quads;
-	size_t count;
-} Points;
-
 typedef struct Box
 {
 	Mat3 axes;
@@ -62,70 +48,46 @@ typedef struct Box
 
 typedef struct Search
 {
-	Points all, outermost;
+	Points all, outermost; /* in the principal frame, where a thin direction keeps its precision */
 	double padding;
 	Box best; /* of those that were checked against all the points */
 } Search;
 
-/* Spare lanes repeat a point. */
 static void
 add_point(Points *points, Vec3 p)
 {
-	Quad *quad = &points->quads[points->count / 4];
+	PointBlock *block = &points->blocks[points->count / BLOCK_POINTS];
+	size_t first = points->count++ % BLOCK_POINTS;
 
-	for (size_t lane = points->count++ % 4; lane < 4; lane++)
+	for (size_t place = first; place < (first == 0 ? BLOCK_POINTS : first + 1); place++)
 	{
-		quad->x[lane] = (float) p.x;
-		quad->y[lane] = (float) p.y;
-		quad->z[lane] = (float) p.z;
+		block->x[place] = (float) p.x;
+		block->y[place] = (float) p.y;
+		block->z[place] = (float) p.z;
 	}
 }
 
 static Vec3
 point_at(const Points *points, size_t i)
 {
-	const Quad *quad = &points->quads[i / 4];
+	const PointBlock *block = &points->blocks[i / BLOCK_POINTS];
 
-	return vec3(quad->x[i % 4], quad->y[i % 4], quad->z[i % 4]);
-}
-
-static inline void
-keep_larger(Floats value, Ints number, Floats *largest, Ints *where)
-{
-	Ints larger = value > *largest;
-
-	*largest = (Floats) (((Ints) value & larger) | ((Ints) *largest & ~larger));
-	*where = (number & larger) | (*where & ~larger);
+	return vec3(block->x[i % BLOCK_POINTS], block->y[i % BLOCK_POINTS], block->z[i % BLOCK_POINTS]);
 }
 
 /* The points that lie farthest back and farthest forward along each axis. */
 static void
 find_ends(const Points *points, const Mat3 *axes, Vec3 ends[3][2])
 {
+	float rounded[3][3];
+	int32_t numbers[3][2];
+
 	for (int i = 0; i < 3; i++)
-	{
-		float axis[3];
-		Floats largest[2] = {-INFINITY - (Floats){0}, -INFINITY - (Floats){0}};
-		Ints where[2] = {0}, number = {0, 1, 2, 3};
-
-		vec3_store(axis, axes->row[i]);
-		for (const Quad *q = points->quads; q < points->quads + (points->count + 3) / 4; q++)
-		{
-			Floats along = axis[0] * q->x + axis[1] * q->y + axis[2] * q->z;
-
-			keep_larger(-along, number, &largest[0], &where[0]);
-			keep_larger(along, number, &largest[1], &where[1]);
-			number += 4;
-		}
+		vec3_store(rounded[i], axes->row[i]);
+	Kernel(farthest_points)(points, rounded, numbers);
+	for (int i = 0; i < 3; i++)
 		for (int end = 0; end < 2; end++)
-		{
-			int best = 0;
-
-			for (int lane = 1; lane < 4; lane++)
-				best = largest[end][lane] > largest[end][best] ? lane : best;
-			ends[i][end] = point_at(points, where[end][best]);
-		}
-	}
+			ends[i][end] = point_at(points, (size_t) numbers[i][end]);
 }
 
 /*
@@ -365,10 +327,11 @@ tight_box_sides(const float *points, size_t count, double sides[3])
 	Vec3 mean;
 	double spread, upright[3];
 	Mat3 frame = principal_axes(points, count, &mean, &spread), starts[STARTS];
-	Search search = {.all = {scratch_alloc(count / 4 + 1, sizeof(Quad))},
-					 .outermost = {scratch_alloc(MAX_OUTERMOST / 4 + 1, sizeof(Quad))},
-					 .padding = PADDING * spread,
-					 .best = {MAT3_IDENTITY, INFINITY}};
+	Search search = {
+		.all = {scratch_alloc(count / BLOCK_POINTS + 1, sizeof(PointBlock))},
+		.outermost = {scratch_alloc(MAX_OUTERMOST / BLOCK_POINTS + 1, sizeof(PointBlock))},
+		.padding = PADDING * spread,
+		.best = {MAT3_IDENTITY, INFINITY}};
 
 	for (size_t i = 0; i < count; i++)
 		add_point(&search.all, mat3_apply(&frame, vec3_sub(vec3_load(points + 3 * i), mean)));
