@@ -1,4 +1,4 @@
-/* A triangle in a frame of its own. */
+/* A triangle in a frame of its own, and where a line meets one. */
 #pragma once
 
 #include "geometry/space.h"
@@ -34,4 +34,17 @@ facet_of(Mat3 corners)
 				   {{along, across, vec3_cross(along, across)}},
 				   length,
 				   {vec3_dot(apex, along), fabs(vec3_dot(apex, across))}};
+}
+
+/* The s at which from + s * step lies in the triangle, or NaN (Moeller and Trumbore 1997). */
+static inline double
+line_meets(Vec3 from, Vec3 step, const Mat3 *triangle)
+{
+	Vec3 b = vec3_sub(triangle->row[1], triangle->row[0]);
+	Vec3 c = vec3_sub(triangle->row[2], triangle->row[0]), start = vec3_sub(from, triangle->row[0]);
+	Vec3 p = vec3_cross(step, c), q = vec3_cross(start, b);
+	double scale = 1 / vec3_dot(b, p);
+	double u = vec3_dot(start, p) * scale, v = vec3_dot(step, q) * scale;
+
+	return u >= 0 && v >= 0 && u + v <= 1 ? vec3_dot(c, q) * scale : NAN;
 }

@@ -24,3 +24,10 @@ Changes find_changes(const Gauge *gauge);
 
 /* From mem_alloc(). There is at least one triangle. */
 Mesh changes_mesh(const Changes *changes, const char *unit);
+
+/*
+ * Whether merging the assembly's bodies into `merged`, which has fewer, explains the loss of these
+ * faces. They are on the assembly's surface, once `back` has moved them.
+ */
+bool lost_by_merging(const Changes *lost, const Motion *back, const Mesh *assembly,
+					 const Mesh *merged);

@@ -24,6 +24,9 @@
 /* Past this share, the whole shapes' axes may have misled, and pieces are matched too. */
 #define SMALL_EDIT 0.01
 
+/* A gap of so many times what is allowed anywhere is clearly more than rounding. */
+#define CLEAR_GAP 10
+
 const char *const relation_names[] = {"same", "mirrored", "rescaled", "edited", "different"};
 
 const Option diff_options[] = {
@@ -189,6 +192,37 @@ vertices_off(const Gauge *gauge, Worst *worst)
 	return off / (double) count;
 }
 
+/*
+ * A bump on a coarse facet is within its slack. But between meshes that are otherwise faceted
+ * alike, slack excuses nothing. Only a fit that ignores the slack shows whether they are.
+ */
+static Diff
+measure_strictly_if_alike(const Pair *pair, Diff copy)
+{
+	Fitting exact = pair->settled;
+	Motion motion = copy.motion;
+	Gauge gauges[2];
+
+	pair_gauges(pair, motion, gauges);
+	if (copy.largest <= CLEAR_GAP * gauges[0].least)
+		return copy;
+	exact.free_scale = copy.relation == RELATION_RESCALED;
+	for (int side = 0; side < 2; side++)
+		exact.sides[side].slack = exact.sides[side].other_slack = NULL;
+	(void) refine_motion(&exact, &motion,
+						 (Schedule){copy.largest, gauges[0].least / 2, SETTLE_STEPS});
+	pair_gauges(pair, motion, gauges);
+	if (!are_faceted_alike(gauges))
+		return copy;
+	for (int side = 0; side < 2; side++)
+		gauges[side].most = CLEAR_GAP * gauges[side].least;
+
+	/* A bump replaces some surface. A finer rim around a flat sheet only adds some. */
+	Diff strict = measure(gauges, pair->plan, copy.relation);
+
+	return strict.added.count > 0 && strict.removed.count > 0 ? strict : copy;
+}
+
 /* Checks the samples; then the vertices, which small features have too; and then all the surface.
  */
 static Candidate
@@ -212,6 +246,8 @@ check_motion(const Pair *pair, Motion motion, MeshRelation copy)
 	if (result.off == 0)
 	{
 		*diff = measure(gauges, pair->plan, copy);
+		if (diff->relation == copy)
+			*diff = measure_strictly_if_alike(pair, *diff);
 		result.measured = true;
 		result.off = 1 - diff->unchanged;
 		(void) note_excess(&worst[0], 0, motion_apply(&gauges[0].back, diff->removed.farthest),
@@ -419,6 +455,18 @@ diff_wholes(const Whole *first, const Whole *second, DiffPlan plan)
 	return diff;
 }
 
+/* Whether one mesh is the other with some of its bodies merged, which adds no face. */
+static bool
+differ_by_merging(const Mesh *first, const Mesh *second, const Diff *diff)
+{
+	Motion back = motion_inverse(&diff->motion);
+
+	if (diff->added.count == 0)
+		return lost_by_merging(&diff->removed, &back, first, second);
+	return diff->removed.count == 0 &&
+		   lost_by_merging(&diff->added, &(Motion){MAT3_IDENTITY, .scale = 1}, second, first);
+}
+
 Diff
 mesh_diff_planned(const Mesh *first, const Mesh *second, DiffPlan plan)
 {
@@ -438,10 +486,17 @@ mesh_diff_planned(const Mesh *first, const Mesh *second, DiffPlan plan)
 
 		gauges_create(gauges, all[0], all[1], diff.motion, plan.tolerance);
 		allow_deflection(gauges, diff.deflection);
-		diff = measure(gauges, plan, diff.relation);
+
+		Diff whole = measure(gauges, plan, diff.relation);
+
+		/* A bump that was found with no slack is not found again. */
+		if (diff.relation < RELATION_EDITED || whole.added.count + whole.removed.count > 0)
+			diff = whole;
 		target_free(all[0]);
 		target_free(all[1]);
 	}
+	if (diff.relation == RELATION_EDITED && differ_by_merging(first, second, &diff))
+		diff.relation = RELATION_SAME;
 	scratch_release(mark);
 	return diff;
 }

@@ -24,7 +24,8 @@ typedef struct DiffPlan
 	double scale;     /* from the first mesh's unit to the second's */
 	double tolerance; /* allowed on top of rounding and faceting, in the second's unit */
 
-	/* Anything but a copy is then `different`, with no further measures, which is much faster. */
+	/* Anything but a copy is then `different`, with no further measures, which is much faster. So
+	 * is a merged copy. */
 	bool copies_only;
 } DiffPlan;
 
@@ -43,7 +44,8 @@ typedef struct Diff
 /* Of prepared shapes, whose strays play no part. */
 Diff diff_wholes(const Whole *first, const Whole *second, DiffPlan plan);
 
-/* A stray that only one of them has is an edit. */
+/* A stray that only one of them has is an edit. Faces that merging bodies loses are not, though
+ * they are listed. */
 Diff mesh_diff_planned(const Mesh *first, const Mesh *second, DiffPlan plan);
 
 extern const Option diff_options[];

@@ -196,6 +196,30 @@ allow_deflection(Gauge gauges[2], double deflection)
 	}
 }
 
+static bool
+several_facets_are_off(const Gauge *gauge)
+{
+	const Mesh *mesh = &gauge->own->mesh;
+	Nearest latest = {0};
+	int off = 0;
+
+	for (size_t t = 0; t < mesh->triangle_count && off < 2; t++)
+	{
+		Vec3 centre = motion_apply(&gauge->there, triangle_centre(mesh, t));
+
+		check_interrupts();
+		latest = surface_nearest_after(gauge->other->tree, centre, gauge->least, &latest);
+		off += isinf(latest.distance);
+	}
+	return off >= 2;
+}
+
+bool
+are_faceted_alike(const Gauge gauges[2])
+{
+	return !several_facets_are_off(&gauges[0]) || !several_facets_are_off(&gauges[1]);
+}
+
 /* Returns scratch memory. */
 static const float *
 true_slack(const Gauge *gauge)

@@ -56,6 +56,12 @@ double gauge_allowance(const Gauge *gauge, Vec3 point, const Nearest *nearest, f
 double vertex_excess(const Gauge *gauge, size_t vertex, Nearest *latest);
 
 /*
+ * Whether all triangles but one of either mesh lie on the other, with no slack. Meshing a curve
+ * anew moves several of both.
+ */
+bool are_faceted_alike(const Gauge gauges[2]);
+
+/*
  * Takes the slack from the triangles around each vertex that is too far off: they are a shallow
  * bump, not a curve. The gauges then refer to scratch memory.
  */

@@ -145,19 +145,6 @@ triangle_tree(const Nest *nest, const Shell *shell)
 	return box_tree_create(boxes, shell->count);
 }
 
-/* The s at which from + s * step lies in the triangle, or NaN (Moeller and Trumbore 1997). */
-static double
-line_meets(Vec3 from, Vec3 step, const Mat3 *triangle)
-{
-	Vec3 b = vec3_sub(triangle->row[1], triangle->row[0]);
-	Vec3 c = vec3_sub(triangle->row[2], triangle->row[0]), start = vec3_sub(from, triangle->row[0]);
-	Vec3 p = vec3_cross(step, c), q = vec3_cross(start, b);
-	double scale = 1 / vec3_dot(b, p);
-	double u = vec3_dot(start, p) * scale, v = vec3_dot(step, q) * scale;
-
-	return u >= 0 && v >= 0 && u + v <= 1 ? vec3_dot(c, q) * scale : NAN;
-}
-
 static bool
 edge_pierces(const Mat3 *edges, const Mat3 *triangle)
 {

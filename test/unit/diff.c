@@ -157,6 +157,7 @@ the_tolerance_follows_the_faceting(void **state)
 	assert_relation(coarse, RELATION_SAME);
 	assert_between(coarse.largest / (10 * (1 - cos(M_PI / 12))), 0.98, 1.2);
 	assert_relation(diff_of(knotted_tube(90, 14), knotted_tube(300, 40)), RELATION_SAME);
+	assert_relation(diff_of(rod(10, 12, 0), rod(10, 96, 0)), RELATION_SAME);
 
 	/* A gap that coarse facets would hide shows between fine ones, and on a flat end. */
 	assert_true(diff_of(rod(10, 100, 80), rod(10.1, 90, 80)).relation >= RELATION_EDITED);
@@ -234,6 +235,19 @@ pimples_and_dents_are_edits(void **state)
 	}
 }
 
+/* The rod's facets fall short of its curve by more than these are high. */
+static void
+a_bump_on_one_coarse_facet_is_an_edit(void **state)
+{
+	Mesh coarse = rod(10, 12, 300);
+	Vec3 tip;
+
+	for (int i = 0; i < 8; i++)
+		assert_relation(diff_of(coarse, pimpled_copy(&coarse, i % 2 ? 0.2 : -0.2,
+													 i < 4 ? 2 : INFINITY, &rng, &tip)),
+						RELATION_EDITED);
+}
+
 static Mesh
 block(double length, double cavity)
 {
@@ -256,6 +270,59 @@ hidden_faces_count(void **state)
 	assert_relation(diff, RELATION_EDITED);
 	assert_near(diff.added.area, 24, 1e-3);
 	assert_int_equal(diff.removed.count, 0);
+}
+
+/* Blocks in a row along x, each from one number to the next. */
+static Mesh
+blocks(const double *ends, size_t count)
+{
+	MeshBuilder builder = {0};
+
+	for (const double *x = ends; x < ends + count; x += 2)
+		add_prism(&builder, OUTLINE({x[0], 0}, {x[1], 0}, {x[1], 20}, {x[0], 20}), 0, 12);
+	return builder_finish(&builder, "blocks");
+}
+
+#define BLOCKS(...) blocks((const double[]){__VA_ARGS__}, COUNT_OF(((const double[]){__VA_ARGS__})))
+
+/* Without the triangles that have an edge in the plane at x, and do not reach past `before`. */
+static Mesh
+without_seam(Mesh mesh, double x, double before)
+{
+	uint32_t *kept = mem_alloc(mesh.triangle_count, sizeof(uint32_t)), count = 0;
+
+	for (uint32_t t = 0; t < mesh.triangle_count; t++)
+	{
+		int on_seam = 0, past = 0;
+
+		for (size_t c = 0; c < 3; c++)
+		{
+			on_seam += mesh_coordinate(&mesh, mesh.triangles[3 * (size_t) t + c], 0) == x;
+			past += mesh_coordinate(&mesh, mesh.triangles[3 * (size_t) t + c], 0) > before;
+		}
+		if (on_seam < 2 || past > 0)
+			kept[count++] = t;
+	}
+	return mesh_subset(&mesh, kept, count, mem_zero(mesh.vertex_count, sizeof(uint32_t)));
+}
+
+static void
+merging_bodies_is_no_edit(void **state)
+{
+	Mesh whole = BLOCKS(0, 50), touching = BLOCKS(0, 30, 30, 50);
+	Diff fused = diff_of(touching, whole);
+
+	assert_relation(fused, RELATION_SAME);
+	assert_near(fused.removed.area, 2 * 240, 1);
+	assert_relation(diff_of(whole, touching), RELATION_SAME);
+	assert_relation(diff_of(BLOCKS(0, 30, 22, 50), whole), RELATION_SAME);
+	assert_relation(diff_of(touching, without_seam(touching, 30, INFINITY)), RELATION_SAME);
+
+	/* A seam that has moved, a body that is gone, a gap that was filled, and a hole of its own. */
+	assert_relation(diff_of(touching, BLOCKS(0, 35, 35, 50)), RELATION_EDITED);
+	assert_relation(diff_of(BLOCKS(0, 50, 50, 50.5), whole), RELATION_EDITED);
+	assert_relation(diff_of(BLOCKS(0, 30, 30.1, 50), whole), RELATION_EDITED);
+	assert_relation(diff_of(touching, without_seam(touching, 0, 0)), RELATION_EDITED);
 }
 
 static void
@@ -334,7 +401,9 @@ main(void)
 		cmocka_unit_test(thin_and_long_parts_are_told_apart),
 		cmocka_unit_test(a_hole_is_its_wall_added_and_two_discs_removed),
 		cmocka_unit_test(pimples_and_dents_are_edits),
+		cmocka_unit_test(a_bump_on_one_coarse_facet_is_an_edit),
 		cmocka_unit_test(hidden_faces_count),
+		cmocka_unit_test(merging_bodies_is_no_edit),
 		cmocka_unit_test(the_motion_follows_what_did_not_change),
 		cmocka_unit_test(a_file_with_few_decimals_is_the_same),
 		cmocka_unit_test(a_far_speck_is_a_small_edit_and_no_more),
