@@ -14,6 +14,13 @@
 /* A cost is a share of its most. A motion goes on if it costs at most this more than the least. */
 #define PROMISING 0.1
 
+/*
+ * What a proposal may cost beyond the share that need not fit, once screened and before that. Of
+ * 220 pieces and scans that found their place, 19 in 20 had such a proposal among their first 16.
+ */
+#define SCREENED_MARGIN 0.12
+#define PROPOSED_MARGIN 0.15
+
 /* A motion is clearly better than another if it fits so many more points. */
 #define CLEAR_LEAD 2
 
@@ -130,9 +137,17 @@ try_motion(Search *search, Motion motion)
 {
 	double spacing = search->piece->spacing, tolerance = search->plan.tolerance;
 	double rough = fmax(spacing / 8, tolerance);
+	double may_miss = 1 - search->plan.least_overlap, width = 4 * rough * motion.scale;
+	Fitting few = fitting_with(search->fitting, SCREEN_POINTS);
+
+	if (may_miss < 1 &&
+		isinf(motion_cost(&few, &motion, width, (may_miss + PROPOSED_MARGIN) * width * width)))
+		return;
+
 	double cost = refine_on(search, &motion, SCREEN_POINTS, 4 * rough, rough, 4);
 
-	if (cost > search->least_screened + PROMISING)
+	if (cost > search->least_screened + PROMISING ||
+		(may_miss < 1 && cost > may_miss + SCREENED_MARGIN))
 		return;
 	search->least_screened = fmin(search->least_screened, cost);
 	for (int pass = 0; pass < 2; pass++)
@@ -221,11 +236,13 @@ search_hand(Search *search, int hand)
 							  hand * largest * pow(SCALE_STEP, -step));
 		if (search->confirmations >= CONFIRMATIONS && turn + 1 >= LEAST_EFFORT)
 			break;
+		if (!search->found && turn + 1 == plan.patience)
+			break;
 	}
 }
 
-Motion
-search_motion(const Piece *piece, Target *target, SearchPlan plan)
+bool
+find_motion(const Piece *piece, Target *target, SearchPlan plan, Motion *out)
 {
 	ScratchMark mark = scratch_mark();
 	Search *search = scratch_alloc(1, sizeof(Search));
@@ -248,11 +265,22 @@ search_motion(const Piece *piece, Target *target, SearchPlan plan)
 	if (plan.mirror)
 		search_hand(search, -1);
 
-	Motion best = search->best;
+	bool found = search->found;
 
 	/* An exact piece is then laid exactly, on the faces that it shares with the target. */
-	(void) refine_on(search, &best, search->exact ? REFINE_POINTS : POLISH_POINTS, plan.tolerance,
-					 fmax(plan.tolerance / 8, 3 * piece->noise), 6);
+	*out = search->best;
+	if (found)
+		(void) refine_on(search, out, search->exact ? REFINE_POINTS : POLISH_POINTS, plan.tolerance,
+						 fmax(plan.tolerance / 8, 3 * piece->noise), 6);
 	scratch_release(mark);
-	return best;
+	return found;
+}
+
+Motion
+search_motion(const Piece *piece, Target *target, SearchPlan plan)
+{
+	Motion motion;
+
+	(void) find_motion(piece, target, plan, &motion);
+	return motion;
 }

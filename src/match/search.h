@@ -21,7 +21,17 @@ typedef struct SearchPlan
 	bool mirror;      /* a reflection is taken if it fits clearly better than any rotation */
 	double tolerance; /* of a point that fits, in the piece's unit */
 	int effort;       /* the most keys that propose */
+
+	/*
+	 * For a caller that wants no poor fit. A motion that could not lay this share of the piece is
+	 * not followed up, and the search ends if none of the first `patience` keys proposes a better.
+	 */
+	double least_overlap;
+	int patience;
 } SearchPlan;
 
 /* The best motion that it finds, however poorly that fits. */
 Motion search_motion(const Piece *piece, Target *target, SearchPlan plan);
+
+/* The same, but returns false if no motion was worth following up. */
+bool find_motion(const Piece *piece, Target *target, SearchPlan plan, Motion *out);
