@@ -1,7 +1,8 @@
 /*
  * How a catalog's calls grow with its size, on generated parts of many sizes, one in a hundred of
  * which is a turned copy. The two sizes are the arguments, or CATALOG_SIZES="10000 100000". Loading
- * 100,000 parts takes over half an hour, so the default is a tenth of that.
+ * 100,000 parts takes half an hour, so the default is a tenth of that. In a database that it has
+ * filled before, it times only the queries. Times are the backend's processor time.
  */
 #include "harness.h"
 
@@ -10,8 +11,8 @@
 
 #include "support/meshes.h"
 
-#define QUERIES 10
-#define ROUNDS 3
+#define QUERIES 20
+#define ROUNDS 2
 
 /* For ten times the rows; a linear job may take 30% more than its share. */
 #define LINEAR_ALLOWANCE 1.3
@@ -19,10 +20,14 @@
 #define PART_EMBEDDINGS 100
 #define SHAPE_ALLOWANCE 3
 
-typedef struct Times
+static double
+processor_ms(const char *sql)
 {
-	double load, duplicates, part;
-} Times;
+	double before = backend_figure("schedstat", "");
+
+	bench_sql(sql);
+	return (backend_figure("schedstat", "") - before) / 1e6;
+}
 
 static double
 best_ms(const char *sql)
@@ -30,7 +35,7 @@ best_ms(const char *sql)
 	double best = INFINITY;
 
 	for (int round = 0; round < ROUNDS; round++)
-		best = fmin(best, bench_sql_ms(sql));
+		best = fmin(best, processor_ms(sql));
 	return best;
 }
 
@@ -48,23 +53,109 @@ figure(const char *sql)
 	return strtod(formatted("%.*s", (int) text.size, (const char *) text.data), NULL);
 }
 
-/* Grows the catalog, and adds the time that takes to the time so far. */
-static Times
-grow(long from, long to, double load)
+static double
+load(long from, long to)
 {
-	Times times = {load};
-
 	bench_sql(formatted("CREATE UNLOGGED TABLE made AS SELECT i, CASE WHEN i %% 100 = 0 "
 						"THEN turned(part(i / 2 - 1)) ELSE part(i) END AS mesh "
 						"FROM generate_series(%ld, %ld) i",
 						from + 1, to));
-	times.load += bench_sql_ms("INSERT INTO parts (id, path, mesh) SELECT i, i, mesh FROM made");
+
+	double time = processor_ms("INSERT INTO many (id, path, mesh) SELECT i, i, mesh FROM made");
+
 	bench_sql("DROP TABLE made");
-	bench_sql("VACUUM ANALYZE parts");
-	bench_sql("TRUNCATE shape_verdicts");
-	times.duplicates = bench_sql_ms("SELECT count(*) FROM catalog_duplicates('parts')");
-	times.part = per_query_ms("SELECT FROM catalog_search('parts', q.piece, mode => 'part')");
-	return times;
+	bench_sql("VACUUM ANALYZE many");
+	return time;
+}
+
+/* A row whose aim is to take at most `growth` times as long as with the smaller catalog. */
+static void
+growth_row(const char *stage, const long rows[2], const double times[2], double growth, double aim)
+{
+	bench_row(formatted("%s, %ld parts", stage, rows[1]), times[1],
+			  formatted("%.0f x %ld", growth, rows[0]), growth * times[0], aim);
+}
+
+/* The catalog `many` grows from the smaller size to the larger, and leaves a copy as `few`. */
+static void
+fill(const long rows[2], double linear)
+{
+	bench_sql("SELECT catalog_create('many')");
+	bench_sql("CREATE FUNCTION part(i int) RETURNS mesh RETURN (SELECT mesh_transform("
+			  "generate_mesh(i), ARRAY[[s, 0, 0], [0, s, 0], [0, 0, s]]) "
+			  "FROM exp(3.5 + 1.5 * hashint4(i) / 2 ^ 31) s)");
+	bench_sql("CREATE FUNCTION turned(m mesh) RETURNS mesh RETURN mesh_transform(m, "
+			  "'{{0.36,0.48,-0.8},{-0.8,0.6,0},{0.48,0.64,0.6}}')");
+
+	double times[2] = {load(0, rows[0])};
+
+	bench_sql("SELECT catalog_create('few')");
+	bench_sql("ALTER TABLE few DISABLE TRIGGER USER");
+	bench_sql("INSERT INTO few TABLE many");
+	bench_sql("VACUUM ANALYZE few");
+	times[1] = times[0] + load(rows[0], rows[1]);
+	growth_row("loading a catalog", rows, times, linear, 1);
+
+	/* A piece is the first half of a part's triangles. */
+	bench_sql(formatted("CREATE TABLE queries AS SELECT id, mesh, shape_vec AS vec, "
+						"NULL::bigint[] AS nearest, turned(mesh_from_arrays(mesh_vertices(mesh), "
+						"(mesh_faces(mesh))[:mesh_triangles(mesh) / 2])) AS piece "
+						"FROM many WHERE id <= %d",
+						QUERIES));
+}
+
+static const char *const catalogs[] = {"few", "many"};
+
+static void
+time_whole_catalogs(const long rows[2], double linear)
+{
+	double first[2], again[2], clusters[2];
+
+	for (int i = 0; i < 2; i++)
+	{
+		const char *call = formatted("SELECT count(*) FROM catalog_duplicates('%s')", catalogs[i]);
+
+		bench_sql("TRUNCATE shape_verdicts");
+		first[i] = processor_ms(call);
+		again[i] = best_ms(call);
+		clusters[i] =
+			processor_ms(formatted("SELECT count(*) FROM catalog_clusters('%s')", catalogs[i]));
+	}
+	growth_row("catalog_duplicates", rows, first, linear, 1);
+	growth_row("the same, with its verdicts", rows, again, linear, 0);
+	growth_row("catalog_clusters", rows, clusters, linear, 0);
+}
+
+static void
+time_searches(const long rows[2])
+{
+	double part[2], size[2];
+
+	for (int i = 0; i < 2; i++)
+	{
+		const char *search = formatted("SELECT id FROM catalog_search('%s', ", catalogs[i]);
+
+		size[i] = per_query_ms(formatted("%s q.id, mode => 'size')", search));
+		part[i] = per_query_ms(formatted("%s q.piece, mode => 'part')", search));
+	}
+	growth_row("'size' search by id", rows, size, PART_GROWTH, 0);
+	growth_row("'part' search", rows, part, PART_GROWTH, 1);
+	bench_row(formatted("'part' search, %ld parts", rows[1]), part[1], "100 x embed",
+			  PART_EMBEDDINGS * per_query_ms("SELECT FROM embed(q.mesh) v WHERE v IS NOT NULL"), 1);
+	(void) fprintf(stderr, "Pieces whose whole is found: %.0f of %d\n",
+				   figure("SELECT count(*) FROM queries q, "
+						  "catalog_search('many', piece, mode => 'part') hit WHERE hit.id = q.id"),
+				   QUERIES);
+}
+
+static double
+recall(const char *mode)
+{
+	return figure(
+		formatted("SELECT count(*) / 1000.0 FROM generate_series(1, 100) q, LATERAL ("
+				  "SELECT id FROM catalog_search('many', q, 10, '%s') INTERSECT SELECT id FROM "
+				  "catalog_search('many', q, 10, '%s', options => '{\"exact\": true}')) both_ways",
+				  mode, mode));
 }
 
 /* The least that any search does: the nearest 200 from the index, and then the second stage. */
@@ -78,21 +169,19 @@ race_index(long rows)
 	bench_sql("SET enable_sort = off");
 
 	const char *nearest =
-		formatted("SELECT id FROM parts WHERE missing IS NULL ORDER BY shape_vec::%s <=> q.vec::%s "
+		formatted("SELECT id FROM many WHERE missing IS NULL ORDER BY shape_vec::%s <=> q.vec::%s "
 				  "LIMIT 200",
 				  type, type);
 	double bare = per_query_ms(nearest);
 
 	bench_sql(formatted("UPDATE queries q SET nearest = ARRAY(%s)", nearest));
 	bench_sql("RESET enable_sort");
-	bare += per_query_ms("SELECT FROM catalog_search('parts', q.id, among => q.nearest)");
+	bare += per_query_ms("SELECT FROM catalog_search('many', q.id, among => q.nearest)");
 	bench_row(formatted("'shape' search by id, %ld parts", rows),
-			  per_query_ms("SELECT FROM catalog_search('parts', q.id)"), "3 x bare",
+			  per_query_ms("SELECT FROM catalog_search('many', q.id)"), "3 x bare",
 			  SHAPE_ALLOWANCE * bare, 1);
-	(void) fprintf(stderr, "Recall of the exact top 10 with the index: %.3f\n",
-				   figure("SELECT count(*) / 1000.0 FROM generate_series(1, 100) q, LATERAL ("
-						  "SELECT id FROM catalog_search('parts', q) INTERSECT SELECT id FROM "
-						  "catalog_search('parts', q, options => '{\"exact\": true}')) both_ways"));
+	(void) fprintf(stderr, "Recall of the exact top 10 with the index: %.3f, by size %.3f\n",
+				   recall("shape"), recall("size"));
 }
 
 int
@@ -113,41 +202,18 @@ main(int argc, char **argv)
 	if (has_pgvector)
 		bench_sql("CREATE EXTENSION IF NOT EXISTS vector");
 	bench_sql("CREATE EXTENSION IF NOT EXISTS pgshape");
-	bench_sql("SELECT catalog_create('parts')");
-	bench_sql("CREATE FUNCTION part(i int) RETURNS mesh RETURN (SELECT mesh_transform("
-			  "generate_mesh(i), ARRAY[[s, 0, 0], [0, s, 0], [0, 0, s]]) "
-			  "FROM exp(3.5 + 1.5 * hashint4(i) / 2 ^ 31) s)");
-	bench_sql("CREATE FUNCTION turned(m mesh) RETURNS mesh RETURN mesh_transform(m, "
-			  "'{{0.36,0.48,-0.8},{-0.8,0.6,0},{0.48,0.64,0.6}}')");
 
-	/* A piece is the first half of a part's triangles. */
-	bench_sql(
-		formatted("CREATE TABLE queries AS SELECT i::bigint AS id, mesh, NULL::shapevec AS vec, "
-				  "NULL::bigint[] AS nearest, turned(mesh_from_arrays(mesh_vertices(mesh), "
-				  "(mesh_faces(mesh))[:mesh_triangles(mesh) / 2])) AS piece "
-				  "FROM generate_series(1, %d) i, part(i) mesh",
-				  QUERIES));
+	long rows[2] = {small, large};
+	double linear = LINEAR_ALLOWANCE * (double) large / (double) small;
 
-	Times few = grow(0, small, 0), many = grow(small, large, few.load);
-	double growth = LINEAR_ALLOWANCE * (double) large / (double) small;
-	const char *linear = formatted("%.0f x %ld", growth, small);
-
-	bench_row(formatted("loading a catalog of %ld parts", large), many.load, linear,
-			  growth * few.load, 1);
-	bench_row(formatted("catalog_duplicates, %ld parts", large), many.duplicates, linear,
-			  growth * few.duplicates, 1);
-	bench_row(formatted("the same, with its verdicts remembered"),
-			  best_ms("SELECT count(*) FROM catalog_duplicates('parts')"), "first call",
-			  many.duplicates, 0);
-	bench_row(formatted("'part' search, %ld parts", large), many.part,
-			  formatted("%d x %ld", PART_GROWTH, small), PART_GROWTH * few.part, 1);
-	bench_row(formatted("'part' search, %ld parts", large), many.part, "100 x embed",
-			  PART_EMBEDDINGS * per_query_ms("SELECT FROM embed(q.mesh) v WHERE v IS NOT NULL"), 1);
-	bench_sql("UPDATE queries q SET vec = shape_vec FROM parts p WHERE p.id = q.id");
+	if (figure("SELECT count(to_regclass('queries'))") == 0)
+		fill(rows, linear);
+	time_whole_catalogs(rows, linear);
+	time_searches(rows);
 	if (has_pgvector)
 		race_index(large);
 	(void) fprintf(stderr, "Search data: %.0f bytes a part\n",
 				   figure("SELECT avg(pg_column_size(shape_size) + pg_column_size(shape_vec) + "
-						  "length(shape_sketch) + length(shape_data)) FROM parts"));
+						  "length(shape_sketch) + length(shape_data)) FROM many"));
 	return 0;
 }

@@ -1,197 +1,227 @@
 #include "catalog/clusters.h"
 
 #include "base/sort_keys.h"
+#include "catalog/nearest_rows.h"
+#include "linalg/vector.h"
 
-#define NEIGHBOURS 20
+/*
+ * Against a vector of unit length. The weights, and the worth of a group, were chosen on a
+ * generated library with families of very unequal sizes, and on PSB's training split.
+ */
+#define MOMENT_WEIGHT 0.5F
+#define PROPORTION_WEIGHT 0.15F
+#define SYMMETRY_WEIGHT 0.5F
+#define GROUP_WORTH 0.5
 
-/* A link weakens to 1/e as the sum of its two ranks grows by this, as in search/rerank.h, */
-#define RANK_DECAY 6
+/* A measure of asymmetry counts half at this value, which is past what faceting makes. */
+#define ASYMMETRIC 0.03F
 
-/* and as the distance grows by this. */
-#define DISTANCE_DECAY 0.1
-
-#define MAX_SWEEPS 50
+/* Only neighbours are joined. They are found anew once the groups are so many times fewer. */
+#define NEIGHBOURS 16
+#define SHRINKING 3
 
 const Option cluster_options[] = {
 	{"resolution", OPTION_NUMBER, "1", 0.01, 1000},
 	{0},
 };
 
+void
+shape_point(const ShapeVec *vec, const Invariants *invariants, float *out)
+{
+	float values[INVARIANTS];
+
+	/* Only damaged search data is past this, and sums of squares must stay finite. */
+	for (int i = 0; i < INVARIANTS; i++)
+		values[i] = CLAMP(invariants->values[i], -1000, 1000);
+
+	/* Length over width, width over thickness, and the area over length times width. */
+	float proportions[] = {values[1] - values[2], values[2] - values[3],
+						   2 * values[0] - values[1] - values[2]};
+
+	/* Each is 0 under some symmetry, and a designer's symmetries are exact. */
+	float asymmetries[] = {proportions[0],
+						   proportions[1],
+						   values[THIRD_MOMENTS],
+						   values[THIRD_MOMENTS + 1],
+						   values[THIRD_MOMENTS + 2],
+						   values[SKEW]};
+
+	shapevec_floats(vec, out);
+	(void) Kernel(normalise)(out, (size_t) vec->dim);
+	out += vec->dim;
+	for (int i = FOURTH_MOMENTS; i < INVARIANTS; i++)
+		*out++ = MOMENT_WEIGHT * values[i];
+	for (size_t i = 0; i < COUNT_OF(proportions); i++)
+		*out++ = PROPORTION_WEIGHT * proportions[i];
+	for (size_t i = 0; i < COUNT_OF(asymmetries); i++)
+		*out++ = SYMMETRY_WEIGHT * fabsf(asymmetries[i]) / (fabsf(asymmetries[i]) + ASYMMETRIC);
+}
+
 typedef struct Link
 {
-	uint32_t from, to;
-	double weight;
+	float cost; /* when it was last worked out */
+	uint32_t a, b;
 } Link;
 
-/* Each link is there in both directions. Nodes are shapes at first, and then groups of them. */
-typedef struct Graph
+typedef struct Groups
 {
-	uint32_t nodes;
-	size_t link_count;
-	Link *links;
-} Graph;
+	Matrix means;
+	float *sizes;
+	uint32_t *joined; /* the lower group that each has become part of, or itself */
 
-static int
-rank_in(const Shortlist *list, size_t row)
-{
-	int rank = 0;
+	Link *heap; /* the cheapest first */
+	size_t links;
+} Groups;
 
-	while (rank < list->count && (size_t) list->items[rank].id != row)
-		rank++;
-	return rank;
-}
-
-static Graph
-neighbour_graph(const Shape *shapes, size_t count)
-{
-	const Shortlist *nearest = nearest_rows(shapes, count, shapes, count, NEIGHBOURS);
-	Graph graph = {(uint32_t) count, 0, scratch_alloc(count * 2 * NEIGHBOURS + 1, sizeof(Link))};
-
-	for (uint32_t i = 0; i < count; i++)
-		for (int rank = 0; rank < nearest[i].count; rank++)
-		{
-			uint32_t j = (uint32_t) nearest[i].items[rank].id;
-			double ranks = rank + rank_in(&nearest[j], i);
-			double weight =
-				exp(-ranks / RANK_DECAY - nearest[i].items[rank].score / DISTANCE_DECAY);
-
-			check_interrupts();
-			graph.links[graph.link_count++] = (Link){i, j, weight};
-			graph.links[graph.link_count++] = (Link){j, i, weight};
-		}
-	return graph;
-}
-
-/* The state of one level. A node's links are chained through `next`, by their numbers plus one. */
-typedef struct Level
-{
-	const Graph *graph;
-	size_t *first, *next;
-	double *degrees, *group_degrees;
-	double *pull;  /* of each group on the node at hand; zero between nodes */
-	double chance; /* times two degrees gives the weight that is expected between them */
-	uint32_t *groups;
-} Level;
-
-/* Returns whether the node has changed its group. */
-static bool
-move_node(const Level *level, uint32_t node)
-{
-	const Link *links = level->graph->links;
-	uint32_t own = level->groups[node], best = own;
-	double chance = level->chance * level->degrees[node];
-
-	level->group_degrees[own] -= level->degrees[node];
-	for (size_t i = level->first[node]; i; i = level->next[i - 1])
-		if (links[i - 1].to != node)
-			level->pull[level->groups[links[i - 1].to]] += links[i - 1].weight;
-
-	double most = level->pull[own] - chance * level->group_degrees[own];
-
-	for (size_t i = level->first[node]; i; i = level->next[i - 1])
-	{
-		uint32_t group = level->groups[links[i - 1].to];
-		double gain = level->pull[group] - chance * level->group_degrees[group];
-
-		if (gain > most && level->pull[group] > 0)
-		{
-			most = gain;
-			best = group;
-		}
-		level->pull[group] = 0;
-	}
-	level->groups[node] = best;
-	level->group_degrees[best] += level->degrees[node];
-	return best != own;
-}
-
-/* Moves nodes between groups for as long as that gains modularity. Returns scratch memory. */
-static uint32_t *
-group_nodes(const Graph *graph, double resolution)
-{
-	size_t nodes = graph->nodes;
-	Level level = {graph,
-				   scratch_zero(nodes, sizeof(size_t)),
-				   scratch_alloc(graph->link_count + 1, sizeof(size_t)),
-				   scratch_zero(nodes, sizeof(double)),
-				   scratch_alloc(nodes, sizeof(double)),
-				   scratch_zero(nodes, sizeof(double)),
-				   .groups = scratch_alloc(nodes, sizeof(uint32_t))};
-	double total = 0;
-	bool moved = true;
-
-	for (size_t i = 0; i < graph->link_count; i++)
-	{
-		const Link *link = &graph->links[i];
-
-		level.next[i] = level.first[link->from];
-		level.first[link->from] = i + 1;
-		level.degrees[link->from] += link->weight;
-		total += link->weight;
-	}
-	level.chance = total > 0 ? resolution / total : 0;
-	for (uint32_t node = 0; node < nodes; node++)
-	{
-		level.groups[node] = node;
-		level.group_degrees[node] = level.degrees[node];
-	}
-	for (int sweep = 0; sweep < MAX_SWEEPS && moved; sweep++)
-	{
-		moved = false;
-		for (uint32_t node = 0; node < nodes; node++)
-		{
-			check_interrupts();
-			moved |= move_node(&level, node);
-		}
-	}
-	return level.groups;
-}
-
-/* Renumbers the clusters from 0, the largest first, in the graph too. */
 static void
-renumber(uint32_t *clusters, size_t count, Graph *graph)
+sift_down(Groups *groups, size_t place)
 {
-	uint64_t *order = scratch_alloc(graph->nodes, sizeof(uint64_t));
-	uint32_t *sizes = scratch_zero(graph->nodes, sizeof(uint32_t));
-	uint32_t *numbers = scratch_alloc(graph->nodes, sizeof(uint32_t)), used = 0;
+	Link *heap = groups->heap, link = heap[place];
 
-	for (size_t i = 0; i < count; i++)
-		sizes[clusters[i]]++;
-	for (uint32_t node = 0; node < graph->nodes; node++)
-		if (sizes[node] > 0)
-			order[used++] = (uint64_t) ~sizes[node] << 32 | node;
-	sort_keys(order, used);
-	for (uint32_t i = 0; i < used; i++)
-		numbers[(uint32_t) order[i]] = i;
-	for (size_t i = 0; i < count; i++)
-		clusters[i] = numbers[clusters[i]];
-	for (Link *link = graph->links; link < graph->links + graph->link_count; link++)
-		*link = (Link){numbers[link->from], numbers[link->to], link->weight};
-	graph->nodes = used;
+	for (size_t child; (child = 2 * place + 1) < groups->links; place = child)
+	{
+		child += child + 1 < groups->links && heap[child + 1].cost < heap[child].cost;
+		if (link.cost <= heap[child].cost)
+			break;
+		heap[place] = heap[child];
+	}
+	heap[place] = link;
+}
+
+static void
+link_neighbours(Groups *groups)
+{
+	Shortlist *nearest = nearest_rows(&groups->means, &groups->means, groups->sizes, NEIGHBOURS);
+
+	groups->links = 0;
+	for (uint32_t i = 0; i < groups->means.rows; i++)
+	{
+		groups->joined[i] = i;
+		for (const Ranked *near = nearest[i].items; near < nearest[i].items + nearest[i].count;
+			 near++)
+			groups->heap[groups->links++] = (Link){(float) near->score, i, (uint32_t) near->id};
+		mem_free(nearest[i].items);
+	}
+	mem_free(nearest);
+	for (size_t place = groups->links / 2; place-- > 0;)
+	{
+		allow_cancel(place);
+		sift_down(groups, place);
+	}
+}
+
+static uint32_t
+group_of(const Groups *groups, uint32_t i)
+{
+	while (groups->joined[i] != i)
+		i = groups->joined[i] = groups->joined[groups->joined[i]];
+	return i;
+}
+
+static void
+join(Groups *groups, uint32_t low, uint32_t high)
+{
+	float *mean = matrix_row(&groups->means, low), size = groups->sizes[low] + groups->sizes[high];
+	size_t dim = (size_t) groups->means.cols;
+
+	Kernel(scale)(mean, groups->sizes[low] / size, dim);
+	Kernel(add_scaled)(mean, groups->sizes[high] / size, matrix_row(&groups->means, high), dim);
+	groups->sizes[low] = size;
+	groups->joined[high] = low;
+}
+
+/* Joining makes the other links dearer. So a link's cost is renewed when it comes to the top. */
+static void
+join_cheapest(Groups *groups, double worth)
+{
+	const Matrix *means = &groups->means;
+
+	for (size_t left = means->rows; groups->links > 0 && left > means->rows / SHRINKING;)
+	{
+		Link *link = groups->heap;
+		uint32_t a = group_of(groups, link->a), b = group_of(groups, link->b);
+
+		check_interrupts();
+		if (link->cost >= worth)
+			return;
+
+		float square = a == b ? 0
+							  : Kernel(squared_distance)(matrix_row(means, a), matrix_row(means, b),
+														 (size_t) means->cols);
+		float cost = ward_cost(square / 2, groups->sizes[a], groups->sizes[b]);
+
+		if (a != b && cost > link->cost)
+			link->cost = cost;
+		else
+		{
+			if (a != b)
+				join(groups, MIN(a, b), MAX(a, b));
+			left -= a != b;
+			*link = groups->heap[--groups->links];
+		}
+		sift_down(groups, 0);
+	}
+}
+
+/* Moves the groups that are left to the front. `joined` then holds the new number of each old one.
+ */
+static void
+close_ranks(Groups *groups)
+{
+	uint32_t kept = 0;
+
+	for (uint32_t i = 0; i < groups->means.rows; i++)
+		if (groups->joined[i] == i)
+		{
+			allow_cancel(kept);
+			memmove(matrix_row(&groups->means, kept), matrix_row(&groups->means, i),
+					(size_t) groups->means.cols * sizeof(float));
+			groups->sizes[kept] = groups->sizes[i];
+			groups->joined[i] = kept++;
+		}
+		else
+			groups->joined[i] = groups->joined[groups->joined[i]];
+	groups->means.rows = kept;
+}
+
+/* Writes the place of each group, the largest first, in `joined`. */
+static void
+rank_by_size(Groups *groups)
+{
+	uint64_t *order = mem_alloc(groups->means.rows + 1, sizeof(uint64_t));
+
+	for (size_t i = 0; i < groups->means.rows; i++)
+		order[i] = falling_key(groups->sizes[i]) << 32 | i;
+	sort_keys(order, groups->means.rows);
+	for (uint32_t i = 0; i < groups->means.rows; i++)
+		groups->joined[(uint32_t) order[i]] = i;
 }
 
 uint32_t *
-find_clusters(const Shape *shapes, size_t count, const Settings *settings)
+find_clusters(Matrix points, const Settings *settings)
 {
+	size_t count = points.rows;
 	uint32_t *clusters = mem_alloc(count + 1, sizeof(uint32_t));
-	ScratchMark mark = scratch_mark();
-	Graph graph = neighbour_graph(shapes, count);
+	Groups groups = {points, mem_alloc(count + 1, sizeof(float)),
+					 mem_alloc(count + 1, sizeof(uint32_t)),
+					 mem_alloc(count * NEIGHBOURS + 1, sizeof(Link))};
+	double worth = GROUP_WORTH * log((double) count) / setting_number(settings, "resolution");
 
 	for (uint32_t i = 0; i < count; i++)
-		clusters[i] = i;
-	for (uint32_t before = 0; graph.nodes != before;)
 	{
-		ScratchMark level = scratch_mark();
-		const uint32_t *groups = group_nodes(&graph, setting_number(settings, "resolution"));
-
-		before = graph.nodes;
-		for (size_t i = 0; i < count; i++)
-			clusters[i] = groups[clusters[i]];
-		for (Link *link = graph.links; link < graph.links + graph.link_count; link++)
-			*link = (Link){groups[link->from], groups[link->to], link->weight};
-		renumber(clusters, count, &graph);
-		scratch_release(level);
+		clusters[i] = i;
+		groups.sizes[i] = 1;
 	}
-	scratch_release(mark);
+	for (size_t before = 0; groups.means.rows != before;)
+	{
+		before = groups.means.rows;
+		link_neighbours(&groups);
+		join_cheapest(&groups, worth);
+		close_ranks(&groups);
+		if (groups.means.rows == before)
+			rank_by_size(&groups);
+		for (size_t i = 0; i < count; i++)
+			clusters[i] = groups.joined[clusters[i]];
+	}
 	return clusters;
 }

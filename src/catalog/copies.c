@@ -1,5 +1,6 @@
 #include "catalog/copies.h"
 
+#include "catalog/box_index.h"
 #include "catalog/shortlist.h"
 #include "encoder/distance.h"
 
@@ -13,8 +14,18 @@
 /* Vectors that are farther apart than this are not those of one shape, however it was meshed. */
 #define UNLIKE 0.3
 
+/*
+ * Merging bodies takes away buried faces, which moves the invariants, but leaves the tight box. Few
+ * other parts agree with that to this share, though a round one that is meshed again may not
+ * either.
+ */
+#define SAME_BOX 0.002F
+#define LEAST_AREA_KEPT 0.5
+#define MOST_AREA_KEPT 1.02
+#define THINNEST_SIDE 1e-3
+
 /* A revision's lengths are within this share of the original's, and so much of it is unchanged. */
-#define REVISED 0.15
+#define REVISED 0.15F
 #define UNCHANGED 0.7
 
 const Option duplicate_options[] = {
@@ -28,17 +39,25 @@ const Option duplicate_options[] = {
 /* Between millimetres, centimetres, metres and inches, and from feet to millimetres. */
 static const double unit_ratios[] = {2.54, 10, 25.4, 1000 / 25.4, 100, 304.8, 1000};
 
-/* The originals so far, chained by the hash of the cell of their proportions. */
 typedef struct Finder
 {
-	const CopyRow *rows;
-	bool mirrored, units, rescaled, revisions;
+	const CopyRow *rows, *row; /* all, and the one at hand */
+	bool mirrored, rescaled;
 	CopyHost host;
-	double cell;          /* its width, in an extent's steps */
-	size_t *heads, *next; /* numbers of rows, each plus one */
-	size_t mask;
+
+	/* The scales that a copy may have, and the logarithms of their inverses. */
+	double factors[1 + 2 * COUNT_OF(unit_ratios)], shifts[1 + 2 * COUNT_OF(unit_ratios)];
+	int factor_count;
+
 	Shortlist copy_of, revision_of;
 } Finder;
+
+void
+log_sides(const double size[3], float out[3])
+{
+	for (int i = 0; i < 3; i++)
+		out[i] = (float) log(fmin(fmax(size[i] + THINNEST_SIDE * size[0], 1e-100), 1e100));
+}
 
 uint64_t
 question_hash(const Question *question)
@@ -61,90 +80,111 @@ judge_meshes(const Question *question, const Mesh *original, const Mesh *copy)
 	return (Verdict){diff.relation, motion_mirrors(&diff.motion), diff.scale};
 }
 
-/* 1, or the ratio of two units, if that takes the first extent to the second; and else 0. */
-static double
-plausible_factor(const Finder *finder, Extent a, Extent b)
+static bool
+could_be_merged(const CopyRow *a, const CopyRow *b, double growth)
 {
-	double growth = extent_growth(a, b);
+	double area_ratio = exp(2 * (b->invariants.values[0] - a->invariants.values[0] - growth));
+	double kept = b->bodies < a->bodies ? area_ratio : 1 / area_ratio;
 
-	if (extent_gap(a, b, 0) <= REMESHED)
-		return 1;
-	if (extent_gap(a, b, growth) > 2 * REMESHED)
-		return 0;
-	for (size_t i = 0; i < COUNT_OF(unit_ratios) && finder->units; i++)
-	{
-		double factor = growth > 0 ? unit_ratios[i] : 1 / unit_ratios[i];
-
-		if (extent_gap(a, b, log(factor)) <= REMESHED)
-			return factor;
-	}
-	return finder->rescaled && extent_gap(a, b, growth) <= REMESHED;
+	for (int i = 0; i < 3; i++)
+		if (fabs(a->sides[i] + growth - b->sides[i]) > SAME_BOX)
+			return false;
+	return a->bodies != b->bodies && kept >= LEAST_AREA_KEPT && kept <= MOST_AREA_KEPT;
 }
 
-/*
- * Corner 0 is the extent's own cell, and 1 to 7 are those beside it on the sides to which it is
- * nearest. Together they hold all proportions within half a cell.
- */
-static size_t *
-cell_head(const Finder *finder, Extent extent, int corner)
+/* What to ask about the row at hand. The factor is 0 if it can be no copy of this original. */
+static Question
+copy_question(const Finder *finder, const CopyRow *original)
 {
-	int64_t cell[3];
+	const CopyRow *row = finder->row;
+	const Invariants *a = &original->invariants, *b = &row->invariants;
 
-	for (int axis = 0; axis < 3; axis++)
+	for (int i = 0; i < finder->factor_count; i++)
 	{
-		double place = (extent.logs[1 + axis] - extent.logs[0]) / finder->cell;
+		bool merged = could_be_merged(original, row, -finder->shifts[i]);
 
-		cell[axis] = (int64_t) floor(place);
-		if (corner >> axis & 1)
-			cell[axis] += place - floor(place) < 0.5 ? -1 : 1;
+		if (merged || could_be_copy(a, b, -finder->shifts[i]))
+			return (Question){original, row, finder->factors[i], merged};
 	}
-	return &finder->heads[hash64(cell, sizeof(cell), 0) & finder->mask];
+	return (Question){original, row,
+					  finder->rescaled && could_be_copy(a, b, likeliest_growth(a, b))};
+}
+
+/* Unless the two look unlike. The score is low if they have the same shape and proportions. */
+static void
+offer_original(const Finder *finder, Shortlist *list, uint32_t earlier)
+{
+	const CopyRow *original = &finder->rows[earlier], *row = finder->row;
+	double distance = shapevec_cosine(&original->vec, &row->vec), gap = 0;
+	double growth = likeliest_growth(&original->invariants, &row->invariants);
+
+	for (int i = 0; i < EXTENT_LENGTHS; i++)
+		gap = fmax(gap, fabs(original->invariants.values[i] + growth - row->invariants.values[i]));
+	if (distance <= UNLIKE)
+		shortlist_offer(list, earlier,
+						digest_equal(original->digest, row->digest) ? -1 : distance + gap);
 }
 
 static void
-consider(Finder *finder, size_t earlier, const CopyRow *row)
+consider_copy(void *arg, uint32_t earlier)
 {
-	const CopyRow *original = &finder->rows[earlier];
-	bool may_be_copy = plausible_factor(finder, original->extent, row->extent) > 0;
-	bool may_be_revision =
-		finder->revisions && extent_gap(original->extent, row->extent, 0) <= REVISED;
+	Finder *finder = arg;
 
-	if (!may_be_copy && !may_be_revision)
-		return;
-
-	double distance = shapevec_cosine(&original->vec, &row->vec);
-	double score = distance + extent_gap(original->extent, row->extent,
-										 extent_growth(original->extent, row->extent));
-
-	if (may_be_copy && distance <= UNLIKE)
-		shortlist_offer(&finder->copy_of, (int64_t) earlier,
-						digest_equal(original->digest, row->digest) ? -1 : score);
-	if (may_be_revision && distance <= UNLIKE)
-		shortlist_offer(&finder->revision_of, (int64_t) earlier, score);
+	if (copy_question(finder, &finder->rows[earlier]).factor > 0)
+		offer_original(finder, &finder->copy_of, earlier);
 }
 
 static void
-list_candidates(Finder *finder, const CopyRow *row)
+consider_revision(void *arg, uint32_t earlier)
 {
-	const size_t *heads[8];
+	Finder *finder = arg;
 
-	finder->copy_of.count = finder->revision_of.count = 0;
-	for (int corner = 0; corner < 8; corner++)
+	offer_original(finder, &finder->revision_of, earlier);
+}
+
+static void
+box_for_copies(const CopyRow *row, float *low, float *high)
+{
+	copy_box(&row->invariants, low, high);
+}
+
+/* The longest side, and the others in proportion to it. */
+static void
+box_for_merging(const CopyRow *row, float *low, float *high)
+{
+	for (int i = 0; i < 3; i++)
 	{
-		bool seen = false;
-
-		heads[corner] = cell_head(finder, row->extent, corner);
-		for (int k = 0; k < corner; k++)
-			seen |= heads[k] == heads[corner];
-		for (size_t i = seen ? 0 : *heads[corner]; i; i = finder->next[i - 1])
-			consider(finder, i - 1, row);
+		low[i] = row->sides[i] - (i > 0 ? row->sides[0] : 0) - SAME_BOX;
+		high[i] = low[i] + 2 * SAME_BOX;
 	}
+}
+
+static void
+box_for_revisions(const CopyRow *row, float *low, float *high)
+{
+	for (int i = 0; i < EXTENT_LENGTHS; i++)
+	{
+		low[i] = row->invariants.values[i] - REVISED / 2;
+		high[i] = low[i] + REVISED;
+	}
+}
+
+static BoxIndex *
+index_rows(const CopyRow *rows, size_t count, int dims,
+		   void (*box_of)(const CopyRow *, float *low, float *high))
+{
+	Matrix boxes = {count, 2 * dims, mem_alloc(count + 1, 2 * sizeof(float) * dims)};
+
+	for (size_t i = 0; i < count; i++)
+		box_of(&rows[i], matrix_row(&boxes, i), matrix_row(&boxes, i) + dims);
+	return box_index_create(&boxes);
 }
 
 static bool
-report_if_copy(const Finder *finder, const CopyRow *original, const CopyRow *row)
+report_if_copy(const Finder *finder, const CopyRow *original)
 {
-	Question question = {original, row, plausible_factor(finder, original->extent, row->extent)};
+	const CopyRow *row = finder->row;
+	Question question = copy_question(finder, original);
 	bool identical =
 		digest_equal(original->digest, row->digest) && original->millimetres == row->millimetres;
 	Verdict verdict = identical ? (Verdict){RELATION_SAME, false, 1}
@@ -160,9 +200,9 @@ report_if_copy(const Finder *finder, const CopyRow *original, const CopyRow *row
 }
 
 static bool
-report_if_revision(const Finder *finder, const CopyRow *original, const CopyRow *row)
+report_if_revision(const Finder *finder, const CopyRow *original)
 {
-	Question question = {original, row, 1, true};
+	Question question = {original, finder->row, 1, true};
 
 	if (finder->host.judge(finder->host.arg, &question).relation != RELATION_EDITED)
 		return false;
@@ -171,46 +211,64 @@ report_if_revision(const Finder *finder, const CopyRow *original, const CopyRow 
 }
 
 static bool
-any_reported(const Finder *finder, const Shortlist *originals, const CopyRow *row,
-			 bool (*report_if)(const Finder *, const CopyRow *, const CopyRow *))
+any_reported(const Finder *finder, const Shortlist *originals,
+			 bool (*report_if)(const Finder *, const CopyRow *))
 {
 	for (int i = 0; i < originals->count; i++)
-		if (report_if(finder, &finder->rows[originals->items[i].id], row))
+		if (report_if(finder, &finder->rows[originals->items[i].id]))
 			return true;
 	return false;
+}
+
+static void
+allow_factor(Finder *finder, double factor)
+{
+	finder->shifts[finder->factor_count] = -log(factor);
+	finder->factors[finder->factor_count++] = factor;
 }
 
 void
 find_copies(const CopyRow *rows, size_t count, const Settings *settings, CopyHost host)
 {
-	size_t buckets = (size_t) 4 << (63 - __builtin_clzll(count | 1));
 	Finder finder = {rows,
-					 setting_flag(settings, "mirrored"),
-					 setting_flag(settings, "units"),
-					 setting_flag(settings, "rescaled"),
-					 setting_flag(settings, "revisions"),
-					 host,
-					 .heads = mem_zero(buckets, sizeof(size_t)),
-					 .next = mem_alloc(count + 1, sizeof(size_t)),
-					 .mask = buckets - 1,
+					 .mirrored = setting_flag(settings, "mirrored"),
+					 .rescaled = setting_flag(settings, "rescaled"),
+					 .host = host,
 					 .copy_of = shortlist_create(COPY_TRIES),
 					 .revision_of = shortlist_create(REVISION_TRIES)};
+	BoxIndex *for_copies = index_rows(rows, count, INVARIANTS, box_for_copies);
+	BoxIndex *for_merging = index_rows(rows, count, 3, box_for_merging);
+	BoxIndex *for_revisions = setting_flag(settings, "revisions")
+								  ? index_rows(rows, count, EXTENT_LENGTHS, box_for_revisions)
+								  : NULL;
 
-	/* A proportion is off by at most the sum of what its two lengths are. */
-	finder.cell = 4 * EXTENT_STEPS * (finder.revisions ? REVISED : REMESHED);
-	for (size_t i = 0; i < count; i++)
+	allow_factor(&finder, 1);
+	for (size_t i = 0; i < COUNT_OF(unit_ratios) && setting_flag(settings, "units"); i++)
+	{
+		allow_factor(&finder, unit_ratios[i]);
+		allow_factor(&finder, 1 / unit_ratios[i]);
+	}
+	for (uint32_t i = 0; i < count; i++)
 	{
 		report_progress("comparing rows", i, count);
-		list_candidates(&finder, &rows[i]);
-		if (any_reported(&finder, &finder.copy_of, &rows[i], report_if_copy))
+		finder.row = &rows[i];
+		finder.copy_of.count = finder.revision_of.count = 0;
+		box_index_search(for_copies,
+						 &(BoxQuery){i, finder.shifts, finder.rescaled ? 0 : finder.factor_count,
+									 consider_copy, &finder});
+		box_index_search(for_merging, &(BoxQuery){i, finder.shifts, finder.factor_count,
+												  consider_copy, &finder});
+		if (any_reported(&finder, &finder.copy_of, report_if_copy))
 			continue;
 
 		/* A revision is a part in its own right, of which later rows may be copies. */
-		(void) any_reported(&finder, &finder.revision_of, &rows[i], report_if_revision);
-
-		size_t *head = cell_head(&finder, rows[i].extent, 0);
-
-		finder.next[i] = *head;
-		*head = i + 1;
+		box_index_admit(for_copies, i);
+		box_index_admit(for_merging, i);
+		if (!for_revisions)
+			continue;
+		box_index_search(for_revisions,
+						 &(BoxQuery){i, finder.shifts, 1, consider_revision, &finder});
+		(void) any_reported(&finder, &finder.revision_of, report_if_revision);
+		box_index_admit(for_revisions, i);
 	}
 }

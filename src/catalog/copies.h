@@ -3,7 +3,8 @@
  * compared only with earlier rows that are not copies themselves. So every pair that is reported
  * was confirmed, and no chain of near matches leads from one size to the next.
  *
- * Extents propose the pairs, through a grid on their proportions, and mesh_diff decides.
+ * Invariants propose the copies, tight boxes those whose bodies were merged, and extents the
+ * revisions. mesh_diff decides.
  */
 #pragma once
 
@@ -17,16 +18,21 @@ typedef struct CopyRow
 	int64_t id;
 	Digest digest;
 	double millimetres;
-	Extent extent;
+	Invariants invariants;
+	uint32_t bodies;
+	float sides[3]; /* of the tight box, from log_sides() */
 	ShapeVec vec;
 } CopyRow;
+
+/* The logarithms of a size in millimetres, which are finite whatever that is. */
+void log_sides(const double size[3], float out[3]);
 
 /* Is the second a copy of the first, once that has grown by the factor? */
 typedef struct Question
 {
 	const CopyRow *original, *copy;
 	double factor;
-	bool edits; /* tell an edited one from a different one, which takes longer */
+	bool edits; /* tell an edited or merged one from a different one, which takes longer */
 } Question;
 
 typedef struct Verdict

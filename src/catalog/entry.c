@@ -4,6 +4,7 @@
 #include "catalog/likeness.h"
 #include "cloud/skin.h"
 #include "geometry/tight_box.h"
+#include "linalg/stored.h"
 #include "mesh/strays.h"
 #include "mesh/unit.h"
 
@@ -72,9 +73,10 @@ write_bodies(Writer *writer, const Mesh *mesh, double millimetres)
 		check_interrupts();
 		list[listed] = extents[(uint32_t) largest_first[i]];
 		for (uint32_t k = 0; k < listed; k++)
-			is_new &= extent_gap(list[k], list[listed], 0) > SAME_BODY;
+			is_new &= extent_gap(list[k], list[listed]) > SAME_BODY;
 		listed += is_new;
 	}
+	write_u32(writer, bodies.count);
 	write_u32(writer, listed);
 	write_array(writer, list, listed, sizeof(Extent));
 }
@@ -87,6 +89,7 @@ entry_of_mesh(const Encoder *encoder, Bytes value, double assumed)
 	double millimetres = unit_millimetres(mesh.unit, assumed);
 	Likeness likeness = likeness_of(encoder, (Input){INPUT_MESH, value});
 	Extent extent = mesh_extent(&shape, millimetres);
+	Invariants invariants = mesh_invariants(&shape, millimetres);
 	Digest digest = mesh_digest(value);
 	PairCounts counts[GRAINS];
 	Writer sketch = {0}, details = {0};
@@ -98,6 +101,7 @@ entry_of_mesh(const Encoder *encoder, Bytes value, double assumed)
 	write_u64(&sketch, digest.high);
 	write_f64(&sketch, millimetres);
 	write_array(&sketch, &extent, 1, sizeof(Extent));
+	write_array(&sketch, &invariants, 1, sizeof(Invariants));
 	write_bodies(&sketch, &shape, millimetres);
 	write_pair_counts(&sketch, &counts[COARSE], COARSE);
 
@@ -124,6 +128,9 @@ sketch_decode(Bytes bytes)
 	if (!(sketch.millimetres >= 1e-13 && sketch.millimetres <= 1e19))
 		reader_reject(&reader, "its unit is out of range");
 	sketch.extent = *(const Extent *) read_array(&reader, 1, sizeof(Extent));
+	sketch.invariants =
+		(const Invariants *) read_floats(&reader, sizeof(Invariants) / sizeof(float));
+	sketch.all_bodies = read_u32(&reader);
 	sketch.body_count = read_int(&reader, 0, MAX_BODIES);
 	sketch.bodies = read_array(&reader, (size_t) sketch.body_count, sizeof(Extent));
 	sketch.counts = read_pair_counts(&reader, COARSE);

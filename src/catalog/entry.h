@@ -3,7 +3,8 @@
  * own row, and PostgreSQL's rules for rows need no help.
  *
  * The sketch is small enough to scan. Stored as: format version, the mesh's digest, the length of
- * its unit, its extent, the number of bodies and their extents, and the coarse pair counts.
+ * its unit, its extent and invariants, the number of all bodies, the number and extents of those
+ * listed, and the coarse pair counts.
  *
  * The details are read only for a shortlist. Stored as: format version, the fine pair counts, and
  * the views.
@@ -11,7 +12,7 @@
 #pragma once
 
 #include "base/digest.h"
-#include "catalog/extent.h"
+#include "catalog/invariants.h"
 #include "catalog/pair_counts.h"
 #include "encoder/encoder.h"
 
@@ -23,7 +24,9 @@ typedef struct Sketch
 	Digest digest;      /* of the mesh's value */
 	double millimetres; /* in the mesh's unit, as stated or assumed */
 	Extent extent;
-	int body_count; /* 0 if the mesh is one body */
+	const Invariants *invariants;
+	uint32_t all_bodies;
+	int body_count; /* of those that are listed; 0 if the mesh is one body */
 	const Extent *bodies;
 	PairCounts counts;
 } Sketch;

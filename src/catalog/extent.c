@@ -1,28 +1,31 @@
 #include "catalog/extent.h"
 
-#include "mesh/spread.h"
-
 /* No deviation counts as less than this share of the largest: a sheet's third is only rounding. */
 #define THINNEST 0.002
 
-static int16_t
-stored_log(double square, double millimetres)
+void
+extent_lengths(const Mesh *mesh, const Spread *spread, double lengths[EXTENT_LENGTHS])
 {
-	double steps = EXTENT_STEPS * (log(square) / 2 + log(millimetres));
-
-	return (int16_t) lround(fmin(fmax(steps, INT16_MIN), INT16_MAX));
+	lengths[0] = sqrt(mesh_area(mesh));
+	for (int axis = 0; axis < 3; axis++)
+		lengths[1 + axis] =
+			sqrt(fmax(spread->variances[axis], 0) + THINNEST * THINNEST * spread->variances[0]);
 }
 
 Extent
 mesh_extent(const Mesh *mesh, double millimetres)
 {
 	Spread spread = surface_spread(mesh);
-	Extent extent = {{stored_log(mesh_area(mesh), millimetres)}};
+	double lengths[EXTENT_LENGTHS];
+	Extent extent;
 
-	for (int axis = 0; axis < 3; axis++)
-		extent.logs[1 + axis] =
-			stored_log(fmax(spread.variances[axis], 0) + THINNEST * THINNEST * spread.variances[0],
-					   millimetres);
+	extent_lengths(mesh, &spread, lengths);
+	for (int i = 0; i < EXTENT_LENGTHS; i++)
+	{
+		double steps = EXTENT_STEPS * (log(lengths[i]) + log(millimetres));
+
+		extent.logs[i] = (int16_t) lround(fmin(fmax(steps, INT16_MIN), INT16_MAX));
+	}
 	return extent;
 }
 

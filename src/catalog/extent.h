@@ -5,6 +5,7 @@
 #pragma once
 
 #include "mesh/bodies.h"
+#include "mesh/spread.h"
 
 #define EXTENT_LENGTHS 4
 
@@ -18,6 +19,9 @@ typedef struct Extent
 
 /* Copies differ by less. A rod with 12 facets is 2.3% thinner than a round one. */
 #define REMESHED 0.04
+
+/* In the mesh's unit. */
+void extent_lengths(const Mesh *mesh, const Spread *spread, double lengths[EXTENT_LENGTHS]);
 
 /* `millimetres` is the length of the mesh's unit. */
 Extent mesh_extent(const Mesh *mesh, double millimetres);
@@ -37,24 +41,20 @@ ratio_cost(double logarithm)
 	return sqrt(fabs(logarithm) + SAME_LENGTH) - sqrt(SAME_LENGTH);
 }
 
-/* The largest logarithm of a ratio of lengths, once the first has grown by e^growth. */
+/* The inverse: the logarithm of the ratio that has this cost. */
 static inline double
-extent_gap(Extent a, Extent b, double growth)
+ratio_at_cost(double cost)
 {
-	double gap = 0;
-
-	for (int i = 0; i < EXTENT_LENGTHS; i++)
-		gap = MAX(gap, fabs(growth + (double) (a.logs[i] - b.logs[i]) / EXTENT_STEPS));
-	return gap;
+	return cost * (cost + 2 * sqrt(SAME_LENGTH));
 }
 
-/* The logarithm of how much larger the second is. */
+/* The largest logarithm of a ratio of lengths. */
 static inline double
-extent_growth(Extent a, Extent b)
+extent_gap(Extent a, Extent b)
 {
-	int sum = 0;
+	int gap = 0;
 
 	for (int i = 0; i < EXTENT_LENGTHS; i++)
-		sum += b.logs[i] - a.logs[i];
-	return (double) sum / (EXTENT_LENGTHS * EXTENT_STEPS);
+		gap = MAX(gap, MAX(a.logs[i] - b.logs[i], b.logs[i] - a.logs[i]));
+	return (double) gap / EXTENT_STEPS;
 }

@@ -5,6 +5,9 @@
 /* A body that takes this much of the query leaves no reason to search the rest of the mesh. */
 #define SETTLED 0.95
 
+/* A row that nearly fits takes all the keys that it is given, so those are limited too. */
+#define EFFORT_PER_PATIENCE 3
+
 /* A deviation as large as the tolerance weighs as much as this share off the surface. */
 #define DEVIATION_WEIGHT 0.05
 
@@ -21,6 +24,7 @@ sought_mesh(const Mesh *mesh, double assumed)
 	Mesh shape = mesh_without_strays(mesh), kept = mesh_decode(mesh_encode(&shape));
 	Sought sought = {piece_of_mesh(&kept), unit_millimetres(mesh->unit, assumed)};
 	Bodies bodies = mesh_bodies(&kept);
+	uint32_t largest = 0;
 
 	count_mesh_piece(&kept, sought.millimetres, sought.counts);
 	for (uint32_t body = 0; body < bodies.count; body++)
@@ -28,8 +32,19 @@ sought_mesh(const Mesh *mesh, double assumed)
 		Extent extent = body_extent(&bodies, body, sought.millimetres);
 
 		if (!sought.has_body || extent.logs[0] > sought.body.logs[0])
+		{
 			sought.body = extent;
+			largest = body;
+		}
 		sought.has_body = true;
+	}
+	sought.body_piece = sought.piece;
+	if (bodies.count > 1)
+	{
+		Mesh body = body_mesh(&bodies, largest);
+
+		body = mesh_decode(mesh_encode(&body));
+		sought.body_piece = piece_of_mesh(&body);
 	}
 	scratch_release(mark);
 	return sought;
@@ -49,11 +64,11 @@ sought_cloud(const Cloud *cloud, double assumed)
 double
 body_gap(const Sought *sought, const Sketch *row)
 {
-	double least = extent_gap(sought->body, row->extent, 0);
+	double least = extent_gap(sought->body, row->extent);
 
 	for (int body = 0; body < row->body_count; body++)
 	{
-		double gap = extent_gap(sought->body, row->bodies[body], 0);
+		double gap = extent_gap(sought->body, row->bodies[body]);
 
 		least = MIN(least, gap);
 	}
@@ -70,7 +85,7 @@ likest_body(const Sought *sought, const Mesh *mesh, double millimetres)
 
 	for (uint32_t body = 0; body < bodies.count; body++)
 	{
-		double gap = extent_gap(sought->body, body_extent(&bodies, body, millimetres), 0);
+		double gap = extent_gap(sought->body, body_extent(&bodies, body, millimetres));
 
 		if (gap < least)
 		{
@@ -82,28 +97,34 @@ likest_body(const Sought *sought, const Mesh *mesh, double millimetres)
 }
 
 Alignment
-lay_on_row(const Sought *sought, const Mesh *mesh, const Sketch *row)
+lay_on_row(const Sought *sought, const Mesh *mesh, const Sketch *row, double least_overlap,
+		   int patience)
 {
 	ScratchMark mark = scratch_mark();
 	const Piece *piece = &sought->piece;
 	Mesh shape = mesh_without_strays(mesh);
 	Target *whole = target_create(&shape);
 	SearchPlan plan = usual_plan(piece);
-	Alignment best = {.overlap = -1};
+	Alignment best = {0};
+	Motion motion;
 
 	plan.tolerance = fmax(plan.tolerance, sought->least_tolerance);
 	plan.scale = sought->millimetres / row->millimetres;
+	plan.least_overlap = least_overlap;
+	plan.patience = patience;
+	plan.effort = MIN(plan.effort, EFFORT_PER_PATIENCE * patience);
 	if (row->body_count > 0 && isfinite(body_gap(sought, row)))
 	{
 		Mesh body = likest_body(sought, &shape, row->millimetres);
 		Target *target = target_create(&body);
 
-		best = measure_alignment(piece, whole, search_motion(piece, target, plan), plan.tolerance);
+		if (find_motion(&sought->body_piece, target, plan, &motion))
+			best = measure_alignment(piece, whole, motion, plan.tolerance);
 		target_free(target);
 	}
-	if (best.overlap < SETTLED)
+	if (best.overlap < SETTLED && find_motion(piece, whole, plan, &motion))
 	{
-		Alignment rival = align_piece(piece, whole, plan);
+		Alignment rival = measure_alignment(piece, whole, motion, plan.tolerance);
 
 		best = rival.overlap > best.overlap ? rival : best;
 	}

@@ -13,8 +13,11 @@ typedef struct Sought
 	double millimetres;     /* in its unit */
 	double least_tolerance; /* in its unit too */
 	PieceCounts counts[GRAINS];
+
+	/* Its largest body, unless it is a cloud. That may be all of it. */
 	bool has_body;
-	Extent body; /* its largest, unless it is a cloud */
+	Extent body;
+	Piece body_piece;
 } Sought;
 
 /* From mem_alloc(). `assumed` is the length in millimetres of a unit that is not stated. */
@@ -24,8 +27,12 @@ Sought sought_cloud(const Cloud *cloud, double assumed);
 /* How far the row's likest body is from the query's, or INFINITY if none could be a copy of it. */
 double body_gap(const Sought *sought, const Sketch *row);
 
-/* From the query to the mesh, each in its own unit. */
-Alignment lay_on_row(const Sought *sought, const Mesh *mesh, const Sketch *row);
+/*
+ * From the query to the mesh, each in its own unit. The overlap is 0 if `patience` keys of the
+ * query propose nothing that could reach `least_overlap`.
+ */
+Alignment lay_on_row(const Sought *sought, const Mesh *mesh, const Sketch *row,
+					 double least_overlap, int patience);
 
 /* From 0 to 1: the share that is off the surface and, to break ties, how far off the rest is. */
 double alignment_distance(const Alignment *alignment);

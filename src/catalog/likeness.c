@@ -1,6 +1,7 @@
 #include "catalog/likeness.h"
 
 #include "catalog/extent.h"
+#include "encoder/builtin.h"
 #include "encoder/distance.h"
 #include "encoder/embed.h"
 #include "encoder/view_set.h"
@@ -26,6 +27,35 @@ likeness_of(const Encoder *encoder, Input input)
 
 	scratch_release(mark);
 	return kept;
+}
+
+bool
+serves_catalogs(const Encoder *encoder)
+{
+	return encoder->base ? strcmp(encoder->base, CATALOG_ENCODER) == 0
+						 : builtin_with_id(encoder->id) == builtin_named(CATALOG_ENCODER);
+}
+
+ShapeVec
+adapted_vector(const Encoder *encoder, const ShapeVec *stored)
+{
+	if (builtin_with_id(stored->encoder) != builtin_named(CATALOG_ENCODER) ||
+		stored->dim != encoder->dim)
+		fail(BAD_DATA, "invalid shape_vec: it is not from the encoder " CATALOG_ENCODER);
+	if (encoder->adapter.dims == 0)
+		return *stored;
+
+	ScratchMark mark = scratch_mark();
+	float *own = scratch_alloc((size_t) stored->dim, sizeof(float));
+	float *adapted = scratch_alloc((size_t) stored->dim, sizeof(float));
+	ShapeVec vec = {encoder->id, stored->subject, encoder->dim, BYTE_NUMBERS};
+
+	shapevec_floats(stored, own);
+	whiten(&encoder->adapter, own, adapted);
+	shapevec_set_floats(&vec, adapted);
+	vec = shapevec_open(shapevec_encode(&vec));
+	scratch_release(mark);
+	return vec;
 }
 
 double
@@ -78,13 +108,33 @@ second_stage(const Likeness *query, const Likeness *candidates, int count, bool 
 }
 
 /* A camera sees no depth behind the outline, so only the longest side of a view is compared. */
+static int
+sides_of(Subject subject)
+{
+	return subject == SUBJECT_VIEW ? 1 : 3;
+}
+
 double
 size_distance(const double query[3], const double row[3], Subject subject)
 {
-	int sides = subject == SUBJECT_VIEW ? 1 : 3;
+	int sides = sides_of(subject);
 	double sum = 0;
 
 	for (int i = 0; i < sides; i++)
 		sum += ratio_cost(log((query[i] + THINNEST * query[0]) / (row[i] + THINNEST * row[0])));
 	return sum / sides;
+}
+
+int
+size_window(const double query[3], Subject subject, double distance, double low[3], double high[3])
+{
+	int sides = sides_of(subject);
+	double ratio = exp(ratio_at_cost(sides * distance));
+
+	for (int i = 0; i < sides; i++)
+	{
+		high[i] = (query[i] + THINNEST * query[0]) * ratio;
+		low[i] = query[i] / ratio - THINNEST * high[0];
+	}
+	return sides;
 }

@@ -16,6 +16,12 @@ typedef struct Likeness
 /* Of a mesh or a depth image, from mem_alloc(). */
 Likeness likeness_of(const Encoder *encoder, Input input);
 
+/* Whether it is CATALOG_ENCODER, or was fitted to a library from that. */
+bool serves_catalogs(const Encoder *encoder);
+
+/* What such an encoder makes of the mesh that has this stored vector. From mem_alloc(). */
+ShapeVec adapted_vector(const Encoder *encoder, const ShapeVec *stored);
+
 /* The first stage. The query may be one view, though the row is a whole mesh. */
 double rough_distance(const ShapeVec *query, const ShapeVec *row);
 
@@ -31,3 +37,7 @@ void second_stage(const Likeness *query, const Likeness *candidates, int count, 
 
 /* To add to a distance of shapes. The sides of two tight boxes, longest first. */
 double size_distance(const double query[3], const double row[3], Subject subject);
+
+/* The sides that a row within this distance may have. Returns how many of them count. */
+int size_window(const double query[3], Subject subject, double distance, double low[3],
+				double high[3]);

@@ -1,84 +1,194 @@
 #include "catalog/nearest_rows.h"
 
+#include "base/random.h"
+#include "base/sort_keys.h"
 #include "linalg/blas.h"
 #include "linalg/vector.h"
 
-#define BLOCK 1024
+#define LEAF_ROWS 512
+#define TREES 8
 
-/* As much as sizes count in a search by size. */
-#define PROPORTIONS_WEIGHT 1.0
+/* The trees take about as long as comparing each point with so many. */
+#define TREES_WORTH 3000
 
-/* A row that is farther off than the nearest by this cosine distance has 1/e of its vote. */
+/* A row that is farther off than the nearest by this score has 1/e of its vote. */
 #define VOTE_DECAY 0.1
 
-/* Fills the block with vectors from `first` on, each of unit length. */
-static void
-load_block(Matrix *block, const Shape *shapes, size_t first, size_t count, const ShapeVec *like)
+/* Some of the queries or of the rows. The low half of each key is a point's number. */
+typedef struct Some
 {
-	block->rows = MIN(count - first, BLOCK);
-	for (size_t i = 0; i < block->rows; i++)
+	uint64_t *keys;
+	size_t count;
+} Some;
+
+/* Up to LEAF_ROWS points side by side, and half the square of each one's length. */
+typedef struct Block
+{
+	Matrix points;
+	float halves[LEAF_ROWS];
+} Block;
+
+typedef struct Finder
+{
+	const Matrix *queries, *rows;
+	const float *weights;
+	Shortlist *lists;
+	Block some, others;
+	float *products, *direction;
+	Rng rng;
+	uint64_t done, total; /* of the queries, in all trees */
+} Finder;
+
+static void
+load_block(Block *block, const Matrix *all, const uint64_t *keys, size_t count)
+{
+	size_t dim = (size_t) all->cols;
+
+	block->points.rows = MIN(count, LEAF_ROWS);
+	for (size_t i = 0; i < block->points.rows; i++)
 	{
-		shapevec_check_alike(like, &shapes[first + i].vec, "compare");
-		shapevec_floats(&shapes[first + i].vec, matrix_row(block, i));
-		(void) Kernel(normalise)(matrix_row(block, i), (size_t) block->cols);
+		const float *point = matrix_row(all, (uint32_t) keys[i]);
+
+		memcpy(matrix_row(&block->points, i), point, dim * sizeof(float));
+		block->halves[i] = Kernel(dot)(point, point, dim) / 2;
 	}
 }
 
-/* Length over width, width over thickness, and the area over length times width. */
-static double
-proportions_cost(Extent a, Extent b)
+/* Another tree may have rounded its score differently. */
+static bool
+is_listed(const Shortlist *list, uint32_t row)
 {
-	int gaps[EXTENT_LENGTHS];
-
-	for (int i = 0; i < EXTENT_LENGTHS; i++)
-		gaps[i] = a.logs[i] - b.logs[i];
-	return PROPORTIONS_WEIGHT / 3 *
-		   (ratio_cost((double) (gaps[1] - gaps[2]) / EXTENT_STEPS) +
-			ratio_cost((double) (gaps[2] - gaps[3]) / EXTENT_STEPS) +
-			ratio_cost((double) (2 * gaps[0] - gaps[1] - gaps[2]) / EXTENT_STEPS));
+	for (int i = 0; i < list->count; i++)
+		if (list->items[i].id == row)
+			return true;
+	return false;
 }
 
-static inline void
-offer_row(Shortlist *list, const Shape *query, const Shape *rows, size_t row, float cosine)
+/* Of the block `others`, from their products with one query. */
+static void
+offer_rows(const Finder *finder, uint32_t query, float half, const uint64_t *keys,
+		   const float *products)
 {
-	if (query != &rows[row] &&
-		(list->count < list->room || 1 - cosine <= list->items[list->count - 1].score))
-		shortlist_offer(list, (int64_t) row,
-						1 - cosine + proportions_cost(query->extent, rows[row].extent));
+	Shortlist *list = &finder->lists[query];
+	double bound = shortlist_bound(list);
+
+	for (size_t j = 0; j < finder->others.points.rows; j++)
+	{
+		uint32_t row = (uint32_t) keys[j];
+		float score = MAX(half + finder->others.halves[j] - products[j], 0);
+
+		/* No weight is under 1, so none lowers a score. */
+		if (score >= bound || (finder->queries == finder->rows && row == query) ||
+			is_listed(list, row))
+			continue;
+		if (finder->weights)
+			score = ward_cost(score, finder->weights[query], finder->weights[row]);
+		shortlist_offer(list, row, score);
+		bound = shortlist_bound(list);
+	}
+}
+
+static void
+compare_all(Finder *finder, Some queries, Some rows)
+{
+	Block *some = &finder->some, *others = &finder->others;
+
+	for (size_t q = 0; q < queries.count; q += LEAF_ROWS)
+	{
+		load_block(some, finder->queries, queries.keys + q, queries.count - q);
+		for (size_t r = 0; r < rows.count; r += LEAF_ROWS)
+		{
+			report_progress("finding neighbours", finder->done, finder->total);
+			load_block(others, finder->rows, rows.keys + r, rows.count - r);
+
+			Matrix products = {some->points.rows, (int) others->points.rows, finder->products};
+
+			matrix_multiply(1, &some->points, AS_IS, &others->points, TRANSPOSED, 0, &products);
+			for (size_t i = 0; i < products.rows; i++)
+				offer_rows(finder, (uint32_t) queries.keys[q + i], some->halves[i], rows.keys + r,
+						   matrix_row(&products, i));
+		}
+		finder->done += some->points.rows;
+	}
+}
+
+static void
+sort_along(const float *direction, const Matrix *all, Some some)
+{
+	for (uint64_t *key = some.keys; key < some.keys + some.count; key++)
+	{
+		float place = Kernel(dot)(direction, matrix_row(all, (uint32_t) *key), (size_t) all->cols);
+
+		check_interrupts();
+		*key = falling_key(place) << 32 | (uint32_t) *key;
+	}
+	sort_keys(some.keys, some.count);
+}
+
+static const float *
+random_row(Finder *finder, Some rows)
+{
+	return matrix_row(finder->rows, (uint32_t) rows.keys[rng_below(&finder->rng, rows.count)]);
+}
+
+/* Halves the rows along the line through two of them, until they fit a leaf. */
+static void
+compare_within_leaves(Finder *finder, Some queries, Some rows)
+{
+	size_t dim = (size_t) finder->rows->cols, half = rows.count / 2, before = 0;
+
+	if (rows.count <= LEAF_ROWS || queries.count == 0)
+	{
+		compare_all(finder, queries, rows);
+		return;
+	}
+	memcpy(finder->direction, random_row(finder, rows), dim * sizeof(float));
+	Kernel(add_scaled)(finder->direction, -1, random_row(finder, rows), dim);
+	sort_along(finder->direction, finder->rows, rows);
+	if (finder->queries != finder->rows)
+		sort_along(finder->direction, finder->queries, queries);
+	while (before < queries.count && queries.keys[before] < rows.keys[half])
+		before++;
+	compare_within_leaves(finder, (Some){queries.keys, before}, (Some){rows.keys, half});
+	compare_within_leaves(finder, (Some){queries.keys + before, queries.count - before},
+						  (Some){rows.keys + half, rows.count - half});
+}
+
+/* Returns scratch memory. */
+static Some
+all_of(const Matrix *points)
+{
+	Some all = {scratch_alloc(points->rows + 1, sizeof(uint64_t)), points->rows};
+
+	for (size_t i = 0; i < all.count; i++)
+		all.keys[i] = i;
+	return all;
 }
 
 Shortlist *
-nearest_rows(const Shape *queries, size_t query_count, const Shape *rows, size_t row_count,
-			 int wanted)
+nearest_rows(const Matrix *queries, const Matrix *rows, const float *weights, int wanted)
 {
-	Shortlist *lists = mem_alloc(query_count + 1, sizeof(Shortlist));
 	ScratchMark mark = scratch_mark();
-	int dim = query_count > 0 ? queries->vec.dim : 1;
-	Matrix some = {0, dim, scratch_alloc(BLOCK, (size_t) dim * sizeof(float))};
-	Matrix others = {0, dim, scratch_alloc(BLOCK, (size_t) dim * sizeof(float))};
-	float *products = scratch_alloc(BLOCK, BLOCK * sizeof(float));
+	bool is_exact = queries->rows * rows->rows <= TREES_WORTH * (queries->rows + rows->rows);
+	Finder finder = {queries,
+					 rows,
+					 weights,
+					 mem_alloc(queries->rows + 1, sizeof(Shortlist)),
+					 {scratch_matrix(LEAF_ROWS, rows->cols)},
+					 {scratch_matrix(LEAF_ROWS, rows->cols)},
+					 scratch_alloc(LEAF_ROWS, LEAF_ROWS * sizeof(float)),
+					 scratch_alloc((size_t) rows->cols, sizeof(float)),
+					 .total = queries->rows * (is_exact ? 1 : TREES)};
+	Some all_rows = all_of(rows), all_queries = queries == rows ? all_rows : all_of(queries);
 
-	for (size_t q = 0; q < query_count; q++)
-		lists[q] = shortlist_create(wanted);
-	for (size_t q = 0; q < query_count; q += BLOCK)
-	{
-		report_progress("finding neighbours", q, query_count);
-		load_block(&some, queries, q, query_count, &queries->vec);
-		for (size_t r = 0; r < row_count; r += BLOCK)
-		{
-			load_block(&others, rows, r, row_count, &queries->vec);
-
-			Matrix cosines = {some.rows, (int) others.rows, products};
-
-			matrix_multiply(1, &some, AS_IS, &others, TRANSPOSED, 0, &cosines);
-			for (size_t i = 0; i < some.rows; i++)
-				for (size_t j = 0; j < others.rows; j++)
-					offer_row(&lists[q + i], &queries[q + i], rows, r + j,
-							  matrix_row(&cosines, i)[j]);
-		}
-	}
+	for (size_t q = 0; q < queries->rows; q++)
+		finder.lists[q] = shortlist_create(wanted);
+	if (is_exact)
+		compare_all(&finder, all_queries, all_rows);
+	for (int tree = 0; tree < TREES && !is_exact; tree++)
+		compare_within_leaves(&finder, all_queries, all_rows);
 	scratch_release(mark);
-	return lists;
+	return finder.lists;
 }
 
 const char *

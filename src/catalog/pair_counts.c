@@ -307,7 +307,7 @@ void
 count_cloud_piece(const Cloud *cloud, double millimetres, PieceCounts out[GRAINS])
 {
 	ScratchMark mark = scratch_mark();
-	Cloud sample = cloud_sample(cloud, PAIR_POINTS, 0);
+	Cloud sample = cloud_distinct_sample(cloud, PAIR_POINTS);
 	size_t count = sample.count, kept = 0;
 	float *points = scratch_alloc(count, sizeof(float[3]));
 	float *normals = scratch_alloc(count, sizeof(float[3]));
@@ -332,47 +332,79 @@ count_cloud_piece(const Cloud *cloud, double millimetres, PieceCounts out[GRAINS
 	scratch_release(mark);
 }
 
-double
-containment_cost(const PieceCounts *piece, const PairCounts *whole, Grain grain)
+/*
+ * One table of a piece, and the whole's levels in line with it, which are written to `levels`.
+ * *before is the number of the piece's bins that come before the whole's first.
+ */
+static Bins
+line_up(const PieceCounts *piece, const PairCounts *whole, Grain grain, int t, uint8_t *levels,
+		int *before)
 {
-	int lift = CLAMP(whole->pair_level - piece->least.pair_level, -1024, 1024);
-	double costs[PAIR_TABLES] = {0}, squares = 0;
+	const CountTable *own = &piece->least.tables[t], *other = &whole->tables[t];
+	int columns = columns_of[grain][t], all = own->rows * columns;
+	int shift = (other->first_row - own->first_row) * columns;
+	int first = CLAMP(shift, 0, all), end = CLAMP(shift + other->rows * columns, 0, all);
 
-	for (int t = 0; t < PAIR_TABLES; t++)
+	memset(levels, 0, (size_t) all);
+	if (first < end)
+		memcpy(levels + first, other->levels + (first - shift), (size_t) (end - first));
+	*before = first;
+	return (Bins){own->levels,
+				  piece->weights[t],
+				  levels,
+				  all,
+				  CLAMP(whole->pair_level - piece->least.pair_level, -1024, 1024),
+				  piece->is_scan ? SPILL : UINT8_MAX};
+}
+
+static BinSums
+compare_run(Bins bins, int first, int count)
+{
+	return Kernel(compare_bins)((Bins){bins.piece + first, bins.weights + first, bins.whole + first,
+									   count, bins.lift, bins.spill});
+}
+
+static double
+cost_of(BinSums sums)
+{
+	return sums.shortfall + SURPLUS_WEIGHT * sums.surplus;
+}
+
+/* The terms are added from the quickest to the slowest, and none is negative. */
+double
+containment_cost(const PieceCounts *piece, const PairCounts *whole, Grain grain, double bound)
+{
+	uint8_t levels[DISTANCE_ROWS * ANGLE_COLUMNS];
+	double angles = fmax(piece->total_weights[ANGLES], 1), squares = 0;
+	int columns = columns_of[grain][ANGLES], before, unknown_weight = 0;
+	Bins bins = line_up(piece, whole, grain, GAPS, levels, &before);
+
+	for (int bin = 0; bin < before; bin++)
+		unknown_weight += bins.weights[bin];
+
+	double cost = (SURPLUS_WEIGHT * UNKNOWN_SURPLUS * unknown_weight +
+				   cost_of(compare_run(bins, before, bins.count - before))) /
+				  (piece->total_weights[GAPS] + FEW_GAPS * angles);
+
+	bound *= LEVELS_PER_DOUBLING;
+	if (cost > bound)
+		return INFINITY;
+
+	/* What a scan spills depends on the row, so its rows cannot be taken all at once. */
+	bins = line_up(piece, whole, grain, ANGLES, levels, &before);
+	if (!piece->is_scan)
+		cost += cost_of(compare_run(bins, 0, bins.count)) / angles;
+	for (int bin = bins.count - columns; bin >= 0; bin -= columns)
 	{
-		const CountTable *own = &piece->least.tables[t], *other = &whole->tables[t];
-		int columns = columns_of[grain][t], all = own->rows * columns;
-		int shift = (other->first_row - own->first_row) * columns;
-		int first = CLAMP(shift, 0, all), end = CLAMP(shift + other->rows * columns, 0, all);
-		uint8_t levels[DISTANCE_ROWS * ANGLE_COLUMNS];
+		if (cost + UNEVEN_WEIGHT * sqrt(squares / angles) > bound)
+			return INFINITY;
 
-		/* The whole's levels, in line with the piece's. */
-		memset(levels, 0, (size_t) all);
-		if (first < end)
-			memcpy(levels + first, other->levels + (first - shift), (size_t) (end - first));
+		BinSums sums = compare_run(bins, bin, columns);
 
-		int unknown = t == GAPS ? first : 0, run = t == GAPS ? all - unknown : columns;
-		int unknown_weight = 0;
-
-		for (int bin = 0; bin < unknown; bin++)
-			unknown_weight += piece->weights[t][bin];
-		costs[t] = SURPLUS_WEIGHT * UNKNOWN_SURPLUS * unknown_weight;
-		for (int bin = unknown; bin < all; bin += run)
-		{
-			BinSums sums = Kernel(compare_bins)((Bins){own->levels + bin, piece->weights[t] + bin,
-													   levels + bin, run, lift,
-													   piece->is_scan ? SPILL : UINT8_MAX});
-
-			costs[t] += sums.shortfall + SURPLUS_WEIGHT * sums.surplus;
-			squares += t == ANGLES ? sums.uneven : 0;
-		}
+		cost += piece->is_scan ? cost_of(sums) / angles : 0;
+		squares += sums.uneven;
 	}
-
-	double angles = fmax(piece->total_weights[ANGLES], 1);
-
-	return (costs[ANGLES] / angles + UNEVEN_WEIGHT * sqrt(squares / angles) +
-			costs[GAPS] / (piece->total_weights[GAPS] + FEW_GAPS * angles)) /
-		   LEVELS_PER_DOUBLING;
+	return (cost + UNEVEN_WEIGHT * sqrt(squares / angles)) / LEVELS_PER_DOUBLING;
 }
 
 void

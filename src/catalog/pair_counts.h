@@ -55,8 +55,12 @@ void count_mesh_piece(const Mesh *mesh, double millimetres, PieceCounts out[GRAI
 /* The same for a scan, whose normals are too rough for the table of gaps. */
 void count_cloud_piece(const Cloud *cloud, double millimetres, PieceCounts out[GRAINS]);
 
-/* From 0 up: low if the piece's counts lie under the whole's, and lowest if only just. */
-double containment_cost(const PieceCounts *piece, const PairCounts *whole, Grain grain);
+/*
+ * From 0 up: low if the piece's counts lie under the whole's, and lowest if only just. It may be
+ * INFINITY once it must pass the bound.
+ */
+double containment_cost(const PieceCounts *piece, const PairCounts *whole, Grain grain,
+						double bound);
 
 void write_pair_counts(Writer *writer, const PairCounts *counts, Grain grain);
 PairCounts read_pair_counts(Reader *reader, Grain grain);

@@ -1,5 +1,6 @@
 #include "match/align.h"
 
+#include "cloud/view.h"
 #include "mesh/strays.h"
 #include "mesh/unit.h"
 
@@ -109,8 +110,27 @@ unit_factor(const char *from, const char *to, const Settings *given)
 	return factor;
 }
 
+/* For a cloud that is far smaller than its target. */
+static void
+check_view_unit(const Cloud *cloud, const Piece *piece, const Target *target, bool target_has_unit)
+{
+	if ((cloud->unit[0] && target_has_unit) || !cloud_is_view(cloud))
+		return;
+
+	const char *detail = text_printf("The view is %.3g across, and the mesh %.3g.",
+									 2 * piece->ball.radius, 2 * target->ball.radius);
+
+	if (!cloud->unit[0])
+		fail_detail(BAD_DATA, detail, "State it, as in cloud_with_unit(cloud, 'm').",
+					"the view has no unit, and is too small to be in the target's");
+	fail_detail(BAD_DATA, detail,
+				"Give the option \"unit\", as in '{\"unit\": \"mm\"}', or use mesh_with_unit().",
+				"the target has no unit, and is too large to be in the query's");
+}
+
+/* `cloud` is the query, or NULL if that is a mesh. */
 static Alignment
-align_with_settings(const Piece *piece, const char *unit, bool is_view, const Mesh *mesh,
+align_with_settings(const Piece *piece, const char *unit, const Cloud *cloud, const Mesh *mesh,
 					const Settings *given)
 {
 	ScratchMark mark = scratch_mark();
@@ -126,14 +146,9 @@ align_with_settings(const Piece *piece, const char *unit, bool is_view, const Me
 	plan.effort = setting_int(&settings, "effort");
 	if (settings_find(given, "tolerance"))
 		plan.tolerance = setting_number(&settings, "tolerance");
-	if (is_view && unit[0] && !mesh->unit[0] && !settings_find(given, "unit") && !plan.free_scale &&
-		target->ball.radius > UNLIKELY_RATIO * piece->ball.radius)
-		fail_detail(
-			BAD_DATA,
-			text_printf("The view is %.3g across, in the unit %s, and the mesh %.3g.",
-						2 * piece->ball.radius, unit, 2 * target->ball.radius),
-			"Give the option \"unit\", as in '{\"unit\": \"mm\"}', or use mesh_with_unit().",
-			"the target has no unit, and is too large to be in the query's");
+	if (cloud && !plan.free_scale &&
+		target->ball.radius > UNLIKELY_RATIO * piece->ball.radius * plan.scale)
+		check_view_unit(cloud, piece, target, mesh->unit[0] || settings_find(given, "unit"));
 
 	Alignment result = align_piece(piece, target, plan);
 
@@ -149,7 +164,7 @@ align_mesh(const Mesh *query, const Mesh *target, const Settings *given)
 	ScratchMark mark = scratch_mark();
 	Mesh shape = mesh_without_strays(query);
 	Piece piece = piece_of_mesh(&shape);
-	Alignment result = align_with_settings(&piece, query->unit, false, target, given);
+	Alignment result = align_with_settings(&piece, query->unit, NULL, target, given);
 
 	scratch_release(mark);
 	return result;
@@ -160,6 +175,5 @@ align_cloud(const Cloud *query, const Mesh *target, const Settings *given)
 {
 	Piece piece = piece_of_cloud(query);
 
-	return align_with_settings(&piece, query->unit, query->coverage == COVERAGE_VIEW, target,
-							   given);
+	return align_with_settings(&piece, query->unit, query, target, given);
 }

@@ -156,7 +156,7 @@ Piece
 piece_of_cloud(const Cloud *cloud)
 {
 	ScratchMark mark = scratch_mark();
-	Cloud sample = cloud_sample(cloud, CLOUD_POINTS, 0);
+	Cloud sample = cloud_distinct_sample(cloud, CLOUD_POINTS);
 
 	if (require_surface(&sample) < FLAT)
 		fail_hint(BAD_DATA, "Scan more of the part, so that the cloud takes in an edge or a curve.",

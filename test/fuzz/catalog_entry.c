@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/standalone.h"
+#include "catalog/box_index.h"
 #include "catalog/entry.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -15,8 +16,16 @@ score(const PairCounts *counts, Grain grain)
 	piece.least.tables[ANGLES].first_row += counts->pair_level % 64;
 	piece.least.tables[GAPS].first_row -= counts->pair_level % 512;
 	piece.is_scan = counts->pair_level % 2;
-	if (!isfinite(containment_cost(&piece, counts, grain)))
+	if (!isfinite(containment_cost(&piece, counts, grain, INFINITY)))
 		abort();
+}
+
+static void
+compare_with_itself(void *sketch, uint32_t box)
+{
+	const Invariants *own = ((const Sketch *) sketch)->invariants;
+
+	(void) could_be_copy(own, own, likeliest_growth(own, own));
 }
 
 static void
@@ -25,9 +34,18 @@ as_sketch(void *bytes)
 	Sketch sketch = sketch_decode(*(Bytes *) bytes);
 
 	for (int body = 0; body < sketch.body_count; body++)
-		if (!isfinite(extent_gap(sketch.extent, sketch.bodies[body], 0)))
+		if (!isfinite(extent_gap(sketch.extent, sketch.bodies[body])))
 			abort();
 	score(&sketch.counts, COARSE);
+
+	float box[2][INVARIANTS];
+
+	copy_box(sketch.invariants, box[0], box[1]);
+
+	BoxIndex *index = box_index_create(&(Matrix){1, 2 * INVARIANTS, box[0]});
+
+	box_index_admit(index, 0);
+	box_index_search(index, &(BoxQuery){.visit = compare_with_itself, .arg = &sketch});
 }
 
 static void

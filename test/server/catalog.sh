@@ -2,7 +2,7 @@
 # A catalog as a PostgreSQL table: names, roles, row security, sessions at once, dumps and standbys.
 . "$(dirname "$0")/lib.sh"
 
-start_server own
+start_server own 'wal_level = logical'
 export PGHOST=$work/own PGOPTIONS="$PGOPTIONS -c search_path="
 home='"3D shapes"'
 table='"my ""parts"""."Odd name"'
@@ -38,7 +38,10 @@ ok 'a second call needs no right to write' sql "SET ROLE alice; BEGIN READ ONLY;
 sql "COPY (SELECT 'copy', $turned FROM $table WHERE id = 1) TO STDOUT" |
 	psql -Xqc "COPY $table (path, mesh) FROM STDIN"
 is "$(compared "BEGIN READ ONLY; $duplicates") $(compared "$duplicates") $(compared "$duplicates")" '1 1 0' \
-	'verdicts are remembered, unless the transaction is read-only'
+	'verdicts are stored, unless the transaction is read-only'
+sql "TRUNCATE $home.shape_verdicts"
+is "$(compared "BEGIN READ ONLY; $duplicates ROLLBACK; BEGIN READ ONLY; $duplicates ROLLBACK; $duplicates" | xargs) $(compared "$duplicates")" \
+	'1 0 0 0' 'then its session remembers them, and stores them when it may'
 sql "INSERT INTO $table (path, mesh) SELECT 'second copy', $turned FROM $table WHERE id = 2"
 is "$(compared "$duplicates") $(sql "$duplicates")" '1 1>4 2>5' 'after new rows, only those are checked'
 
@@ -122,4 +125,27 @@ is "$(sql "SELECT $home.catalog_create('pg_temp.scratch', '{\"unit\": \"m\"}') \
 is "$(sql "SELECT $home.catalog_create('public.frames', '{\"kind\": \"depth\"}') \\g /dev/null
 	SELECT string_agg(attname, ' ' ORDER BY attnum) FROM pg_attribute WHERE attrelid = 'public.frames'::regclass AND attnum > 0")" \
 	'id folder path label depth vec encoder error stamp digest missing' 'other kinds get a plain table'
+
+# The subscriber is a catalog. One publisher is too, and the other has no search data to send.
+createdb subscriber
+sql "CREATE EXTENSION pgshape SCHEMA public; SET search_path = public;
+	SELECT catalog_create('raced'), catalog_create('plain')" -d subscriber >/dev/null
+sql "CREATE TABLE public.plain (id bigint PRIMARY KEY, path text, mesh $home.mesh);
+	CREATE PUBLICATION both_kinds FOR TABLE public.raced, public.plain;
+	SELECT pg_create_logical_replication_slot('slot', 'pgoutput')" >/dev/null
+for name in raced plain; do
+	sql "INSERT INTO public.$name (id, path, mesh) SELECT i, i, $home.generate_mesh(i) FROM generate_series(1, 2) i"
+done
+sql "SELECT pg_replication_slot_advance('slot', pg_current_wal_lsn())" >/dev/null
+sql "CREATE SUBSCRIPTION copy CONNECTION 'host=$PGHOST dbname=$PGDATABASE user=postgres'
+	PUBLICATION both_kinds WITH (create_slot = false, slot_name = slot)" -d subscriber
+wait_for "SELECT bool_and(srsubstate = 'r') FROM pg_subscription_rel" -d subscriber
+for name in raced plain; do
+	sql "UPDATE public.$name SET mesh = $home.generate_mesh(7) WHERE id = 1; UPDATE public.$name SET path = 'moved' WHERE id = 2;
+		INSERT INTO public.$name (id, path, mesh) VALUES (3, 3, $home.generate_mesh(3))"
+	wait_for "SELECT count(*) = 3 FROM public.$name" -d subscriber
+	search_data="SELECT md5(string_agg((shape_size, shape_vec, shape_sketch, shape_data)::text, '' ORDER BY id)) FROM public"
+	is "$(sql "$search_data.$name" -d subscriber)" "$(sql "$search_data.raced")" \
+		"logical replication keeps the search data of $name right"
+done
 finish

@@ -156,9 +156,10 @@ SELECT throws_ok($$ SELECT catalog_create('own') $$, '42701', NULL, 'a user''s c
 
 -- A copy has no trigger, so anything can be put in its columns.
 UPDATE before SET shape_sketch = set_byte(shape_sketch, 0, 99);
-SELECT throws_matching($$ SELECT catalog_duplicates('before') $$, 'version', 'a later format is refused');
+CREATE VIEW forged AS TABLE before;
+SELECT throws_matching($$ SELECT catalog_duplicates('forged') $$, 'version', 'a later format is refused');
 UPDATE before SET shape_data = substr(shape_data, 1, 100);
-SELECT throws_ok($$ SELECT catalog_search('before', 1) $$, '22000', NULL, 'and so is damaged search data');
+SELECT throws_ok($$ SELECT catalog_search('forged', 1) $$, '22000', NULL, 'and so is damaged search data');
 SELECT catalog_create('before') \g /dev/null
 SELECT is((SELECT count(*) FROM catalog_search('before', 1, 3)), 3::bigint, 'adopting the copy mends it');
 

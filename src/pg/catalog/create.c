@@ -1,8 +1,11 @@
 /* catalog_create(): the table that `pgshape load` fills, and what makes it a catalog. */
 #include "pg/catalog/pgvector.h"
 
+#include "access/htup_details.h"
 #include "access/table.h"
 #include "catalog/namespace.h"
+#include "catalog/pg_am.h"
+#include "catalog/pg_inherits.h"
 #include "catalog/pg_namespace.h"
 #include "catalog/pg_type.h"
 #include "executor/spi.h"
@@ -22,6 +25,7 @@
 static const Option create_options[] = {
 	{"kind", OPTION_TEXT, "mesh", .choices = "mesh|depth|photo|cloud"},
 	{"unit", OPTION_TEXT, ""},
+	{"encoder", OPTION_TEXT, ""},
 	{0},
 };
 
@@ -83,6 +87,13 @@ require_adoptable(const Catalog *catalog)
 				errmsg("table \"%s\" cannot become a catalog", name),
 				errdetail("It needs the columns \"id\" of type bigint and \"mesh\" of type mesh."));
 
+	/* Unlike partitions, they would not get the trigger. */
+	if (get_rel_relkind(catalog->table) == RELKIND_RELATION &&
+		find_inheritance_children(catalog->table, NoLock) != NIL)
+		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+				errmsg("table \"%s\" cannot become a catalog, since others inherit from it", name),
+				errhint("Use a partitioned table."));
+
 	/* A copy of a catalog has all four. One alone is the user's own, and must not be overwritten.
 	 */
 	int present = has_column(catalog, "shape_size") + has_column(catalog, "shape_vec") +
@@ -92,6 +103,36 @@ require_adoptable(const Catalog *catalog)
 		ereport(ERROR, errcode(ERRCODE_DUPLICATE_COLUMN),
 				errmsg("table \"%s\" has a column that a catalog would overwrite", name),
 				errhint("Rename or drop shape_size, shape_vec, shape_sketch and shape_data."));
+}
+
+/*
+ * Rows are fetched by id, so two with one id would be mixed up, and with no index each fetch would
+ * be a scan. A table that is partitioned by another column can have only a plain index.
+ */
+static void
+make_id_a_key(const Catalog *catalog)
+{
+	Relation table = table_open(catalog->table, AccessShareLock);
+	bool is_plain = table->rd_rel->relkind == RELKIND_RELATION, is_needed = true;
+	ListCell *cell;
+
+	foreach(cell, RelationGetIndexList(table))
+	{
+		HeapTuple row = catalog_row(INDEXRELID, lfirst_oid(cell));
+		const FormData_pg_index *index = (Form_pg_index) GETSTRUCT(row);
+
+		bool is_key = index->indisunique && index->indnkeyatts == 1;
+
+		is_needed &= !((is_key || !is_plain) && index->indisvalid &&
+					   index->indkey.values[0] == get_attnum(catalog->table, "id") &&
+					   heap_attisnull(row, Anum_pg_index_indpred, NULL));
+		ReleaseSysCache(row);
+	}
+	table_close(table, AccessShareLock);
+	if (is_needed && is_plain)
+		run(psprintf("ALTER TABLE %s ALTER id SET NOT NULL, ADD UNIQUE (id)", catalog->name));
+	else if (is_needed)
+		run(psprintf("CREATE INDEX ON %s (id)", catalog->name));
 }
 
 /* With the latest snapshot, since rows may have been committed while the lock was awaited. */
@@ -112,6 +153,35 @@ fill_rows(const Catalog *catalog)
 		elog(ERROR, "could not run \"%s\"", sql);
 }
 
+/*
+ * Naming the columns also keeps them from being dropped, or rewritten behind the trigger. It fires
+ * in logical replication too, whose publisher may send no search data.
+ */
+static void
+put_trigger(const Catalog *catalog, const char *name, bool replace)
+{
+	run(psprintf("CREATE %s TRIGGER %s BEFORE INSERT OR UPDATE ON %s FOR EACH ROW "
+				 "WHEN (pg_catalog.num_nonnulls(NEW.mesh, NEW.shape_size, NEW.shape_vec, "
+				 "NEW.shape_sketch, NEW.shape_data) OPERATOR(pg_catalog.>) 0) "
+				 "EXECUTE FUNCTION %s(%s, %s)",
+				 replace ? "OR REPLACE" : "", quote_identifier(name), catalog->name,
+				 qualified_name(catalog->home, "catalog_keep"), quote_literal_cstr(catalog->unit),
+				 quote_literal_cstr(catalog->encoder)));
+	run(psprintf("ALTER TABLE %s ENABLE ALWAYS TRIGGER %s", catalog->name, quote_identifier(name)));
+}
+
+static void
+index_sizes(const Catalog *catalog)
+{
+	Relation table = table_open(catalog->table, AccessShareLock);
+	bool is_there = has_index_on(table, "shape_size", BTREE_AM_OID);
+
+	table_close(table, AccessShareLock);
+	if (!is_there)
+		run(psprintf("CREATE INDEX ON %s ((shape_size[1]), (shape_size[2]), (shape_size[3]))",
+					 catalog->name));
+}
+
 /* What is scanned stays in the row, uncompressed. The details do not compress. */
 static void
 add_search_data(const Catalog *catalog)
@@ -120,14 +190,8 @@ add_search_data(const Catalog *catalog)
 	add_column(catalog, "shape_vec", qualified_name(catalog->home, "shapevec"), "PLAIN");
 	add_column(catalog, "shape_sketch", "pg_catalog.bytea", "PLAIN");
 	add_column(catalog, "shape_data", "pg_catalog.bytea", "EXTERNAL");
-
-	/* Naming the columns also keeps them from being dropped, or rewritten behind the trigger. */
-	run(psprintf("CREATE TRIGGER " CATALOG_TRIGGER " BEFORE INSERT OR UPDATE ON %s FOR EACH ROW "
-				 "WHEN (pg_catalog.num_nonnulls(NEW.mesh, NEW.shape_size, NEW.shape_vec, "
-				 "NEW.shape_sketch, NEW.shape_data) OPERATOR(pg_catalog.>) 0) "
-				 "EXECUTE FUNCTION %s(%s)",
-				 catalog->name, qualified_name(catalog->home, "catalog_keep"),
-				 quote_literal_cstr(catalog->unit)));
+	index_sizes(catalog);
+	put_trigger(catalog, CATALOG_TRIGGER, false);
 	fill_rows(catalog);
 }
 
@@ -164,7 +228,8 @@ complete(Catalog *catalog, const Settings *settings, bool act)
 {
 	const char *unit = setting_text(settings, "unit");
 	Relation table = table_open(catalog->table, AccessShareLock);
-	const char *present = trigger_unit(table);
+	Catalog found = *catalog;
+	const char *trigger = read_trigger(table, &found);
 
 	table_close(table, AccessShareLock);
 	if (!setting_is(settings, "kind", "mesh"))
@@ -173,20 +238,32 @@ complete(Catalog *catalog, const Settings *settings, bool act)
 			add_column(catalog, "missing", "pg_catalog.timestamptz", NULL);
 		return !has_column(catalog, "missing");
 	}
-	if (present && unit[0] && unit_metres(unit) != unit_metres(present))
+	if (trigger && unit[0] && unit_metres(unit) != unit_metres(found.unit))
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("catalog \"%s\" already takes meshes with no unit to be in %s",
-					   get_rel_name(catalog->table), present),
+					   get_rel_name(catalog->table), found.unit),
 				errhint("To change that, drop its trigger " CATALOG_TRIGGER " first."));
-	if (!present && act)
+	if (!trigger && act)
 	{
 		require_adoptable(catalog);
 		add_column(catalog, "missing", "pg_catalog.timestamptz", NULL);
 		give_folder_a_default(catalog);
+		make_id_a_key(catalog);
 		add_search_data(catalog);
 	}
-	if (!present && !act)
+
+	bool is_new_encoder =
+		trigger && catalog->encoder[0] && strcmp(catalog->encoder, found.encoder) != 0;
+
+	if (!act && (!trigger || is_new_encoder || !has_column(catalog, "missing")))
 		return true;
+	if (trigger && act)
+		add_column(catalog, "missing", "pg_catalog.timestamptz", NULL);
+	if (is_new_encoder)
+	{
+		found.encoder = catalog->encoder;
+		put_trigger(&found, trigger, true);
+	}
 
 	const char *index = is_owner(catalog->table) ? index_statement(catalog) : NULL;
 
@@ -204,9 +281,12 @@ SQL_FUNCTION(catalog_create)
 	const char *unit = setting_text(settings, "unit");
 	RangeVar *name = makeRangeVarFromNameList(textToQualifiedNameList(PG_GETARG_TEXT_PP(0)));
 	Catalog catalog = {RangeVarGetRelid(name, NoLock, true), .home = home_of(fcinfo),
-					   .unit = unit[0] ? unit : USUAL_UNIT};
+					   .unit = unit[0] ? unit : USUAL_UNIT,
+					   .encoder = setting_text(settings, "encoder")};
 
 	(void) unit_metres(catalog.unit);
+	if (catalog.encoder[0])
+		(void) ordering_encoder(fcinfo, &catalog);
 	if (catalog.table)
 	{
 		catalog.name = qualified_name(get_rel_namespace(catalog.table), name->relname);

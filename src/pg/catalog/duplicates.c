@@ -28,11 +28,20 @@ keep_row(void *arg, int64 id, const Datum *values, const bool *nulls)
 {
 	Job *job = arg;
 	Sketch sketch = sketch_decode(datum_bytes(values[0]));
+	const double *size = size_of(values[2]);
 	MemoryContext caller = MemoryContextSwitchTo(job->context);
 
 	job->rows = mem_grow(job->rows, &job->capacity, job->count + 1, sizeof(CopyRow));
-	job->rows[job->count++] = (CopyRow){id, sketch.digest, sketch.millimetres, sketch.extent,
-										shapevec_open(kept_bytes(values[1], job->context))};
+
+	CopyRow *row = &job->rows[job->count++];
+
+	*row = (CopyRow){id,
+					 sketch.digest,
+					 sketch.millimetres,
+					 *sketch.invariants,
+					 sketch.all_bodies,
+					 .vec = shapevec_open(kept_bytes(values[1], job->context))};
+	log_sides(size, row->sides);
 	MemoryContextSwitchTo(caller);
 }
 
@@ -101,9 +110,10 @@ SQL_FUNCTION(catalog_duplicates)
 	Job job = {fcinfo, catalog_argument(fcinfo), CurrentMemoryContext};
 
 	/* A remembered verdict takes the same right to the meshes as a new one. */
-	(void) visit_rows(&job.catalog,
-					  (RowQuery){"shape_sketch, shape_vec", .rest = "AND mesh IS NOT NULL"},
-					  keep_row, &job);
+	(void) visit_rows(
+		&job.catalog,
+		(RowQuery){"shape_sketch, shape_vec, shape_size", .rest = "AND mesh IS NOT NULL"}, keep_row,
+		&job);
 	qsort(job.rows, job.count, sizeof(CopyRow), oldest_first);
 	job.verdicts = verdicts_load(&job.catalog);
 	verdicts_prune(job.verdicts, job.rows, job.count);

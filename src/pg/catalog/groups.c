@@ -5,15 +5,19 @@
 
 #include "catalog/clusters.h"
 #include "catalog/entry.h"
+#include "catalog/likeness.h"
+#include "catalog/nearest_rows.h"
 #include "pg/rows.h"
+#include "pg/shapevec_datum.h"
 
 typedef struct Rows
 {
 	MemoryContext context;
+	const Encoder *encoder;
 	bool with_labels;
-	size_t count, capacities[3];
+	size_t capacities[3];
 	int64 *ids;
-	Shape *shapes;
+	Matrix points;
 	char **labels;
 } Rows;
 
@@ -21,25 +25,29 @@ static void
 keep_row(void *arg, int64 id, const Datum *values, const bool *nulls)
 {
 	Rows *rows = arg;
-	Extent extent = sketch_decode(datum_bytes(values[1])).extent;
+	Sketch sketch = sketch_decode(datum_bytes(values[1]));
+	ShapeVec stored = datum_shapevec(values[0]), vec = adapted_vector(rows->encoder, &stored);
 	MemoryContext caller = MemoryContextSwitchTo(rows->context);
-	size_t i = rows->count++;
+	Matrix *points = &rows->points;
+	size_t i = points->rows++;
 
-	rows->ids = mem_grow(rows->ids, &rows->capacities[0], rows->count, sizeof(int64));
-	rows->shapes = mem_grow(rows->shapes, &rows->capacities[1], rows->count, sizeof(Shape));
-	rows->labels = mem_grow(rows->labels, &rows->capacities[2], rows->count, sizeof(char *));
+	rows->ids = mem_grow(rows->ids, &rows->capacities[0], i + 1, sizeof(int64));
+	points->data =
+		mem_grow(points->data, &rows->capacities[1], i + 1, points->cols * sizeof(float));
+	rows->labels = mem_grow(rows->labels, &rows->capacities[2], i + 1, sizeof(char *));
 	rows->ids[i] = id;
-	rows->shapes[i] = (Shape){shapevec_open(kept_bytes(values[0], rows->context)), extent};
+	shape_point(&vec, sketch.invariants, matrix_row(points, i));
 	rows->labels[i] = rows->with_labels && !nulls[2] ? TextDatumGetCString(values[2]) : "";
 	MemoryContextSwitchTo(caller);
 }
 
 /* In the order of their ids, so that the result does not depend on where they are stored. */
 static Rows
-read_rows(const Catalog *catalog, const char *condition, bool with_labels)
+read_rows(FunctionCallInfo fcinfo, const Catalog *catalog, const char *condition, bool with_labels)
 {
-	Rows rows = {CurrentMemoryContext, with_labels};
+	Rows rows = {CurrentMemoryContext, ordering_encoder(fcinfo, catalog), with_labels};
 
+	rows.points.cols = rows.encoder->dim + FORM_FEATURES;
 	(void) visit_rows(catalog,
 					  (RowQuery){with_labels ? "shape_vec, shape_sketch, label::pg_catalog.text"
 											 : "shape_vec, shape_sketch",
@@ -62,10 +70,10 @@ SQL_FUNCTION(catalog_clusters)
 
 	const Settings *settings = options_argument(fcinfo, cluster_option, cluster_options);
 	Catalog catalog = catalog_argument(fcinfo);
-	Rows rows = read_rows(&catalog, "", false);
-	const uint32_t *clusters = find_clusters(rows.shapes, rows.count, settings);
+	Rows rows = read_rows(fcinfo, &catalog, "", false);
+	const uint32_t *clusters = find_clusters(rows.points, settings);
 
-	for (size_t i = 0; i < rows.count; i++)
+	for (size_t i = 0; i < rows.points.rows; i++)
 		put_row(fcinfo, (Datum[]){Int64GetDatum(rows.ids[i]), UInt32GetDatum(clusters[i] + 1)},
 				NULL);
 	return 0;
@@ -76,16 +84,15 @@ SQL_FUNCTION(catalog_labels)
 	InitMaterializedSRF(fcinfo, 0);
 
 	Catalog catalog = catalog_argument(fcinfo);
-	Rows known = read_rows(&catalog, "AND label::pg_catalog.text IS NOT NULL", true);
-	Rows open = read_rows(&catalog, "AND label::pg_catalog.text IS NULL", false);
+	Rows known = read_rows(fcinfo, &catalog, "AND label::pg_catalog.text IS NOT NULL", true);
+	Rows open = read_rows(fcinfo, &catalog, "AND label::pg_catalog.text IS NULL", false);
 
-	if (known.count == 0)
+	if (known.points.rows == 0)
 		return 0;
 
-	const Shortlist *nearest =
-		nearest_rows(open.shapes, open.count, known.shapes, known.count, LABEL_VOTERS);
+	const Shortlist *nearest = nearest_rows(&open.points, &known.points, NULL, LABEL_VOTERS);
 
-	for (size_t i = 0; i < open.count; i++)
+	for (size_t i = 0; i < open.points.rows; i++)
 	{
 		double confidence;
 		const char *label = voted_label(&nearest[i], known.labels, &confidence);

@@ -53,7 +53,7 @@ static bool
 describe(const TriggerData *event, HeapTuple tuple, Datum mesh, Datum values[MADE])
 {
 	Job job = {builtin_encoder(CATALOG_ENCODER).decoded, datum_bytes(mesh),
-			   1000 * unit_metres(event->tg_trigger->tgargs[0])};
+			   1000 * unit_metres(event->tg_trigger->tgargs[TRIGGER_UNIT])};
 	Failure failure;
 
 	if (!attempt(make_entry, &job, &failure))
@@ -81,7 +81,7 @@ SQL_FUNCTION(catalog_keep)
 
 	if (!CALLED_AS_TRIGGER(fcinfo) || !TRIGGER_FIRED_BEFORE(event->tg_event) ||
 		!TRIGGER_FIRED_FOR_ROW(event->tg_event) || TRIGGER_FIRED_BY_DELETE(event->tg_event) ||
-		event->tg_trigger->tgnargs != 1)
+		event->tg_trigger->tgnargs != TRIGGER_ARGUMENTS)
 		ereport(ERROR, errcode(ERRCODE_E_R_I_E_TRIGGER_PROTOCOL_VIOLATED),
 				errmsg("catalog_keep() runs only in the trigger that catalog_create() makes"));
 

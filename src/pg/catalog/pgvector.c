@@ -1,13 +1,11 @@
 #include "pg/catalog/pgvector.h"
 
-#include "access/genam.h"
 #include "access/relation.h"
 #include "catalog/pg_am.h"
 #include "commands/defrem.h"
 #include "common/shortest_dec.h"
 #include "lib/stringinfo.h"
 #include "miscadmin.h"
-#include "optimizer/optimizer.h"
 #include "storage/bufmgr.h"
 #include "utils/acl.h"
 #include "utils/guc.h"
@@ -43,25 +41,10 @@ pgvector_schema(void)
 	return schema;
 }
 
-/* By what it covers, since its name may have changed. */
 static bool
 has_index(Relation table)
 {
-	int column = get_attnum(RelationGetRelid(table), "shape_vec");
-	ListCell *cell;
-	bool found = false;
-
-	foreach(cell, RelationGetIndexList(table))
-	{
-		Relation index = index_open(lfirst_oid(cell), AccessShareLock);
-		Bitmapset *columns = NULL;
-
-		pull_varattnos((Node *) RelationGetIndexExpressions(index), 1, &columns);
-		found |= index->rd_rel->relam == get_am_oid("hnsw", true) && index->rd_index->indisvalid &&
-				 bms_is_member(column - FirstLowInvalidHeapAttributeNumber, columns);
-		index_close(index, AccessShareLock);
-	}
-	return found;
+	return has_index_on(table, "shape_vec", get_am_oid("hnsw", true));
 }
 
 static const char *
@@ -113,8 +96,8 @@ set_for_now(const char *name, const char *value)
 }
 
 uint64
-visit_nearest(const Catalog *catalog, const ShapeVec *query, int wanted, RowVisitor *visit,
-			  void *arg)
+visit_nearest(const Catalog *catalog, const ShapeVec *query, int wanted, const char *columns,
+			  RowVisitor *visit, void *arg)
 {
 	Oid schema = pgvector_schema();
 	Relation table = relation_open(catalog->table, AccessShareLock);
@@ -136,7 +119,7 @@ visit_nearest(const Catalog *catalog, const ShapeVec *query, int wanted, RowVisi
 	set_for_now("hnsw.ef_search", psprintf("%d", MIN(wanted * 3 / 2, MAX_EF_SEARCH)));
 	set_for_now("enable_sort", "off");
 
-	uint64 count = visit_rows(catalog, (RowQuery){"shape_vec", .rest = order}, visit, arg);
+	uint64 count = visit_rows(catalog, (RowQuery){columns, .rest = order}, visit, arg);
 
 	AtEOXact_GUC(true, level);
 	return count;

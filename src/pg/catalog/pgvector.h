@@ -9,8 +9,8 @@
 const char *index_statement(const Catalog *catalog);
 
 /*
- * Visits about the `wanted` nearest rows, with their vectors, and returns how many. They are fewer
+ * Visits about the `wanted` nearest rows, and returns how many. They are fewer
  * if row security hides some, and none if there is no index or the table is small.
  */
-uint64 visit_nearest(const Catalog *catalog, const ShapeVec *query, int wanted, RowVisitor *visit,
-					 void *arg);
+uint64 visit_nearest(const Catalog *catalog, const ShapeVec *query, int wanted, const char *columns,
+					 RowVisitor *visit, void *arg);

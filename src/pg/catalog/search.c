@@ -5,6 +5,7 @@
 #include "funcapi.h"
 
 #include "catalog/likeness.h"
+#include "cloud/sample.h"
 #include "mesh/unit.h"
 #include "pg/catalog/pgvector.h"
 #include "pg/cloud.h"
@@ -15,6 +16,14 @@
 #include "pg/shapevec_datum.h"
 
 #define MAX_TOP 1000
+
+/* A search by size looks first among the rows whose sizes are within this distance of the query's.
+ */
+#define NEAR_SIZES 0.1
+
+/* Few depth cameras see an object from more than so many metres, or fewer millimetres. */
+#define FARTHEST_CAMERA 10
+#define DISTANCE_SAMPLES 256
 
 static const Option search_options[] = {
 	{"unit", OPTION_TEXT, ""},
@@ -42,6 +51,7 @@ typedef struct Ranking
 	double size[3];
 	bool use_graph;
 	Shortlist nearest;
+	double farthest_shape; /* the largest distance of shapes among the rows that were visited */
 
 	/* For each of the nearest. */
 	Likeness *candidates;
@@ -59,16 +69,6 @@ shortlist_ids(const Shortlist *list, int count)
 	return id_array(ids, count);
 }
 
-static const double *
-size_of(Datum value)
-{
-	ArrayType *array = DatumGetArrayTypeP(value);
-
-	if (ARR_NDIM(array) != 1 || ARR_DIMS(array)[0] != 3 || ARR_HASNULL(array))
-		fail(BAD_DATA, "invalid shape_size: it must have three numbers");
-	return (const double *) ARR_DATA_PTR(array);
-}
-
 static double
 size_part(const Ranking *ranking, const Datum *size)
 {
@@ -82,28 +82,78 @@ rank_roughly(void *arg, int64 id, const Datum *values, const bool *nulls)
 {
 	Ranking *ranking = arg;
 	ShapeVec vec = datum_shapevec(values[0]);
+	double distance = rough_distance(&ranking->query.vec, &vec);
 
-	if (!is_own_row(ranking->search, id))
-		shortlist_offer(&ranking->nearest, id,
-						rough_distance(&ranking->query.vec, &vec) + size_part(ranking, values + 1));
+	ranking->farthest_shape = MAX(ranking->farthest_shape, distance);
+	if (!is_own_row(ranking->search, id) && distance <= shortlist_bound(&ranking->nearest))
+		shortlist_offer(&ranking->nearest, id, distance + size_part(ranking, values + 1));
 }
 
-/* The index cannot count sizes, and a filter or a policy may leave too few of the rows it finds. */
+static const char *
+rough_columns(const Ranking *ranking)
+{
+	return ranking->with_size ? "shape_vec, shape_size" : "shape_vec";
+}
+
+/* Returns false unless pgvector's index gave so many. A filter or a policy may leave too few. */
+static bool
+rank_from_index(Ranking *ranking, int wanted)
+{
+	const Search *search = ranking->search;
+
+	wanted += search->by_id;
+	return !search->among && !setting_flag(search->settings, "exact") &&
+		   visit_nearest(&search->catalog, &ranking->query.vec, wanted, rough_columns(ranking),
+						 rank_roughly, ranking) == (uint64) wanted;
+}
+
+/* Ranks at least the rows whose sizes are within the distance, which may be INFINITY. */
+static void
+rank_within(Ranking *ranking, double distance)
+{
+	double low[3], high[3];
+	int sides = size_window(ranking->size, ranking->query.vec.subject, distance, low, high);
+	const char *conditions = "";
+
+	for (int i = 0; i < sides && isfinite(high[0]); i++)
+		conditions =
+			psprintf("%s AND shape_size[%d] OPERATOR(pg_catalog.>=) '%.17g'::pg_catalog.float8"
+					 " AND shape_size[%d] OPERATOR(pg_catalog.<=) '%.17g'::pg_catalog.float8",
+					 conditions, i + 1, low[i], i + 1, high[i]);
+	(void) visit_rows(&ranking->search->catalog,
+					  (RowQuery){rough_columns(ranking), ranking->search->among, conditions},
+					  rank_roughly, ranking);
+}
+
+/*
+ * A row that pgvector's index did not give is at least as far off in shape as all that it gave. So
+ * to beat the list, its size must be within what is left (after Fagin's threshold algorithm).
+ */
+static void
+find_nearest_with_size(Ranking *ranking)
+{
+	double least_shape =
+		rank_from_index(ranking, usual_candidates(&ranking->query)) ? ranking->farthest_shape : 0;
+	double left = shortlist_bound(&ranking->nearest) - least_shape;
+
+	if (left > NEAR_SIZES)
+	{
+		rank_within(ranking, NEAR_SIZES);
+		left = shortlist_bound(&ranking->nearest) - least_shape;
+		if (left <= NEAR_SIZES)
+			return;
+	}
+	if (left >= 0)
+		rank_within(ranking, left);
+}
+
 static void
 find_nearest(Ranking *ranking)
 {
-	const Search *search = ranking->search;
-	int wanted = ranking->nearest.room + search->by_id;
-
-	if (!search->among && !ranking->with_size && !setting_flag(search->settings, "exact") &&
-		visit_nearest(&search->catalog, &ranking->query.vec, wanted, rank_roughly, ranking) ==
-			(uint64) wanted)
-		return;
-	ranking->nearest.count = 0;
-	(void) visit_rows(
-		&search->catalog,
-		(RowQuery){ranking->with_size ? "shape_vec, shape_size" : "shape_vec", search->among},
-		rank_roughly, ranking);
+	if (ranking->with_size)
+		find_nearest_with_size(ranking);
+	else if (!rank_from_index(ranking, ranking->nearest.room))
+		rank_within(ranking, INFINITY);
 }
 
 static void
@@ -116,6 +166,8 @@ keep_candidate(void *arg, int64 id, const Datum *values, const bool *nulls)
 	for (int i = 0; i < ranking->nearest.count; i++)
 		if (ranking->nearest.items[i].id == id)
 		{
+			if (ranking->candidates[i].vec.values)
+				fail_doubled_id(&ranking->search->catalog, id);
 			ranking->candidates[i].vec = shapevec_open(kept_bytes(values[0], ranking->context));
 			if (i < with_views)
 				ranking->candidates[i].views =
@@ -149,17 +201,33 @@ fetch_candidates(Ranking *ranking)
 }
 
 static void
+adapt_vectors(Ranking *ranking)
+{
+	const Encoder *encoder = ordering_encoder(ranking->search->fcinfo, &ranking->search->catalog);
+
+	ranking->query.vec = adapted_vector(encoder, &ranking->query.vec);
+	for (int i = 0; i < ranking->nearest.count; i++)
+		ranking->candidates[i].vec = adapted_vector(encoder, &ranking->candidates[i].vec);
+}
+
+static void
 search_by_likeness(Ranking *ranking)
 {
 	const Search *search = ranking->search;
 	int candidates = setting_int(search->settings, "candidates");
+	bool is_whole = ranking->query.vec.subject == SUBJECT_MESH;
 
 	/* The graph pulls a whole family together, which would bury the member of the right size. */
 	ranking->use_graph = !ranking->with_size && setting_flag(search->settings, "rerank");
-	ranking->nearest = shortlist_create(
-		MAX(candidates ? candidates : usual_candidates(&ranking->query), search->top));
+
+	/* So for a whole mesh, the second stage of a search by size keeps the first one's order. */
+	if (candidates == 0 && !(ranking->with_size && is_whole))
+		candidates = usual_candidates(&ranking->query);
+	ranking->nearest = shortlist_create(MAX(candidates, search->top));
 	find_nearest(ranking);
 	fetch_candidates(ranking);
+	if (is_whole && !ranking->with_size)
+		adapt_vectors(ranking);
 
 	int count = ranking->nearest.count;
 	double *distances = palloc(count * sizeof(double));
@@ -232,6 +300,25 @@ SQL_FUNCTION(catalog_search_mesh)
 	return 0;
 }
 
+/* Cameras' files state no unit, and are mostly in metres, whatever the catalog's meshes are in. */
+static Bytes
+cloud_with_a_unit(const Search *search, Bytes value)
+{
+	Cloud cloud = cloud_decode(value);
+	const char *given = setting_text(search->settings, "unit");
+
+	if (unit_find(cloud.unit) > 0 || cloud.grid.projection == PROJECTION_ORTHOGRAPHIC ||
+		!cloud_is_view(&cloud))
+		return value;
+
+	Cloud sample = cloud_sample(&cloud, DISTANCE_SAMPLES, 0);
+	double distance = vec3_length(sample_ball(&sample).centre);
+	bool in_metres = !given[0] && distance <= FARTHEST_CAMERA;
+
+	cloud.unit = unit_text(in_metres ? 1 : search->assumed / 1000);
+	return cloud_encode(&cloud);
+}
+
 static void
 search_by_scan(const Search *search, const char *mode, InputKind kind, Bytes value)
 {
@@ -268,8 +355,14 @@ SQL_FUNCTION(catalog_search_cloud)
 	Search search;
 	const char *mode = open_search(fcinfo, &search);
 
-	if (mode)
-		search_by_scan(&search, mode, INPUT_MESH, ARG_BYTES(1));
+	if (!mode)
+		return 0;
+
+	ScratchMark mark = scratch_mark();
+	Bytes value = cloud_with_a_unit(&search, ARG_BYTES(1));
+
+	scratch_release(mark);
+	search_by_scan(&search, mode, INPUT_MESH, value);
 	return 0;
 }
 

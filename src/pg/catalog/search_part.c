@@ -1,7 +1,7 @@
 /*
  * The mode 'part'. A scan of the sketches lists the rows with a body like the query's, and those
  * whose coarse pair counts could hold it. Fine counts put the latter in order. Rows are then
- * aligned from the top of each list, until several in a row have failed.
+ * aligned from the top of each list in turn, until several in a row have failed.
  */
 #include "pg/catalog/search.h"
 
@@ -11,10 +11,23 @@
 
 #define COARSE_CANDIDATES 400
 
+/* Of rows whose bodies agree equally well, those whose pair counts could hold the query go first.
+ */
+#define TIE_WEIGHT 0.01
+#define WORST_TIE 2.0
+
 /* So many misses in a row end a list; fewer once a row is known to hold all of the query. */
-#define PATIENCE 16
-#define PATIENCE_WHEN_HELD 3
+#define MISSES 48
+#define MISSES_WHEN_HELD 4
 #define HELD 0.98
+
+/*
+ * Most rows that hold a query show it with the first of its keys, and a miss takes as long as it is
+ * given. So the first row of a list gets many keys, the second half as many, and so on down to a
+ * few.
+ */
+#define MOST_PATIENCE 48
+#define LEAST_PATIENCE 4
 
 typedef struct Hit
 {
@@ -26,6 +39,7 @@ typedef struct PartSearch
 {
 	const Search *search;
 	const Sought *sought;
+	double min_overlap;
 	Shortlist by_body, coarse, fine;
 
 	int tried_count;
@@ -42,9 +56,13 @@ rank_sketch(void *arg, int64 id, const Datum *values, const bool *nulls)
 
 	if (is_own_row(part->search, id))
 		return;
-	shortlist_offer(&part->by_body, id, body_gap(part->sought, &sketch));
-	shortlist_offer(&part->coarse, id,
-					containment_cost(&part->sought->counts[COARSE], &sketch.counts, COARSE));
+
+	double gap = body_gap(part->sought, &sketch);
+	double cost = containment_cost(&part->sought->counts[COARSE], &sketch.counts, COARSE,
+								   isfinite(gap) ? INFINITY : shortlist_bound(&part->coarse));
+
+	shortlist_offer(&part->by_body, id, gap + TIE_WEIGHT * MIN(cost, WORST_TIE));
+	shortlist_offer(&part->coarse, id, cost);
 }
 
 static void
@@ -54,17 +72,17 @@ rank_details(void *arg, int64 id, const Datum *values, const bool *nulls)
 	Details details = details_decode(datum_bytes(values[0]));
 
 	shortlist_offer(&part->fine, id,
-					containment_cost(&part->sought->counts[FINE], &details.counts, FINE));
+					containment_cost(&part->sought->counts[FINE], &details.counts, FINE, INFINITY));
 }
 
-/* The overlap is -1 if the row cannot be read. */
+/* The overlap is 0 if the row cannot be read. */
 static Alignment
-align_with_row(const PartSearch *part, int64 id)
+align_with_row(const PartSearch *part, int64 id, int patience)
 {
 	MemoryContext own =
 		AllocSetContextCreate(CurrentMemoryContext, "pgshape alignment", ALLOCSET_DEFAULT_SIZES);
 	MemoryContext caller = MemoryContextSwitchTo(own);
-	Alignment alignment = {.overlap = -1};
+	Alignment alignment = {0};
 	Bytes row[2];
 
 	if (fetch_row(&part->search->catalog, id, "mesh, shape_sketch", row, 2))
@@ -72,7 +90,7 @@ align_with_row(const PartSearch *part, int64 id)
 		Mesh mesh = mesh_decode(row[0]);
 		Sketch sketch = sketch_decode(row[1]);
 
-		alignment = lay_on_row(part->sought, &mesh, &sketch);
+		alignment = lay_on_row(part->sought, &mesh, &sketch, part->min_overlap, patience);
 	}
 	MemoryContextSwitchTo(caller);
 	MemoryContextDelete(own);
@@ -89,33 +107,45 @@ was_tried(const PartSearch *part, int64 id)
 	return false;
 }
 
-static void
-confirm_list(PartSearch *part, const Shortlist *list)
+/* Aligns the row at that place of a list, unless the list has ended. Returns false if it has. */
+static bool
+confirm_row(PartSearch *part, const Shortlist *list, int place, int *misses)
 {
 	const Search *search = part->search;
-	double min_overlap = setting_number(search->settings, "min_overlap");
-	int least = setting_int(search->settings, "candidates"), misses = 0;
+	bool is_required = place < setting_int(search->settings, "candidates");
+	bool is_hopeless = *misses >= (part->held > 0 ? MISSES_WHEN_HELD : MISSES);
 
-	for (int i = 0; i < list->count; i++)
-	{
-		int64 id = list->items[i].id;
+	if (place >= list->count || (!is_required && (part->held >= search->top || is_hopeless)))
+		return false;
 
-		if (i >= least && (part->held >= search->top ||
-						   misses >= (part->held > 0 ? PATIENCE_WHEN_HELD : PATIENCE)))
-			return;
-		if (was_tried(part, id))
-			continue;
+	int64 id = list->items[place].id;
 
-		Alignment alignment = align_with_row(part, id);
-		bool is_hit = alignment.overlap >= min_overlap;
-		bool had_room = part->best.count < part->best.room;
+	if (was_tried(part, id))
+		return true;
 
-		if (is_hit)
-			shortlist_offer(&part->best, part->tried_count, alignment_distance(&alignment));
-		part->tried[part->tried_count++] = (Hit){id, alignment};
-		part->held += is_hit && alignment.overlap >= HELD;
-		misses = is_hit && (had_room || alignment.overlap >= HELD) ? 0 : misses + 1;
-	}
+	int patience = is_required ? MOST_PATIENCE : part->held > 0 ? 0 : MOST_PATIENCE / (1 + place);
+	Alignment alignment = align_with_row(part, id, MAX(patience, LEAST_PATIENCE));
+	bool is_hit = alignment.overlap > 0 && alignment.overlap >= part->min_overlap;
+	bool had_room = part->best.count < part->best.room;
+
+	if (is_hit)
+		shortlist_offer(&part->best, part->tried_count, alignment_distance(&alignment));
+	part->tried[part->tried_count++] = (Hit){id, alignment};
+	part->held += is_hit && alignment.overlap >= HELD;
+	*misses = is_hit && (had_room || alignment.overlap >= HELD) ? 0 : *misses + 1;
+	return true;
+}
+
+static void
+confirm_rows(PartSearch *part)
+{
+	const Shortlist *lists[] = {&part->by_body, &part->fine};
+	bool open[] = {true, true};
+	int misses[] = {0, 0};
+
+	for (int place = 0; open[0] || open[1]; place++)
+		for (int i = 0; i < 2; i++)
+			open[i] = open[i] && confirm_row(part, lists[i], place, &misses[i]);
 }
 
 void
@@ -125,6 +155,7 @@ search_for_part(const Search *search, const Sought *sought)
 		MAX(COARSE_CANDIDATES, MAX(search->top, setting_int(search->settings, "candidates")));
 	PartSearch part = {search,
 					   sought,
+					   setting_number(search->settings, "min_overlap"),
 					   shortlist_create(room),
 					   shortlist_create(room),
 					   shortlist_create(room),
@@ -136,8 +167,7 @@ search_for_part(const Search *search, const Sought *sought)
 	(void) visit_rows(&search->catalog,
 					  (RowQuery){"shape_data", shortlist_ids(&part.coarse, part.coarse.count)},
 					  rank_details, &part);
-	confirm_list(&part, &part.by_body);
-	confirm_list(&part, &part.fine);
+	confirm_rows(&part);
 	for (int i = 0; i < part.best.count; i++)
 	{
 		const Hit *hit = &part.tried[part.best.items[i].id];

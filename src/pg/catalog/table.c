@@ -1,14 +1,21 @@
 #include "pg/catalog/table.h"
 
+#include "access/genam.h"
 #include "access/relation.h"
 #include "catalog/pg_type.h"
 #include "executor/spi.h"
+#include "miscadmin.h"
 #include "nodes/params.h"
+#include "optimizer/optimizer.h"
+#include "parser/parsetree.h"
+#include "rewrite/prs2lock.h"
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
 #include "utils/rel.h"
 #include "utils/syscache.h"
 
+#include "catalog/likeness.h"
+#include "pg/encoder.h"
 #include "pg/rows.h"
 
 /* The columns that the functions read. The extension's own types have no fixed number. */
@@ -72,16 +79,99 @@ catalog_column(Relation table, const char *name, Oid home)
 }
 
 const char *
-trigger_unit(Relation table)
+read_trigger(Relation table, Catalog *catalog)
 {
 	for (int i = 0; table->trigdesc && i < table->trigdesc->numtriggers; i++)
 	{
 		const Trigger *trigger = &table->trigdesc->triggers[i];
 
-		if (trigger->tgnargs == 1 && strcmp(get_func_name(trigger->tgfoid), "catalog_keep") == 0)
-			return pstrdup(trigger->tgargs[0]);
+		if (trigger->tgnargs == TRIGGER_ARGUMENTS &&
+			strcmp(get_func_name(trigger->tgfoid), "catalog_keep") == 0)
+		{
+			catalog->unit = pstrdup(trigger->tgargs[TRIGGER_UNIT]);
+			catalog->encoder = pstrdup(trigger->tgargs[TRIGGER_ENCODER]);
+			return pstrdup(trigger->tgname);
+		}
 	}
 	return NULL;
+}
+
+bool
+has_index_on(Relation table, const char *name, Oid method)
+{
+	int column = get_attnum(RelationGetRelid(table), name);
+	ListCell *cell;
+	bool found = false;
+
+	foreach(cell, RelationGetIndexList(table))
+	{
+		Relation index = index_open(lfirst_oid(cell), AccessShareLock);
+		Bitmapset *covered = NULL;
+
+		pull_varattnos((Node *) RelationGetIndexExpressions(index), 1, &covered);
+		found |= index->rd_rel->relam == method && index->rd_index->indisvalid &&
+				 bms_is_member(column - FirstLowInvalidHeapAttributeNumber, covered);
+		index_close(index, AccessShareLock);
+	}
+	return found;
+}
+
+const Encoder *
+ordering_encoder(FunctionCallInfo fcinfo, const Catalog *catalog)
+{
+	Model model = catalog->encoder[0] ? model_named(fcinfo, catalog->encoder, &encoder_type)
+									  : builtin_encoder(CATALOG_ENCODER);
+
+	if (!serves_catalogs(model.decoded))
+		ereport(
+			ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
+			errmsg("encoder \"%s\" cannot order the rows of a catalog", catalog->encoder),
+			errdetail("It must be fitted from the built-in encoder " CATALOG_ENCODER
+					  ", whose vectors the rows keep."),
+			errhint("Train it on meshes with no options, as in train_encoder(mesh, NULL, label)."));
+	return model.decoded;
+}
+
+/* A view has the options of the catalog that its search data comes from. */
+static bool
+read_trigger_behind(Relation relation, Catalog *catalog)
+{
+	bool found = read_trigger(relation, catalog) != NULL;
+	char kind = relation->rd_rel->relkind;
+
+	if (found || (kind != RELKIND_VIEW && kind != RELKIND_MATVIEW))
+		return found;
+	check_stack_depth();
+	for (int i = 0; relation->rd_rules && i < relation->rd_rules->numLocks; i++)
+	{
+		const RewriteRule *rule = relation->rd_rules->rules[i];
+
+		if (rule->event != CMD_SELECT)
+			continue;
+
+		const TargetEntry *column =
+			get_tle_by_resno(linitial_node(Query, rule->actions)->targetList,
+							 get_attnum(RelationGetRelid(relation), "shape_sketch"));
+		Relation source = column ? try_relation_open(column->resorigtbl, AccessShareLock) : NULL;
+
+		if (source)
+		{
+			found = read_trigger_behind(source, catalog);
+			relation_close(source, NoLock);
+		}
+		break;
+	}
+	return found;
+}
+
+__attribute__((noreturn)) static void
+refuse_table(const Catalog *catalog, const char *what, const char *name)
+{
+	ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
+			errmsg("\"%s\" is not a catalog", get_rel_name(catalog->table)),
+			errdetail("It has no %s \"%s\".", what, name),
+			errhint("A table of meshes becomes one with SELECT catalog_create(%s).",
+					quote_literal_cstr(catalog->name)));
 }
 
 Catalog
@@ -93,19 +183,20 @@ catalog_argument(FunctionCallInfo fcinfo)
 		ereport(ERROR, errcode(ERRCODE_UNDEFINED_TABLE),
 				errmsg("there is no table with the OID %u", PG_GETARG_OID(0)));
 
-	const char *unit = trigger_unit(table);
 	Catalog catalog = {RelationGetRelid(table),
 					   qualified_name(RelationGetNamespace(table), RelationGetRelationName(table)),
-					   home_of(fcinfo), unit ? unit : USUAL_UNIT};
+					   home_of(fcinfo), USUAL_UNIT, ""};
+	bool has_trigger = read_trigger_behind(table, &catalog);
+	char kind = table->rd_rel->relkind;
 
 	/* The search data comes last in the list, and its lack says the most. */
 	for (size_t i = COUNT_OF(columns); i-- > 0;)
 		if (!catalog_column(table, columns[i].name, catalog.home))
-			ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
-					errmsg("\"%s\" is not a catalog", RelationGetRelationName(table)),
-					errdetail("It has no column \"%s\".", columns[i].name),
-					errhint("A table of meshes becomes one with SELECT catalog_create(%s).",
-							quote_literal_cstr(catalog.name)));
+			refuse_table(&catalog, "column", columns[i].name);
+
+	/* A copy of a catalog has its columns, but its new and changed rows would not be found. */
+	if (!has_trigger && (kind == RELKIND_RELATION || kind == RELKIND_PARTITIONED_TABLE))
+		refuse_table(&catalog, "trigger", CATALOG_TRIGGER);
 	relation_close(table, NoLock);
 	return catalog;
 }
@@ -201,6 +292,16 @@ id_array(const int64 *ids, int count)
 	return array;
 }
 
+const double *
+size_of(Datum value)
+{
+	ArrayType *array = DatumGetArrayTypeP(value);
+
+	if (ARR_NDIM(array) != 1 || ARR_DIMS(array)[0] != 3 || ARR_HASNULL(array))
+		fail(BAD_DATA, "invalid shape_size: it must have three numbers");
+	return (const double *) ARR_DATA_PTR(array);
+}
+
 Bytes
 kept_bytes(Datum value, MemoryContext context)
 {
@@ -209,6 +310,14 @@ kept_bytes(Datum value, MemoryContext context)
 
 	MemoryContextSwitchTo(caller);
 	return bytes;
+}
+
+void
+fail_doubled_id(const Catalog *catalog, int64 id)
+{
+	ereport(
+		ERROR, errcode(ERRCODE_CARDINALITY_VIOLATION),
+		errmsg("catalog %s has more than one row with the id %lld", catalog->name, (long long) id));
 }
 
 typedef struct Fetch
@@ -234,6 +343,7 @@ fetch_row(const Catalog *catalog, int64 id, const char *names, Bytes *out, int c
 {
 	Fetch fetch = {out, count, CurrentMemoryContext};
 
-	(void) visit_rows(catalog, (RowQuery){names, id_array(&id, 1)}, keep_columns, &fetch);
+	if (visit_rows(catalog, (RowQuery){names, id_array(&id, 1)}, keep_columns, &fetch) > 1)
+		fail_doubled_id(catalog, id);
 	return fetch.found;
 }

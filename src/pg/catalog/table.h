@@ -9,6 +9,7 @@
 #include "utils/array.h"
 #include "utils/relcache.h"
 
+#include "encoder/encoder.h"
 #include "mesh/mesh.h"
 
 /* Triggers fire in the order of their names, and this one should see what the others have done. */
@@ -20,9 +21,10 @@
 typedef struct Catalog
 {
 	Oid table;
-	const char *name; /* qualified and quoted */
-	Oid home;         /* the extension's schema */
-	const char *unit; /* of meshes that state none */
+	const char *name;    /* qualified and quoted */
+	Oid home;            /* the extension's schema */
+	const char *unit;    /* of meshes that state none */
+	const char *encoder; /* the name of the one that orders rows by shape, or "" for the usual */
 } Catalog;
 
 /* The schema of the function that is being called. */
@@ -34,8 +36,22 @@ const char *qualified_name(Oid schema, const char *name);
 /* The number of a column, or 0 if there is none. Fails if it is not of the type that it must be. */
 int catalog_column(Relation table, const char *name, Oid home);
 
-/* The trigger's argument, or NULL if the table has no such trigger. */
-const char *trigger_unit(Relation table);
+/* The trigger's arguments, which hold a catalog's options. */
+enum
+{
+	TRIGGER_UNIT,
+	TRIGGER_ENCODER,
+	TRIGGER_ARGUMENTS
+};
+
+/* Takes the unit and the encoder from the trigger. Returns its name, or NULL if there is none. */
+const char *read_trigger(Relation table, Catalog *catalog);
+
+/* Whether a valid index of this method has an expression on the column, whatever its name. */
+bool has_index_on(Relation table, const char *column, Oid method);
+
+/* Reads its table, so take no scratch memory first. Fails unless it suits a catalog. */
+const Encoder *ordering_encoder(FunctionCallInfo fcinfo, const Catalog *catalog);
 
 /* From the first argument, which is then locked. A view or a foreign table may serve as one. */
 Catalog catalog_argument(FunctionCallInfo fcinfo);
@@ -60,6 +76,12 @@ ArrayType *id_array(const int64 *ids, int count);
 
 /* Copies the bytes of one row's columns. Returns false if there is no such row, or one is NULL. */
 bool fetch_row(const Catalog *catalog, int64 id, const char *columns, Bytes *out, int count);
+
+/* A view, or a partitioned table, has no key that would prevent it. */
+__attribute__((noreturn)) void fail_doubled_id(const Catalog *catalog, int64 id);
+
+/* The three numbers of a shape_size. */
+const double *size_of(Datum value);
 
 /* Of a column's value, in that memory context. */
 Bytes kept_bytes(Datum value, MemoryContext context);

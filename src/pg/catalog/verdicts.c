@@ -7,9 +7,13 @@
 #include "executor/tuptable.h"
 #include "utils/hsearch.h"
 #include "utils/lsyscache.h"
+#include "utils/memutils.h"
 #include "utils/rls.h"
 #include "utils/snapmgr.h"
 #include "utils/syscache.h"
+
+/* The most verdicts that a session keeps in memory, at about 50 bytes each. */
+#define MOST_UNSTORED 500000
 
 enum
 {
@@ -36,11 +40,13 @@ struct Verdicts
 	bool may_write;
 };
 
+/* Those that this session found when it could not write. */
+static HTAB *unstored;
+
 static HTAB *
-hash_table(size_t entry_size)
+hash_table(size_t entry_size, MemoryContext context)
 {
-	HASHCTL control = {
-		.keysize = sizeof(uint64), .entrysize = entry_size, .hcxt = CurrentMemoryContext};
+	HASHCTL control = {.keysize = sizeof(uint64), .entrysize = entry_size, .hcxt = context};
 
 	return hash_create("pgshape verdicts", 256, &control, HASH_ELEM | HASH_BLOBS | HASH_CONTEXT);
 }
@@ -83,21 +89,40 @@ verdicts_load(const Catalog *catalog)
 	Verdicts *verdicts = palloc(sizeof(Verdicts));
 
 	*verdicts = (Verdicts){catalog->table, get_relname_relid("shape_verdicts", catalog->home),
-						   hash_table(sizeof(Known)),
+						   hash_table(sizeof(Known), CurrentMemoryContext),
 						   !XactReadOnly && !IsInParallelMode() && !IsolationIsSerializable()};
 	visit_verdicts(verdicts, AccessShareLock, learn, NULL);
 	return verdicts;
 }
 
 bool
-verdicts_find(const Verdicts *verdicts, const Question *question, Verdict *out)
+verdicts_find(Verdicts *verdicts, const Question *question, Verdict *out)
 {
 	uint64 key = question_hash(question);
 	const Known *known = hash_search(verdicts->known, &key, HASH_FIND, NULL);
 
+	if (!known && unstored)
+	{
+		known = hash_search(unstored, &key, HASH_FIND, NULL);
+		if (known && verdicts->may_write)
+			verdicts_add(verdicts, question, known->verdict);
+	}
 	if (known)
 		*out = known->verdict;
 	return known != NULL;
+}
+
+static void
+keep_in_session(uint64 key, Verdict verdict)
+{
+	if (unstored && hash_get_num_entries(unstored) >= MOST_UNSTORED)
+	{
+		hash_destroy(unstored);
+		unstored = NULL;
+	}
+	if (!unstored)
+		unstored = hash_table(sizeof(Known), TopMemoryContext);
+	((Known *) hash_search(unstored, &key, HASH_ENTER, NULL))->verdict = verdict;
 }
 
 void
@@ -107,7 +132,10 @@ verdicts_add(Verdicts *verdicts, const Question *question, Verdict verdict)
 
 	((Known *) hash_search(verdicts->known, &key, HASH_ENTER, NULL))->verdict = verdict;
 	if (!verdicts->may_write)
+	{
+		keep_in_session(key, verdict);
 		return;
+	}
 
 	Relation table = table_open(verdicts->table, RowExclusiveLock);
 	TupleTableSlot *slot = MakeSingleTupleTableSlot(RelationGetDescr(table), &TTSOpsVirtual);
@@ -158,7 +186,7 @@ verdicts_prune(const Verdicts *verdicts, const CopyRow *rows, size_t count)
 
 	bool sees_all = get_rel_relkind(verdicts->catalog) != RELKIND_VIEW &&
 					check_enable_rls(verdicts->catalog, InvalidOid, true) != RLS_ENABLED;
-	HTAB *digests = sees_all ? hash_table(sizeof(uint64)) : NULL;
+	HTAB *digests = sees_all ? hash_table(sizeof(uint64), CurrentMemoryContext) : NULL;
 
 	for (size_t i = 0; i < count && sees_all; i++)
 		(void) hash_search(digests, &rows[i].digest.low, HASH_ENTER, NULL);

@@ -14,9 +14,12 @@ typedef struct Verdicts Verdicts;
 
 Verdicts *verdicts_load(const Catalog *catalog);
 
-bool verdicts_find(const Verdicts *verdicts, const Question *question, Verdict *out);
+bool verdicts_find(Verdicts *verdicts, const Question *question, Verdict *out);
 
-/* These do nothing in a read-only transaction. Neither waits for another session. */
+/*
+ * A transaction that may not write keeps it in the session's memory. Neither this nor pruning waits
+ * for another session.
+ */
 void verdicts_add(Verdicts *verdicts, const Question *question, Verdict verdict);
 
 /* Forgets those about dropped catalogs and, if these are all its rows, about meshes that are gone.
