@@ -9,6 +9,9 @@
  */
 #define AMPLE_FOR_WORK ((size_t) 48 << 20)
 
+/* Examples of so many times the spare memory are read from the file all the same. */
+#define FAR_TOO_LARGE 16
+
 /* The settings, and the few numbers that each part of a model adds. */
 #define MODEL_OVERHEAD (sizeof(Settings) + 1024)
 
@@ -99,15 +102,17 @@ require_memory(const LabelledRows *rows, const MemoryNeed *need, size_t for_enco
 }
 
 /*
- * Of what is spare, the solver gets half until it has ample, and then a quarter. The rest holds
- * examples, and what they do not fill goes to the solver after all. Meshes and images are read only
- * once more, so they keep at most a quarter of the examples' part.
+ * Of what is spare, the solver gets half, or three quarters if the examples are far too large,
+ * until it has ample, and then a quarter. The rest holds examples, and what they do not fill goes
+ * to the solver after all. Meshes and images are read only once more, so they keep at most a
+ * quarter of the examples' part.
  */
 MemoryShares
 share_memory(const LabelledRows *rows, const MemoryNeed *need)
 {
 	size_t spare = rows->memory - need->total;
-	size_t extra = MIN(spare / 2, MAX(spare / 4, AMPLE_FOR_WORK)), for_values = spare - extra;
+	size_t most = need->value_bytes[VIEW_HEAD] / FAR_TOO_LARGE > spare ? spare / 4 * 3 : spare / 2;
+	size_t extra = MIN(most, MAX(spare / 4, AMPLE_FOR_WORK)), for_values = spare - extra;
 
 	if (rows->corpus->kind != INPUT_VECTOR)
 	{
