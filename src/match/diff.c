@@ -3,6 +3,7 @@
 #include "match/align.h"
 #include "mesh/measure.h"
 #include "mesh/strays.h"
+#include "mesh/volume.h"
 
 #define SETTLE_SAMPLES 256
 #define SETTLE_CENTRES 128
@@ -212,15 +213,13 @@ measure_strictly_if_alike(const Pair *pair, Diff copy)
 	(void) refine_motion(&exact, &motion,
 						 (Schedule){copy.largest, gauges[0].least / 2, SETTLE_STEPS});
 	pair_gauges(pair, motion, gauges);
-	if (!are_faceted_alike(gauges))
+
+	/* A flat sheet with a finer rim covers all triangles of a coarser one. */
+	if (!are_faceted_alike(gauges) || !mesh_is_closed(&gauges[0].own->mesh))
 		return copy;
 	for (int side = 0; side < 2; side++)
 		gauges[side].most = CLEAR_GAP * gauges[side].least;
-
-	/* A bump replaces some surface. A finer rim around a flat sheet only adds some. */
-	Diff strict = measure(gauges, pair->plan, copy.relation);
-
-	return strict.added.count > 0 && strict.removed.count > 0 ? strict : copy;
+	return measure(gauges, pair->plan, copy.relation);
 }
 
 /* Checks the samples; then the vertices, which small features have too; and then all the surface.

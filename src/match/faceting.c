@@ -246,6 +246,19 @@ set_slack(const Bends *bends, const uint32_t *numbers, Facet *facets, double pla
 	return usual;
 }
 
+/* For a surface whose only curve is its rim. */
+static float
+usual_rim_slack(const float *slack, size_t count)
+{
+	float *some = scratch_zero(count, sizeof(float));
+	size_t curved = 0;
+
+	for (size_t t = 0; t < count; t++)
+		if (slack[t] > 0)
+			some[curved++] = slack[t];
+	return quantile(some, MAX(curved, 1), USUAL);
+}
+
 /* Returns the usual slack. */
 static float
 find_slack(const Surface *surface, float *slack)
@@ -278,7 +291,7 @@ find_slack(const Surface *surface, float *slack)
 	for (size_t t = 0; t < count; t++)
 		slack[surface->source[t]] = facets[sets.parent[t]].slack;
 	add_rim_slack(&bends, slack);
-	return usual;
+	return usual > 0 ? usual : usual_rim_slack(slack, surface->mesh->triangle_count);
 }
 
 /*

@@ -86,6 +86,20 @@ rod(double radius, uint32_t sides, double length)
 	return prism(circle((Point2){0}, radius, sides), sides, length);
 }
 
+/* One open face. */
+static Mesh
+disc(uint32_t sides)
+{
+	const Point2 *rim = circle((Point2){0}, 10, sides);
+	MeshBuilder builder = {0};
+	Face face = {0};
+
+	for (uint32_t i = 0; i < sides; i++)
+		builder_corner(&builder, &face, add_vertex(&builder, rim[i].x, rim[i].y, 0));
+	builder_close(&builder, &face);
+	return builder_finish(&builder, "disc");
+}
+
 static Mesh
 sheet(double thickness)
 {
@@ -157,7 +171,7 @@ the_tolerance_follows_the_faceting(void **state)
 	assert_relation(coarse, RELATION_SAME);
 	assert_between(coarse.largest / (10 * (1 - cos(M_PI / 12))), 0.98, 1.2);
 	assert_relation(diff_of(knotted_tube(90, 14), knotted_tube(300, 40)), RELATION_SAME);
-	assert_relation(diff_of(rod(10, 12, 0), rod(10, 96, 0)), RELATION_SAME);
+	assert_relation(diff_of(disc(24), disc(96)), RELATION_SAME);
 
 	/* A gap that coarse facets would hide shows between fine ones, and on a flat end. */
 	assert_true(diff_of(rod(10, 100, 80), rod(10.1, 90, 80)).relation >= RELATION_EDITED);
