@@ -1,16 +1,11 @@
-# The simulated sensor of eval/psb_sensor.sql.
-KINECT_FRAMES = $(BUILD)/eval/kinect_frames
-TEST_PROGRAMS += $(KINECT_FRAMES)
+# eval/NAME.c is a program that makes an evaluation's input, or fits weights on simulated scenes.
+EVAL_PROGRAMS = $(patsubst %.c,$(BUILD)/%,$(wildcard eval/*.c))
+TEST_PROGRAMS += $(EVAL_PROGRAMS)
 
-$(KINECT_FRAMES).o: OUR_CPPFLAGS += -Itest
-$(KINECT_FRAMES): %: %.o $(BUILD)/test/support/kinect.o $(CORE_ARCHIVE)
-	$(CC) $(EXTRA_CFLAGS) $(LDFLAGS) -o $@ $^ $(CORE_LIBS)
+# Not all of test/support, which needs the tests' packages.
+EVAL_SUPPORT = $(patsubst %.c,$(BUILD)/%.o,$(wildcard eval/lib/*.c) \
+	$(patsubst %,test/support/%.c,kinect libraries pieces tabletop))
 
-# What depth_objects() and the confirmation of crops are tuned on.
-TUNERS = $(patsubst %,$(BUILD)/eval/%,piles segment_weights confirm_crops confirm_weights)
-TUNING = $(BUILD)/eval/lib/clutter.o $(BUILD)/eval/lib/lessons.o
-TEST_PROGRAMS += $(TUNERS)
-
-$(TUNERS:=.o) $(TUNING): OUR_CPPFLAGS += -Itest -Ieval
-$(TUNERS): %: %.o $(TUNING) $(BUILD)/test/support/tabletop.o $(BUILD)/test/support/kinect.o $(CORE_ARCHIVE)
+$(BUILD)/eval/%.o: OUR_CPPFLAGS += -Itest -Ieval
+$(EVAL_PROGRAMS): %: %.o $(EVAL_SUPPORT) $(CORE_ARCHIVE)
 	$(CC) $(EXTRA_CFLAGS) $(LDFLAGS) -o $@ $^ $(CORE_LIBS)
