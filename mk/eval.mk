@@ -6,6 +6,6 @@ TEST_PROGRAMS += $(EVAL_PROGRAMS)
 EVAL_SUPPORT = $(patsubst %.c,$(BUILD)/%.o,$(wildcard eval/lib/*.c) \
 	$(patsubst %,test/support/%.c,kinect libraries pieces tabletop))
 
-$(BUILD)/eval/%.o: OUR_CPPFLAGS += -Itest -Ieval
+$(BUILD)/eval/%.o $(BUILD)/tidy/eval/%.ok: OUR_CPPFLAGS += -Itest -Ieval
 $(EVAL_PROGRAMS): %: %.o $(EVAL_SUPPORT) $(CORE_ARCHIVE)
 	$(CC) $(EXTRA_CFLAGS) $(LDFLAGS) -o $@ $^ $(CORE_LIBS)
