@@ -30,6 +30,9 @@ sort_gone(Changes *changes)
 			strcmp(gone[i].path, gone[kept - 1].path) != 0)
 			gone[kept++] = gone[i];
 	changes->gone_count = kept;
+	for (Entry *entry = gone; entry < gone + kept; entry++)
+		if (entry->changed)
+			changes->arrivals[entry->arrival].holder = entry;
 }
 
 static int
@@ -85,7 +88,7 @@ likeness(const char *a, const char *b)
 }
 
 static void
-choose_origin(Arrival *arrival, Twins twins, bool same_name)
+choose_origin(Arrival *arrival, Twins twins, bool same_name, bool changed_too)
 {
 	const char *path = arrival->file->path;
 	Entry *best = NULL;
@@ -93,7 +96,8 @@ choose_origin(Arrival *arrival, Twins twins, bool same_name)
 
 	for (Entry *entry = twins.first; entry < twins.end; entry++)
 	{
-		if (entry->moved || (same_name && strcmp(base_name(entry->path), base_name(path)) != 0))
+		if (entry->moved || (entry->changed && !changed_too) ||
+			(same_name && strcmp(base_name(entry->path), base_name(path)) != 0))
 			continue;
 
 		/* Of two that are as alike, one that has only now gone is the likelier. */
@@ -110,6 +114,50 @@ choose_origin(Arrival *arrival, Twins twins, bool same_name)
 	arrival->origin = best;
 }
 
+/* Among identical files, those that kept their name choose first. */
+static void
+choose_origins(Changes *changes, const Twins *twins, bool changed_too)
+{
+	for (int same_name = 1; same_name >= 0; same_name--)
+		for (size_t i = 0; i < changes->arrival_count; i++)
+			if (!changes->arrivals[i].origin && (changed_too || !changes->arrivals[i].holder))
+				choose_origin(&changes->arrivals[i], twins[i], same_name, changed_too);
+}
+
+/* The row then keeps its name, so the move that would have taken that is off too, and so on. */
+static void
+call_off(Changes *changes, Arrival *arrival)
+{
+	while (arrival && arrival->origin)
+	{
+		Entry *origin = arrival->origin;
+
+		origin->moved = false;
+		arrival->origin = NULL;
+		arrival = origin->changed ? &changes->arrivals[origin->arrival] : NULL;
+	}
+}
+
+/*
+ * A revision keeps its row. It looks like a move where it was saved over the old file from another
+ * name, and where the old file was first put aside under a new one.
+ */
+static void
+call_off_revisions(Changes *changes)
+{
+	for (size_t i = 0; i < changes->arrival_count; i++)
+	{
+		Arrival *arrival = &changes->arrivals[i];
+		const Entry *origin = arrival->origin;
+		bool saved_over = arrival->holder && !arrival->holder->moved;
+		bool put_aside = !arrival->holder && origin && origin->changed &&
+						 !changes->arrivals[origin->arrival].origin;
+
+		if (saved_over || put_aside)
+			call_off(changes, arrival);
+	}
+}
+
 bool
 find_moves(const Load *load, Changes *changes)
 {
@@ -124,22 +172,26 @@ find_moves(const Load *load, Changes *changes)
 
 	for (size_t i = 0; i < changes->arrival_count; i++)
 	{
-		const File *file = changes->arrivals[i].file;
+		Arrival *arrival = &changes->arrivals[i];
+		const File *file = arrival->file;
 		Parcel parcel;
 		char *error = parcel_read(&parcel, file->source, file->name, load->follows_references);
 
 		for (size_t seed = 0; !error && !twins[i].first && seed < seed_count; seed++)
 			twins[i] = twins_of(changes, parcel_digest(&parcel, seeds[seed]).text);
-		all_read &= !error;
+		if (arrival->holder && twins[i].first &&
+			strcmp(twins[i].first->digest, arrival->holder->digest) == 0)
+		{
+			arrival->origin = arrival->holder;
+			arrival->origin->moved = true;
+		}
+		all_read &= !error || arrival->holder;
 		free(error);
 		parcel_free(&parcel);
 	}
-
-	/* Among identical files, those that kept their name choose first. */
-	for (int same_name = 1; same_name >= 0; same_name--)
-		for (size_t i = 0; i < changes->arrival_count; i++)
-			if (!changes->arrivals[i].origin)
-				choose_origin(&changes->arrivals[i], twins[i], same_name);
+	choose_origins(changes, twins, true);
+	call_off_revisions(changes);
+	choose_origins(changes, twins, false);
 	free(twins);
 	free(seeds);
 	return all_read;

@@ -9,12 +9,15 @@
 
 LINK_TEXT(sync_sql, "sync.sql");
 
+/* No file's path starts so. Rows wait there while they trade names, which must stay unique. */
+#define PARKED "/"
+
 typedef struct Sync
 {
 	const Load *load;
 	const Library *library;
 	Changes changes;
-	json_t *moves, *unmarks, *marks, *prunes; /* the rows for each statement */
+	json_t *parks, *moves, *unmarks, *marks, *prunes; /* the rows for each statement */
 	Synced synced;
 } Sync;
 
@@ -45,12 +48,19 @@ list_row(json_t *list, const char *folder, const char *path)
 static void
 list_move(Sync *sync, const Entry *entry, const Folder *folder, const File *file, const char *label)
 {
+	char *from = text_of("%s%s", entry->changed ? PARKED : "", entry->path);
+
+	if (entry->changed)
+		(void) json_array_append_new(
+			sync->parks, json_pack("{ss ss ss ss}", "folder", entry->folder, "path", entry->path,
+								   "new_path", from, "digest", entry->digest));
 	(void) json_array_append_new(sync->moves,
 								 json_pack("{ss ss ss ss ss?}", "folder", entry->folder, "path",
-										   entry->path, "new_folder", folder->name, "new_path",
-										   file->path, "new_label", label));
+										   from, "new_folder", folder->name, "new_path", file->path,
+										   "new_label", label));
 	if (entry->marked)
 		list_row(sync->unmarks, folder->name, file->path);
+	free(from);
 }
 
 /* Whether the listing would have the file, if it were there. Patterns saw it with no escapes. */
@@ -82,6 +92,17 @@ note_if_gone(Sync *sync, Entry entry, const char *location, const char *path)
 		APPEND(sync->changes.gone, sync->changes.gone_count, entry);
 }
 
+static void
+note_if_changed(Sync *sync, Entry entry, const Folder *folder, const File *file)
+{
+	if (stamp_parse(entry.stamp, file, "").current)
+		return;
+	entry.changed = true;
+	entry.arrival = sync->changes.arrival_count;
+	APPEND(sync->changes.gone, sync->changes.gone_count, entry);
+	APPEND(sync->changes.arrivals, sync->changes.arrival_count, ((Arrival){folder, file}));
+}
+
 /* A file that was loaded with a folder within this one brings its row along. */
 static void
 compare_folder(Sync *sync, const Folder *folder)
@@ -105,6 +126,8 @@ compare_folder(Sync *sync, const Folder *folder)
 			list_move(sync, &entry, folder, file, NULL);
 		else if (file && entry.marked)
 			list_row(sync->unmarks, entry.folder, entry.path);
+		if (file && !*inner)
+			note_if_changed(sync, entry, folder, file);
 		if (file)
 			has_row[file - folder->files] = true;
 		free(path);
@@ -169,10 +192,13 @@ list_changes(Sync *sync, bool prunes)
 	for (size_t i = 0; i < changes->arrival_count; i++)
 	{
 		const Arrival *arrival = &changes->arrivals[i];
-		char *label = arrival->origin ? label_after_move(arrival->origin, arrival->file) : NULL;
 
-		if (arrival->origin)
-			list_move(sync, arrival->origin, arrival->folder, arrival->file, label);
+		if (!arrival->origin || arrival->origin == arrival->holder)
+			continue;
+
+		char *label = label_after_move(arrival->origin, arrival->file);
+
+		list_move(sync, arrival->origin, arrival->folder, arrival->file, label);
 		free(label);
 	}
 	for (size_t i = 0; i < changes->gone_count; i++)
@@ -212,6 +238,7 @@ apply_changes(Sync *sync)
 {
 	PQclear(run(sync->load->connection, "BEGIN ISOLATION LEVEL READ COMMITTED", NULL));
 	PQclear(run_named(sync, "lock", NULL, NULL));
+	(void) apply(sync, "park", sync->parks);
 	sync->synced.moved = apply(sync, "move", sync->moves);
 	sync->synced.back = apply(sync, "unmark", sync->unmarks);
 	(void) apply(sync, "mark", sync->marks);
@@ -228,11 +255,14 @@ outer_folder_in_table(void *arg, const char *name)
 Synced
 sync_rows(const Load *load, Library *library)
 {
-	Sync sync = {
-		load,         library,
-		{0},          json_array(),
-		json_array(), json_array(),
-		json_array(), {.can_mark = has_column(load->connection, load->target.table, "missing")}};
+	Sync sync = {.load = load,
+				 .library = library,
+				 .parks = json_array(),
+				 .moves = json_array(),
+				 .unmarks = json_array(),
+				 .marks = json_array(),
+				 .prunes = json_array(),
+				 .synced.can_mark = has_column(load->connection, load->target.table, "missing")};
 
 	if (!load->arguments->folder)
 		join_folders(library, outer_folder_in_table, &sync);

@@ -30,8 +30,12 @@ WHERE split_part(state, ' ', 1) || ' ' || split_part(state, ' ', 2) IN (SELECT j
 SELECT pg_advisory_xact_lock(hashtext('pgshape load'), @catalog@::oid::int);
 
 -- name: listed
-json_to_recordset($1::json) listed (folder text, path text, new_folder text, new_path text, new_label text)
+json_to_recordset($1::json) listed (folder text, path text, new_folder text, new_path text, new_label text, digest text)
 WHERE (old.folder, old.path) = (listed.folder, listed.path);
+
+-- The digest keeps a second load from trading the names back.
+-- name: park
+UPDATE @table@ old SET path = listed.new_path FROM @listed@ AND old.digest = listed.digest;
 
 -- name: move
 UPDATE @table@ old

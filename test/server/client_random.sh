@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Whatever happens to the files between loads, a row holds the last good content that a load saw.
+# Each file names itself, so that none looks like another that has moved.
 . test/server/client.bash
 
 RANDOM=1
@@ -13,7 +14,7 @@ change_file() {
 	0) printf 'v 0 0 0\nf 1 2' >"lib/$n.obj" ;;
 	1) ln -s nowhere "lib/$n.obj" ;;
 	2) unset 'on_disk[n]' ;;
-	*) tetrahedron "lib/$n.obj" $height && on_disk[n]=$height ;;
+	*) tetrahedron "lib/$n.obj" $height && echo "# $n" >>"lib/$n.obj" && on_disk[n]=$height ;;
 	esac
 }
 
