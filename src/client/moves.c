@@ -179,7 +179,7 @@ find_moves(const Load *load, Changes *changes)
 
 		for (size_t seed = 0; !error && !twins[i].first && seed < seed_count; seed++)
 			twins[i] = twins_of(changes, parcel_digest(&parcel, seeds[seed]).text);
-		if (arrival->holder && twins[i].first &&
+		if (arrival->holder && twins[i].first < twins[i].end &&
 			strcmp(twins[i].first->digest, arrival->holder->digest) == 0)
 		{
 			arrival->origin = arrival->holder;
