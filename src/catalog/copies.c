@@ -24,6 +24,14 @@
 #define MOST_AREA_KEPT 1.02
 #define THINNEST_SIDE 1e-3
 
+/*
+ * The moments of an assembly hardly show its small bodies. So many of the largest must each have a
+ * like one in a copy, unless they are mere specks. They may be coarser than the whole.
+ */
+#define CHECKED_BODIES 8
+#define SPECK 0.02
+#define LIKE_BODY (1.5 * REMESHED)
+
 /* A revision's lengths are within this share of the original's, and so much of it is unchanged. */
 #define REVISED 0.15F
 #define UNCHANGED 0.7
@@ -64,7 +72,8 @@ question_hash(const Question *question)
 {
 	const CopyRow *a = question->original, *b = question->copy;
 	Digest digests[] = {a->digest, b->digest};
-	double terms[] = {a->millimetres, b->millimetres, question->factor, question->edits};
+	double terms[] = {a->millimetres, b->millimetres, question->factor, question->edits,
+					  question->any_scale};
 
 	return hash64(terms, sizeof(terms), hash64(digests, sizeof(digests), JUDGE_VERSION));
 }
@@ -73,7 +82,8 @@ Verdict
 judge_meshes(const Question *question, const Mesh *original, const Mesh *copy)
 {
 	double scale = question->factor * question->original->millimetres / question->copy->millimetres;
-	Diff diff = mesh_diff_planned(original, copy, (DiffPlan){scale, 0, !question->edits});
+	Diff diff = mesh_diff_planned(original, copy,
+								  (DiffPlan){scale, 0, !question->edits, !question->any_scale});
 
 	if (diff.relation == RELATION_EDITED && diff.unchanged < UNCHANGED)
 		diff.relation = RELATION_DIFFERENT;
@@ -81,15 +91,43 @@ judge_meshes(const Question *question, const Mesh *original, const Mesh *copy)
 }
 
 static bool
+has_bodies_of(const CopyRow *row, const CopyRow *other, double growth)
+{
+	for (int i = 0; i < MIN(other->body_count, CHECKED_BODIES); i++)
+	{
+		Extent body = other->bodies[i];
+		bool found =
+			(double) body.logs[0] / EXTENT_STEPS < other->invariants.values[0] + log(SPECK);
+
+		for (int k = 0; k < EXTENT_LENGTHS; k++)
+			body.logs[k] = extent_steps((double) body.logs[k] / EXTENT_STEPS + growth);
+		for (int k = 0; k < row->body_count && !found; k++)
+			found = extent_gap(body, row->bodies[k]) <= LIKE_BODY;
+		if (!found)
+			return false;
+	}
+	return true;
+}
+
+/* Whether the second could be the first, grown by e^growth. Seams may split bodies differently. */
+static bool
+could_be_remeshed(const CopyRow *a, const CopyRow *b, double growth)
+{
+	return could_be_copy(&a->invariants, &b->invariants, growth) &&
+		   (a->all_bodies != b->all_bodies ||
+			(has_bodies_of(b, a, growth) && has_bodies_of(a, b, -growth)));
+}
+
+static bool
 could_be_merged(const CopyRow *a, const CopyRow *b, double growth)
 {
 	double area_ratio = exp(2 * (b->invariants.values[0] - a->invariants.values[0] - growth));
-	double kept = b->bodies < a->bodies ? area_ratio : 1 / area_ratio;
+	double kept = b->all_bodies < a->all_bodies ? area_ratio : 1 / area_ratio;
 
 	for (int i = 0; i < 3; i++)
 		if (fabs(a->sides[i] + growth - b->sides[i]) > SAME_BOX)
 			return false;
-	return a->bodies != b->bodies && kept >= LEAST_AREA_KEPT && kept <= MOST_AREA_KEPT;
+	return a->all_bodies != b->all_bodies && kept >= LEAST_AREA_KEPT && kept <= MOST_AREA_KEPT;
 }
 
 /* What to ask about the row at hand. The factor is 0 if it can be no copy of this original. */
@@ -97,17 +135,20 @@ static Question
 copy_question(const Finder *finder, const CopyRow *original)
 {
 	const CopyRow *row = finder->row;
-	const Invariants *a = &original->invariants, *b = &row->invariants;
 
 	for (int i = 0; i < finder->factor_count; i++)
 	{
 		bool merged = could_be_merged(original, row, -finder->shifts[i]);
 
-		if (merged || could_be_copy(a, b, -finder->shifts[i]))
-			return (Question){original, row, finder->factors[i], merged};
+		if (merged || could_be_remeshed(original, row, -finder->shifts[i]))
+			return (Question){original, row, finder->factors[i], merged, finder->rescaled};
 	}
-	return (Question){original, row,
-					  finder->rescaled && could_be_copy(a, b, likeliest_growth(a, b))};
+
+	bool may_be_rescaled =
+		finder->rescaled &&
+		could_be_remeshed(original, row, likeliest_growth(&original->invariants, &row->invariants));
+
+	return (Question){original, row, may_be_rescaled, .any_scale = true};
 }
 
 /* Unless the two look unlike. The score is low if they have the same shape and proportions. */
@@ -190,8 +231,7 @@ report_if_copy(const Finder *finder, const CopyRow *original)
 	Verdict verdict = identical ? (Verdict){RELATION_SAME, false, 1}
 								: finder->host.judge(finder->host.arg, &question);
 
-	if (verdict.relation > RELATION_RESCALED || (verdict.mirrored && !finder->mirrored) ||
-		(verdict.relation == RELATION_RESCALED && !finder->rescaled))
+	if (verdict.relation > RELATION_RESCALED || (verdict.mirrored && !finder->mirrored))
 		return false;
 	finder->host.report(
 		finder->host.arg, &question, question.factor == 1 ? verdict.relation : RELATION_RESCALED,
@@ -202,7 +242,7 @@ report_if_copy(const Finder *finder, const CopyRow *original)
 static bool
 report_if_revision(const Finder *finder, const CopyRow *original)
 {
-	Question question = {original, finder->row, 1, true};
+	Question question = {original, finder->row, 1, true, true};
 
 	if (finder->host.judge(finder->host.arg, &question).relation != RELATION_EDITED)
 		return false;

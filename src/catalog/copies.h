@@ -19,8 +19,10 @@ typedef struct CopyRow
 	Digest digest;
 	double millimetres;
 	Invariants invariants;
-	uint32_t bodies;
-	float sides[3]; /* of the tight box, from log_sides() */
+	uint32_t all_bodies;
+	int body_count;
+	const Extent *bodies; /* as in its sketch */
+	float sides[3];       /* of the tight box, from log_sides() */
 	ShapeVec vec;
 } CopyRow;
 
@@ -32,7 +34,8 @@ typedef struct Question
 {
 	const CopyRow *original, *copy;
 	double factor;
-	bool edits; /* tell an edited or merged one from a different one, which takes longer */
+	bool edits;     /* tell an edited or merged one from a different one, which takes longer */
+	bool any_scale; /* look for one on top of the factor */
 } Question;
 
 typedef struct Verdict

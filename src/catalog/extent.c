@@ -21,11 +21,7 @@ mesh_extent(const Mesh *mesh, double millimetres)
 
 	extent_lengths(mesh, &spread, lengths);
 	for (int i = 0; i < EXTENT_LENGTHS; i++)
-	{
-		double steps = EXTENT_STEPS * (log(lengths[i]) + log(millimetres));
-
-		extent.logs[i] = (int16_t) lround(fmin(fmax(steps, INT16_MIN), INT16_MAX));
-	}
+		extent.logs[i] = extent_steps(log(lengths[i]) + log(millimetres));
 	return extent;
 }
 

@@ -20,6 +20,12 @@ typedef struct Extent
 /* Copies differ by less. A rod with 12 facets is 2.3% thinner than a round one. */
 #define REMESHED 0.04
 
+static inline int16_t
+extent_steps(double logarithm)
+{
+	return (int16_t) lround(fmin(fmax(EXTENT_STEPS * logarithm, INT16_MIN), INT16_MAX));
+}
+
 /* In the mesh's unit. */
 void extent_lengths(const Mesh *mesh, const Spread *spread, double lengths[EXTENT_LENGTHS]);
 

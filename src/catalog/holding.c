@@ -97,8 +97,7 @@ likest_body(const Sought *sought, const Mesh *mesh, double millimetres)
 }
 
 Alignment
-lay_on_row(const Sought *sought, const Mesh *mesh, const Sketch *row, double least_overlap,
-		   int patience)
+lay_on_row(const Sought *sought, const Mesh *mesh, const Sketch *row, Trial trial)
 {
 	ScratchMark mark = scratch_mark();
 	const Piece *piece = &sought->piece;
@@ -107,22 +106,29 @@ lay_on_row(const Sought *sought, const Mesh *mesh, const Sketch *row, double lea
 	SearchPlan plan = usual_plan(piece);
 	Alignment best = {0};
 	Motion motion;
+	bool try_whole = true;
 
 	plan.tolerance = fmax(plan.tolerance, sought->least_tolerance);
 	plan.scale = sought->millimetres / row->millimetres;
-	plan.least_overlap = least_overlap;
-	plan.patience = patience;
-	plan.effort = MIN(plan.effort, EFFORT_PER_PATIENCE * patience);
+	plan.least_overlap = trial.least_overlap;
+	plan.patience = trial.patience;
+	plan.effort = MIN(plan.effort, EFFORT_PER_PATIENCE * trial.patience);
 	if (row->body_count > 0 && isfinite(body_gap(sought, row)))
 	{
 		Mesh body = likest_body(sought, &shape, row->millimetres);
 		Target *target = target_create(&body);
+		bool found = find_motion(&sought->body_piece, target, plan, &motion);
 
-		if (find_motion(&sought->body_piece, target, plan, &motion))
+		if (found)
 			best = measure_alignment(piece, whole, motion, plan.tolerance);
+		if (trial.by_body && best.overlap < SETTLED)
+			try_whole =
+				found &&
+				measure_alignment(&sought->body_piece, target, motion, plan.tolerance).overlap >=
+					SETTLED;
 		target_free(target);
 	}
-	if (best.overlap < SETTLED && find_motion(piece, whole, plan, &motion))
+	if (try_whole && best.overlap < SETTLED && find_motion(piece, whole, plan, &motion))
 	{
 		Alignment rival = measure_alignment(piece, whole, motion, plan.tolerance);
 

@@ -27,12 +27,16 @@ Sought sought_cloud(const Cloud *cloud, double assumed);
 /* How far the row's likest body is from the query's, or INFINITY if none could be a copy of it. */
 double body_gap(const Sought *sought, const Sketch *row);
 
-/*
- * From the query to the mesh, each in its own unit. The overlap is 0 if `patience` keys of the
- * query propose nothing that could reach `least_overlap`.
- */
-Alignment lay_on_row(const Sought *sought, const Mesh *mesh, const Sketch *row,
-					 double least_overlap, int patience);
+/* How hard to try a row. */
+typedef struct Trial
+{
+	double least_overlap;
+	int patience; /* so many of the query's keys must propose something that could reach that */
+	bool by_body; /* only a body speaks for the row, so give up if that is not the query's */
+} Trial;
+
+/* From the query to the mesh, each in its own unit. The overlap is 0 if it gave up. */
+Alignment lay_on_row(const Sought *sought, const Mesh *mesh, const Sketch *row, Trial trial);
 
 /* From 0 to 1: the share that is off the surface and, to break ties, how far off the rest is. */
 double alignment_distance(const Alignment *alignment);

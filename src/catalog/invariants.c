@@ -8,33 +8,42 @@
 #define LEAST_COARSENESS 0.004F
 
 /*
- * How far remeshing moves each value: so many times the coarseness, up to a limit. Among 259
- * remeshed CAD parts and generated shapes, whose circles had from 13 sides up, none was past half
- * of either.
+ * How far remeshing moves each value: so many times the coarseness, up to a limit. Both are one and
+ * a half times to twice the most that was seen among 259 remeshed CAD parts and generated shapes,
+ * whose circles had from 13 sides up.
  */
 static const struct
 {
 	float rate, most;
 } leeways[INVARIANTS] = {
-	{1, 0.03F},
-	{1, 0.04F},
-	{1, 0.04F},
-	{2, 0.04F},
+	{0.7F, 0.02F},
+	{0.7F, 0.04F},
+	{0.7F, 0.04F},
+	{1.4F, 0.04F},
 	[NORMALS] = {0.4F, 0.01F},
 	{0.4F, 0.01F},
 	{0.4F, 0.01F},
-	[FOURTH_MOMENTS] = {1.8F, 0.035F},
-	{1, 0.018F},
-	{0.5F, 0.01F},
-	[THIRD_MOMENTS] = {0.5F, 0.01F},
-	{0.5F, 0.01F},
-	{0.5F, 0.01F},
-	[SKEW] = {0.6F, 0.01F},
-	[HEIGHT] = {0.85F, 0.028F},
+	[FOURTH_MOMENTS] = {1.2F, 0.035F},
+	{0.7F, 0.016F},
+	{0.35F, 0.008F},
+	[THIRD_MOMENTS] = {0.35F, 0.008F},
+	{0.35F, 0.008F},
+	{0.35F, 0.008F},
+	[SKEW] = {0.4F, 0.008F},
+	[HEIGHT] = {0.8F, 0.025F},
 };
+
+/* The limits widen for a far coarser copy, as far as the 9 sides that mesh_diff takes for a circle.
+ */
+#define FAR_COARSER 0.06F
+#define MOST_WIDENING 1.5F
 
 /* Meshes that are equally coarse are off in much the same way, and get this share of the leeway. */
 #define ALIKE 0.5F
+
+/* More doubt than this that two meshes share is from triangles that both repeat, and moves nothing.
+ */
+#define SHARED_DOUBT 0.001F
 
 /* Keeps the logarithm of a flat sheet's third eigenvalue, which is only rounding, steady. */
 #define LEAST_FOURTH 0.1
@@ -187,20 +196,23 @@ mesh_invariants(const Mesh *mesh, double millimetres)
 }
 
 static float
-faceting_leeway(int i, float coarseness)
+faceting_leeway(int i, float coarser, float finer)
 {
-	return MIN(leeways[i].rate * (coarseness + LEAST_COARSENESS), leeways[i].most);
+	float share = 1 - (1 - ALIKE) * finer / (coarser + LEAST_COARSENESS);
+	float limit = leeways[i].most * CLAMP((coarser - finer) / FAR_COARSER, 1, MOST_WIDENING);
+
+	return share * MIN(leeways[i].rate * (coarser + LEAST_COARSENESS), limit);
 }
 
 bool
 could_be_copy(const Invariants *a, const Invariants *b, double growth)
 {
 	float coarser = MAX(a->coarseness, b->coarseness), finer = MIN(a->coarseness, b->coarseness);
-	float share = 1 - (1 - ALIKE) * finer / (coarser + LEAST_COARSENESS);
+	float doubt = fabsf(a->doubt - b->doubt) + MIN(MIN(a->doubt, b->doubt), SHARED_DOUBT);
 
 	for (int i = 0; i < INVARIANTS; i++)
 		if (!(fabs(a->values[i] + (i < EXTENT_LENGTHS ? growth : 0) - b->values[i]) <=
-			  share * faceting_leeway(i, coarser) + a->doubt + b->doubt))
+			  faceting_leeway(i, coarser, finer) + doubt))
 			return false;
 	return true;
 }
@@ -219,14 +231,14 @@ void
 copy_box(const Invariants *invariants, float low[INVARIANTS], float high[INVARIANTS])
 {
 	const float *values = invariants->values;
-	float size_leeway = faceting_leeway(0, invariants->coarseness) + invariants->doubt;
+	float size_leeway = faceting_leeway(0, invariants->coarseness, 0) + invariants->doubt;
 
 	for (int i = 0; i < INVARIANTS; i++)
 	{
 		/* A proportion is off by at most the sum of what its two lengths are. */
 		bool is_proportion = i > 0 && i < EXTENT_LENGTHS;
 		float middle = values[i] - (is_proportion ? values[0] : 0);
-		float leeway = faceting_leeway(i, invariants->coarseness) + invariants->doubt +
+		float leeway = faceting_leeway(i, invariants->coarseness, 0) + invariants->doubt +
 					   (is_proportion ? size_leeway : 0);
 
 		low[i] = middle - leeway;

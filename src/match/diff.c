@@ -25,6 +25,9 @@
 /* Past this share, the whole shapes' axes may have misled, and pieces are matched too. */
 #define SMALL_EDIT 0.01
 
+/* Facets are of unlike sizes if the usual slack of one mesh is under this share of the other's. */
+#define UNLIKE_FACETS 0.75
+
 /* A gap of so many times what is allowed anywhere is clearly more than rounding. */
 #define CLEAR_GAP 10
 
@@ -408,9 +411,36 @@ fit_rigidly(const Pair *pair, const WholeFit *fit)
 	return best;
 }
 
+/*
+ * On a round part, most of a search goes into bringing the facets into step, which those of unlike
+ * sizes cannot be. For such meshes the motion between their poses is worth a try.
+ */
+static Candidate
+try_poses(const Pair *pair)
+{
+	double slack[2] = {target_faceting(pair->wholes[0]->target)->usual * pair->plan.scale,
+					   target_faceting(pair->wholes[1]->target)->usual};
+	double coarser = fmax(slack[0], slack[1]);
+
+	if (fmin(slack[0], slack[1]) < UNLIKE_FACETS * coarser)
+	{
+		WholeFit fit = posed_fit(pair->wholes[0], pair->wholes[1]);
+
+		if (is_one_size(pair, &fit) &&
+			fit.deviation * 2 * pair->wholes[1]->ball.radius <= coarser / 2)
+			return settle(pair, fit.motion, RELATION_SAME);
+	}
+	return (Candidate){{RELATION_DIFFERENT}};
+}
+
 static Diff
 diff_pair(Pair *pair)
 {
+	Candidate posed = try_poses(pair);
+
+	if (is_copy(&posed))
+		return posed.diff;
+
 	WholeFit fits[2] = {whole_fit(pair->wholes[0], pair->wholes[1], false)};
 	Candidate rigid = fit_rigidly(pair, &fits[0]), other = rigid;
 
@@ -425,8 +455,9 @@ diff_pair(Pair *pair)
 		other = try_relation(pair, fits[1].motion, RELATION_MIRRORED);
 
 	/* A change of size would show nearly everywhere. */
-	for (int mirrored = 0; mirrored < 2 && !is_copy(&other) && rigid.samples_off > DETAIL;
-		 mirrored++)
+	bool may_be_rescaled = !pair->plan.fixed_scale && rigid.samples_off > DETAIL;
+
+	for (int mirrored = 0; mirrored < 2 && !is_copy(&other) && may_be_rescaled; mirrored++)
 		if (fits[mirrored].deviation <= UNRELATED)
 			other = try_relation(pair, fits[mirrored].motion, RELATION_RESCALED);
 	if (is_copy(&other))

@@ -27,6 +27,7 @@ typedef struct DiffPlan
 	/* Anything but a copy is then `different`, with no further measures, which is much faster. So
 	 * is a merged copy. */
 	bool copies_only;
+	bool fixed_scale; /* a rescaled copy is then none */
 } DiffPlan;
 
 /* Lengths and surfaces are in the second mesh's frame and unit. */

@@ -233,21 +233,36 @@ polish(Search *search, Motion rough, int round)
 	return polished;
 }
 
-WholeFit
-whole_fit(const Whole *first, const Whole *second, bool mirrored)
+/* Opens a search from the motion between the two poses, and refines that. */
+static Start
+start_posed(Search *search, const Whole *first, const Whole *second, bool mirrored)
 {
 	Vec3 ones = {1, 1, 1};
 	bool reverse = mirrored != (motion_mirrors(&first->pose) != motion_mirrors(&second->pose));
 	Motion posed = {mat3_reverse_rows(&MAT3_IDENTITY, reverse ? 4 : 0),
 					.scale =
 						sqrt(vec3_dot(second->variances, ones) / vec3_dot(first->variances, ones))};
+
+	open_search(search, first, second);
+	search->base = between_poses(first, posed, second);
+	search->posed = true;
+	return refined(&search->probed, search->base, 8);
+}
+
+WholeFit
+posed_fit(const Whole *first, const Whole *second)
+{
 	Search search;
+	Start start = start_posed(&search, first, second, false);
 
-	open_search(&search, first, second);
-	search.base = between_poses(first, posed, second);
-	search.posed = true;
+	return (WholeFit){start.motion, deviation(&search, &start)};
+}
 
-	Start best = refined(&search.probed, search.base, 8);
+WholeFit
+whole_fit(const Whole *first, const Whole *second, bool mirrored)
+{
+	Search search;
+	Start best = start_posed(&search, first, second, mirrored);
 
 	if (deviation(&search, &best) > EXACT)
 		(void) beat_on_probes(&search, &best.motion);

@@ -46,6 +46,9 @@ typedef struct WholeFit
 /* The best rotation, or the best motion with a reflection. */
 WholeFit whole_fit(const Whole *first, const Whole *second, bool mirrored);
 
+/* Only the rotation between their poses, roughly refined. */
+WholeFit posed_fit(const Whole *first, const Whole *second);
+
 /* Points of the first and of the second that a motion leaves off the other's surface. */
 typedef struct Witnesses
 {

@@ -87,7 +87,7 @@ copies_share_their_invariants_and_relatives_do_not(void **state)
 		relatives += is_proposed(mesh, other, sqrt(mesh_area(&other) / mesh_area(&mesh)));
 	}
 	assert_in_range(relatives, 0, 2);
-	assert_true(is_proposed(knotted_tube(90, 12), knotted_tube(300, 40), 1));
+	assert_true(is_proposed(knotted_tube(90, 10), knotted_tube(300, 40), 1));
 }
 
 #define BOXES 500

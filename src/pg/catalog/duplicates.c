@@ -40,6 +40,8 @@ keep_row(void *arg, int64 id, const Datum *values, const bool *nulls)
 					 sketch.millimetres,
 					 *sketch.invariants,
 					 sketch.all_bodies,
+					 sketch.body_count,
+					 mem_copy(sketch.bodies, sketch.body_count, sizeof(Extent)),
 					 .vec = shapevec_open(kept_bytes(values[1], job->context))};
 	log_sides(size, row->sides);
 	MemoryContextSwitchTo(caller);
@@ -85,6 +87,8 @@ judge(void *arg, const Question *question)
 		verdict = judge_meshes(question, &original, &copy);
 		verdicts_add(job->verdicts, question, verdict);
 		job->compared++;
+		debug_note("rows %lld and %lld are %s", (long long) question->original->id,
+				   (long long) question->copy->id, relation_names[verdict.relation]);
 	}
 	MemoryContextSwitchTo(caller);
 	MemoryContextDelete(own);

@@ -21,6 +21,9 @@
 #define MISSES_WHEN_HELD 4
 #define HELD 0.98
 
+/* From then on, a row that holds only most of it counts as this much of a miss. */
+#define NEAR_MISS 0.5
+
 /*
  * Most rows that hold a query show it with the first of its keys, and a miss takes as long as it is
  * given. So the first row of a list gets many keys, the second half as many, and so on down to a
@@ -39,7 +42,6 @@ typedef struct PartSearch
 {
 	const Search *search;
 	const Sought *sought;
-	double min_overlap;
 	Shortlist by_body, coarse, fine;
 
 	int tried_count;
@@ -77,7 +79,7 @@ rank_details(void *arg, int64 id, const Datum *values, const bool *nulls)
 
 /* The overlap is 0 if the row cannot be read. */
 static Alignment
-align_with_row(const PartSearch *part, int64 id, int patience)
+align_with_row(const PartSearch *part, int64 id, Trial trial)
 {
 	MemoryContext own =
 		AllocSetContextCreate(CurrentMemoryContext, "pgshape alignment", ALLOCSET_DEFAULT_SIZES);
@@ -90,12 +92,22 @@ align_with_row(const PartSearch *part, int64 id, int patience)
 		Mesh mesh = mesh_decode(row[0]);
 		Sketch sketch = sketch_decode(row[1]);
 
-		alignment = lay_on_row(part->sought, &mesh, &sketch, part->min_overlap, patience);
+		alignment = lay_on_row(part->sought, &mesh, &sketch, trial);
 	}
 	MemoryContextSwitchTo(caller);
 	MemoryContextDelete(own);
 	debug_note("row %lld has an overlap of %.3f", (long long) id, alignment.overlap);
 	return alignment;
+}
+
+/* Among those that may be reached. */
+static bool
+is_near_top(const Shortlist *list, int64 id)
+{
+	for (int i = 0; i < MIN(list->count, MISSES); i++)
+		if (list->items[i].id == id)
+			return true;
+	return false;
 }
 
 static bool
@@ -109,7 +121,7 @@ was_tried(const PartSearch *part, int64 id)
 
 /* Aligns the row at that place of a list, unless the list has ended. Returns false if it has. */
 static bool
-confirm_row(PartSearch *part, const Shortlist *list, int place, int *misses)
+confirm_row(PartSearch *part, const Shortlist *list, int place, double *misses)
 {
 	const Search *search = part->search;
 	bool is_required = place < setting_int(search->settings, "candidates");
@@ -124,15 +136,23 @@ confirm_row(PartSearch *part, const Shortlist *list, int place, int *misses)
 		return true;
 
 	int patience = is_required ? MOST_PATIENCE : part->held > 0 ? 0 : MOST_PATIENCE / (1 + place);
-	Alignment alignment = align_with_row(part, id, MAX(patience, LEAST_PATIENCE));
-	bool is_hit = alignment.overlap > 0 && alignment.overlap >= part->min_overlap;
-	bool had_room = part->best.count < part->best.room;
+	Trial trial = {setting_number(search->settings, "min_overlap"), MAX(patience, LEAST_PATIENCE),
+				   !is_required && list == &part->by_body && !is_near_top(&part->fine, id)};
+	Alignment alignment = align_with_row(part, id, trial);
+	bool is_hit = alignment.overlap > 0 && alignment.overlap >= trial.least_overlap;
 
+	if (is_hit && alignment.overlap >= HELD)
+	{
+		part->held++;
+		*misses = 0;
+	}
+	else if (is_hit && part->best.count < part->best.room)
+		*misses = part->held > 0 ? *misses + NEAR_MISS : 0;
+	else
+		*misses += 1;
 	if (is_hit)
 		shortlist_offer(&part->best, part->tried_count, alignment_distance(&alignment));
 	part->tried[part->tried_count++] = (Hit){id, alignment};
-	part->held += is_hit && alignment.overlap >= HELD;
-	*misses = is_hit && (had_room || alignment.overlap >= HELD) ? 0 : *misses + 1;
 	return true;
 }
 
@@ -141,7 +161,7 @@ confirm_rows(PartSearch *part)
 {
 	const Shortlist *lists[] = {&part->by_body, &part->fine};
 	bool open[] = {true, true};
-	int misses[] = {0, 0};
+	double misses[] = {0, 0};
 
 	for (int place = 0; open[0] || open[1]; place++)
 		for (int i = 0; i < 2; i++)
@@ -155,7 +175,6 @@ search_for_part(const Search *search, const Sought *sought)
 		MAX(COARSE_CANDIDATES, MAX(search->top, setting_int(search->settings, "candidates")));
 	PartSearch part = {search,
 					   sought,
-					   setting_number(search->settings, "min_overlap"),
 					   shortlist_create(room),
 					   shortlist_create(room),
 					   shortlist_create(room),
