@@ -1,6 +1,6 @@
 /*
  * `pgshape load` of STL files into a catalog, with two jobs, beside two sessions that only read
- * and embed the same files.
+ * and embed the same files. embed_views() computes both the vectors that a catalog stores.
  */
 #include "harness.h"
 
@@ -42,7 +42,7 @@ main(void)
 		bare =
 			fmin(bare, command_ms("for half in 0 1; do psql -Xq -o /dev/null "
 								  "-c 'SET max_parallel_workers_per_gather = 0' -c 'SET jit = off' "
-								  "-c \"SELECT count(embed(mesh_read(file), 'v2')) FROM files "
+								  "-c \"SELECT count(embed_views(mesh_read(file))) FROM files "
 								  "WHERE id % 2 = $half\" & done; wait"));
 	}
 	bench_row("pgshape load of STL files into a catalog, two jobs", ours / FILES, "1.5 x bare",
