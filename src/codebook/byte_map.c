@@ -51,6 +51,7 @@ byte_map_apply(const ByteMap *map, const Matrix *vectors, float *const out[])
 	size_t length = map->length;
 	const int16_t *numbers[BYTE_MAP_BATCH];
 	float units[BYTE_MAP_BATCH];
+	int64_t(*products)[BYTE_MAP_BATCH] = scratch_alloc(map->dims, sizeof(*products));
 
 	for (size_t v = 0; v < vectors->rows; v++)
 	{
@@ -60,16 +61,13 @@ byte_map_apply(const ByteMap *map, const Matrix *vectors, float *const out[])
 		for (size_t spare = v; spare < BYTE_MAP_BATCH; spare++)
 			numbers[spare] = narrowed;
 	}
-	for (int d = 0; d < map->dims; d++)
-	{
-		int64_t sums[BYTE_MAP_BATCH];
-
-		Kernel(dot_bytes_narrow)(map->weights + d * length, numbers, length, sums);
-		for (size_t v = 0; v < vectors->rows; v++)
-			out[v][d] = (float) sums[v] * units[v] * map->units[d] - map->offsets[d];
-	}
+	Kernel(multiply_bytes)(map, numbers, products);
 	for (size_t v = 0; v < vectors->rows; v++)
+	{
+		for (int d = 0; d < map->dims; d++)
+			out[v][d] = (float) products[d][v] * units[v] * map->units[d] - map->offsets[d];
 		Kernel(normalise)(out[v], map->dims);
+	}
 	scratch_release(mark);
 }
 

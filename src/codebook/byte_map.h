@@ -31,7 +31,8 @@ void byte_map_apply(const ByteMap *map, const Matrix *vectors, float *const out[
 void write_byte_map(Writer *writer, const ByteMap *map);
 ByteMap read_byte_map(Reader *reader, int dims, int length);
 
-/* A product for each array of numbers, whose total length is under 2^15, as narrow() leaves it. */
-DECLARE_KERNEL(void, dot_bytes_narrow,
-			   (const int8_t *bytes, const int16_t *const numbers[BYTE_MAP_BATCH], size_t n,
-				int64_t out[BYTE_MAP_BATCH]));
+/* Each row's product with each array of numbers, whose length is under 2^15, as narrow() leaves it.
+ */
+DECLARE_KERNEL(void, multiply_bytes,
+			   (const ByteMap *map, const int16_t *const numbers[BYTE_MAP_BATCH],
+				int64_t (*products)[BYTE_MAP_BATCH]));

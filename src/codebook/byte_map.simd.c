@@ -5,24 +5,49 @@
 /* By Cauchy and Schwarz, so many products sum to under 2^15 * 2^7 * 2^8, which fits in a lane. */
 #define SAFE_TERMS (1 << 16)
 
-void
-Kernel(dot_bytes_narrow)(const int8_t *bytes, const int16_t *const numbers[BYTE_MAP_BATCH],
-						 size_t n, int64_t out[BYTE_MAP_BATCH])
+/* Rows that are read side by side, as many as the registers have sums for, and how far ahead. */
+#define ROWS (LANES == 16 ? 4 : 2)
+#define BYTES_AHEAD 1024
+
+#define STEP (sizeof(vi) / sizeof(int16_t))
+
+/* Adds the terms from i to `end`, which is a whole number of steps further. */
+SIMD_INLINE void
+add_tile(const int8_t *const rows[ROWS], const int16_t *const numbers[BYTE_MAP_BATCH], size_t i,
+		 size_t end, int64_t products[ROWS][BYTE_MAP_BATCH])
 {
-	const size_t step = sizeof(vi) / sizeof(int16_t);
-	size_t i = 0;
+	vi sums[ROWS][BYTE_MAP_BATCH] = {0};
 
-	memset(out, 0, BYTE_MAP_BATCH * sizeof(int64_t));
-	while (i + step <= n)
+	for (; i < end; i += STEP)
+		UNROLLED for (int r = 0; r < ROWS; r++)
+		{
+			__builtin_prefetch(rows[r] + i + BYTES_AHEAD);
+			UNROLLED for (int v = 0; v < BYTE_MAP_BATCH; v++) sums[r][v] =
+				vi_dot16(sums[r][v], vi_load_bytes(rows[r] + i), vi_load(numbers[v] + i));
+		}
+	UNROLLED for (int r = 0; r < ROWS; r++) UNROLLED for (int v = 0; v < BYTE_MAP_BATCH; v++)
+		products[r][v] += vi_sum(sums[r][v]);
+}
+
+void
+Kernel(multiply_bytes)(const ByteMap *map, const int16_t *const numbers[BYTE_MAP_BATCH],
+					   int64_t (*products)[BYTE_MAP_BATCH])
+{
+	size_t length = map->length, whole = length - length % STEP;
+
+	for (int first = 0; first < map->dims; first += ROWS)
 	{
-		vi sums[BYTE_MAP_BATCH] = {0};
+		const int8_t *rows[ROWS];
+		int64_t tile[ROWS][BYTE_MAP_BATCH] = {0};
 
-		for (size_t end = MIN(n, i + SAFE_TERMS); i + step <= end; i += step)
-			UNROLLED for (int v = 0; v < BYTE_MAP_BATCH; v++) sums[v] =
-				vi_dot16(sums[v], vi_load_bytes(bytes + i), vi_load(numbers[v] + i));
-		UNROLLED for (int v = 0; v < BYTE_MAP_BATCH; v++) out[v] += vi_sum(sums[v]);
+		for (int r = 0; r < ROWS; r++)
+			rows[r] = map->weights + MIN(first + r, map->dims - 1) * length;
+		for (size_t i = 0; i < whole; i += SAFE_TERMS)
+			add_tile(rows, numbers, i, MIN(i + SAFE_TERMS, whole), tile);
+		for (int r = 0; r < ROWS; r++)
+			for (int v = 0; v < BYTE_MAP_BATCH; v++)
+				for (size_t i = whole; i < length; i++)
+					tile[r][v] += (int64_t) rows[r][i] * numbers[v][i];
+		memcpy(products + first, tile, MIN(ROWS, map->dims - first) * sizeof(tile[0]));
 	}
-	for (; i < n; i++)
-		for (int v = 0; v < BYTE_MAP_BATCH; v++)
-			out[v] += (int64_t) bytes[i] * numbers[v][i];
 }

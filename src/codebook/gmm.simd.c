@@ -32,19 +32,17 @@ SIMD_INLINE void
 expand(const Codebook *codebook, const float *restrict x, float *restrict out)
 {
 	const Mixture *mixture = &codebook->mixture;
-	int d = 0;
+	int dim = codebook->dim, padded = mixture->padded;
 
-	for (; d + LANES <= codebook->dim; d += LANES)
+	for (int d = 0; d < padded; d += LANES)
 	{
-		vf u = vf_load(x + d) * vf_load(mixture->rescale + d);
+		vf u = d + LANES <= dim ? vf_load(x + d)
+			   : d < dim        ? vf_load_some(x + d, dim - d)
+								: vf_set(0);
 
+		u *= vf_load(mixture->rescale + d);
 		vf_store(out + d, u);
-		vf_store(out + mixture->padded + d, u * u);
-	}
-	for (; d < codebook->dim; d++)
-	{
-		out[d] = x[d] * mixture->rescale[d];
-		out[mixture->padded + d] = out[d] * out[d];
+		vf_store(out + padded + d, u * u);
 	}
 }
 
@@ -141,7 +139,7 @@ to_posteriors(Batch *batch)
 SIMD_INLINE void
 add_moments(const Batch *batch, const Moments *moments)
 {
-	size_t width = batch->expanded.cols;
+	size_t width = batch->expanded.cols, padded = width / 2;
 
 	for (size_t c = 0; c < batch->count; c++)
 	{
@@ -150,9 +148,14 @@ add_moments(const Batch *batch, const Moments *moments)
 		float *sums = moments->sums + candidate.word * width, posterior = batch->values[c];
 
 		moments->mass[candidate.word] += posterior;
-		for (size_t d = 0; d < width;)
-			for (int p = 0; p < 2 * WIDE_PARTS; p++, d += LANES)
-				vf_store(sums + d, vf_load(sums + d) + posterior * vf_load(x + d));
+		for (size_t d = 0; d < padded;)
+			for (int p = 0; p < WIDE_PARTS; p++, d += LANES)
+			{
+				vf u = vf_load(x + d), share = posterior * u;
+
+				vf_store(sums + d, vf_load(sums + d) + share);
+				vf_store(sums + padded + d, vf_load(sums + padded + d) + share * u);
+			}
 	}
 }
 
@@ -163,7 +166,7 @@ Kernel(gmm_accumulate)(const Codebook *codebook, const Matrix *rows, const Momen
 	size_t most = panel_batch(panel);
 	ScratchMark mark = scratch_mark();
 	Batch batch = {
-		.expanded = {0, panel->inputs, scratch_zero(most * panel->inputs, sizeof(float))},
+		.expanded = {0, panel->inputs, scratch_alloc(most * panel->inputs, sizeof(float))},
 		.bounds = {0, panel->stride, scratch_alloc(most * panel->stride, sizeof(float))},
 		.candidates = scratch_alloc(most * panel->stride, sizeof(Candidate)),
 		.values = scratch_alloc(most * panel->stride, sizeof(float)),

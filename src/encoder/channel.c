@@ -87,17 +87,21 @@ channel_project(const Channel *channel, const Matrix *descriptors, const Matrix 
 	{
 		Matrix part = {MIN(batch, rows.rows - first), dims, matrix_row(descriptors, first)};
 
+		/* The default recipe's rows are just as long as the panel's, and so need no copy. */
+		float *projected = panel->stride == rows.cols ? matrix_row(&rows, first) : buffer;
+
 		check_interrupts();
 		if (panel->outputs > 0)
 		{
-			Kernel(panel_apply)(panel, part.data, part.rows, buffer);
-			part = (Matrix){part.rows, panel->stride, buffer};
+			Kernel(panel_apply)(panel, part.data, part.rows, projected);
+			part = (Matrix){part.rows, panel->stride, projected};
 		}
 		for (size_t r = 0; r < part.rows; r++)
 		{
-			float *row =
-				memcpy(matrix_row(&rows, first + r), matrix_row(&part, r), dims * sizeof(float));
+			float *row = matrix_row(&rows, first + r);
 
+			if (row != matrix_row(&part, r))
+				memcpy(row, matrix_row(&part, r), dims * sizeof(float));
 			if (positions->cols > 0)
 				memcpy(row + dims, matrix_row(positions, first + r), POSITION_DIMS * sizeof(float));
 		}

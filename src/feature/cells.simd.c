@@ -8,7 +8,6 @@
 
 /* Bins come in eights, which is less than AVX-512's width. */
 #define GROUP MIN(LANES, DIRECTIONS)
-#define MAX_GROUPS (2 * DIRECTIONS / GROUP)
 
 typedef float Group __attribute__((vector_size(4 * GROUP), aligned(4)));
 
@@ -24,29 +23,35 @@ cells_reaching(const Cells *cells, int axis, int from, int to)
 		high < 0 ? 0 : MIN(high / cells->spacing + 1, axis ? cells->rows : cells->columns)};
 }
 
+SIMD_INLINE vf
+load_bins(const float *from, int bins)
+{
+	return bins < LANES ? vf_load_some(from, bins) : vf_load(from);
+}
+
 /* Sums a row of votes across each cell's tent, into `line`. */
 SIMD_INLINE void
-sum_across(const Cells *cells, int groups, const float *votes, Interval columns, float *line)
+sum_across(const Cells *cells, int bins, const float *votes, Interval columns, float *line)
 {
 	float slope = 1 / (float) cells->width;
 
-	for (int column = columns.first; column < columns.last; column++)
+	for (ptrdiff_t column = columns.first; column < columns.last; column++)
 	{
-		const Group *centre = (const Group *) votes +
-							  (ptrdiff_t) (cells->origin[0] + column * cells->spacing) * groups;
-		Group sums[MAX_GROUPS];
+		const float *centre = votes + (cells->origin[0] + column * cells->spacing) * bins;
+		vf sums[2 * DIRECTIONS / LANES];
 		float weight = 1;
 
-		for (int g = 0; g < groups; g++)
-			sums[g] = centre[g];
-		for (int k = 1; k < cells->width; k++)
+		UNROLLED for (int b = 0; b < bins; b += LANES) sums[b / LANES] =
+			load_bins(centre + b, bins);
+		for (ptrdiff_t k = 1; k < cells->width; k++)
 		{
 			weight -= slope;
-			for (int g = 0; g < groups; g++)
-				sums[g] += weight * (centre[k * groups + g] + centre[g - k * groups]);
+			UNROLLED for (int b = 0; b < bins; b += LANES) sums[b / LANES] +=
+				weight *
+				(load_bins(centre + b + k * bins, bins) + load_bins(centre + b - k * bins, bins));
 		}
-		for (int g = 0; g < groups; g++)
-			((Group *) line)[column * groups + g] = sums[g];
+		UNROLLED for (int b = 0; b < bins; b += LANES)
+			memcpy(line + column * bins + b, &sums[b / LANES], MIN(bins, LANES) * sizeof(float));
 	}
 }
 
@@ -61,9 +66,9 @@ add_row(Cells *cells, const float *votes, Interval pixels, Interval rows, float 
 	if (columns.first >= columns.last)
 		return;
 	if (cells->bins == DIRECTIONS)
-		sum_across(cells, DIRECTIONS / GROUP, votes, columns, line);
+		sum_across(cells, DIRECTIONS, votes, columns, line);
 	else
-		sum_across(cells, MAX_GROUPS, votes, columns, line);
+		sum_across(cells, 2 * DIRECTIONS, votes, columns, line);
 	for (int row = reached.first; row < reached.last; row++)
 	{
 		int centre = cells->origin[1] + row * cells->spacing, weight = 0;
@@ -165,7 +170,7 @@ Kernel(weigh_cells)(Cells *cells, PatchNorm norm, float *masses)
 typedef struct Fold
 {
 	size_t offsets[PATCH_CELLS]; /* in floats, from the first cell */
-	int32_t directions[DIRECTIONS];
+	int32_t directions[2 * DIRECTIONS];
 } Fold;
 
 static Fold
@@ -189,45 +194,59 @@ fold_table(const Cells *cells, int fold)
 
 		eighths = fold & FLIP_X ? 4 - eighths : eighths;
 		table.directions[bin] = (fold & FLIP_Y ? -eighths : eighths) & (DIRECTIONS - 1);
+		table.directions[DIRECTIONS + bin] = DIRECTIONS + table.directions[bin];
 	}
 	return table;
 }
 
 SIMD_INLINE void
-copy_directions(const float *from, const Fold *fold, float factor, float *to)
+copy_cell(const float *from, int bins, const Fold *fold, float factor, float *restrict to)
 {
+#if LANES == 16
+	if (bins == LANES)
+	{
+		vf_store(to, _mm512_permutexvar_ps((__m512i) vi_load(fold->directions), vf_load(from)) *
+						 factor);
+		return;
+	}
+#endif
 #if LANES > 4
 	__m256i order = _mm256_loadu_si256((const void *) fold->directions);
 
-	_mm256_storeu_ps(to, _mm256_permutevar8x32_ps(_mm256_loadu_ps(from), order) * factor);
+	for (int b = 0; b < bins; b += DIRECTIONS)
+		_mm256_storeu_ps(to + b,
+						 _mm256_permutevar8x32_ps(_mm256_loadu_ps(from + b), order) * factor);
 #else
-	for (int bin = 0; bin < DIRECTIONS; bin++)
-		to[bin] = from[fold->directions[bin]] * factor;
+	for (int b = 0; b < bins; b++)
+		to[b] = from[fold->directions[b]] * factor;
 #endif
 }
 
-void
-Kernel(write_root_patches)(const Cells *cells, const Patch *patches, size_t count, float *out)
+SIMD_INLINE void
+copy_patches(const Cells *cells, int bins, const Patch *patches, size_t count, float *restrict out)
 {
-	bool two_sets = cells->bins > DIRECTIONS;
 	Fold folds[FOLDS];
 
 	for (int f = 0; f < FOLDS; f++)
 		folds[f] = fold_table(cells, f);
 	for (const Patch *patch = patches; patch < patches + count; patch++)
 	{
-		const float *first = cells->values + (size_t) patch->corner * cells->bins;
+		const float *first = cells->values + (size_t) patch->corner * bins;
 		const Fold *fold = &folds[patch->fold];
 		float factor = 1 / sqrtf(patch->mass);
 
-		for (int cell = 0; cell < PATCH_CELLS; cell++, out += cells->bins)
-		{
-			copy_directions(first + fold->offsets[cell], fold, factor, out);
-			if (two_sets)
-				copy_directions(first + fold->offsets[cell] + DIRECTIONS, fold, factor,
-								out + DIRECTIONS);
-		}
+		for (int cell = 0; cell < PATCH_CELLS; cell++, out += bins)
+			copy_cell(first + fold->offsets[cell], bins, fold, factor, out);
 	}
+}
+
+void
+Kernel(write_root_patches)(const Cells *cells, const Patch *patches, size_t count, float *out)
+{
+	if (cells->bins == DIRECTIONS)
+		copy_patches(cells, DIRECTIONS, patches, count, out);
+	else
+		copy_patches(cells, 2 * DIRECTIONS, patches, count, out);
 }
 
 /* Part v of a windowed SIFT patch. */

@@ -2,6 +2,8 @@
 
 #include <complex.h>
 
+#include "base/simd.h"
+
 #define TRIAL_ANGLES 48
 
 /* Means of powers of z = x + iy about the centroid, scaled to unit mean |z|^2. */
@@ -55,18 +57,17 @@ central_moments(const Silhouette *silhouette, double m[SILHOUETTE_ORDER + 1][SIL
 	{
 		double powers[SILHOUETTE_ORDER + 1];
 
-		for (int i = 0; i <= SILHOUETTE_ORDER; i++)
-			powers[i] = silhouette->rows[y].powers[i] / area;
+		UNROLLED for (int i = 0; i <= SILHOUETTE_ORDER; i++) powers[i] =
+			silhouette->rows[y].powers[i] / area;
 		/* Shifts x to the centroid, one factor of (x - cx) at a time. */
-		for (int done = 0; done < SILHOUETTE_ORDER; done++)
-			for (int i = SILHOUETTE_ORDER; i > done; i--)
-				powers[i] -= cx * powers[i - 1];
-		for (int i = 0; i <= SILHOUETTE_ORDER; i++)
-			for (int j = 0; i + j <= SILHOUETTE_ORDER; j++)
-			{
-				m[i][j] += powers[i];
-				powers[i] *= y - cy;
-			}
+		UNROLLED for (int done = 0; done < SILHOUETTE_ORDER; done++)
+			UNROLLED for (int i = SILHOUETTE_ORDER; i > done; i--) powers[i] -= cx * powers[i - 1];
+		UNROLLED for (int i = 0; i <= SILHOUETTE_ORDER; i++)
+			UNROLLED for (int j = 0; j <= SILHOUETTE_ORDER - i; j++)
+		{
+			m[i][j] += powers[i];
+			powers[i] *= y - cy;
+		}
 	}
 }
 

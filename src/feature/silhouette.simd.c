@@ -5,32 +5,43 @@
 void
 Kernel(summarise_row)(const float *row, int width, float middle, RowSummary *out)
 {
-	WideSum powers[SILHOUETTE_ORDER + 1] = {0};
+	WideSum powers[SILHOUETTE_ORDER + 1];
 	vf nearest = vf_set(-INFINITY), farthest = {0};
+	int left = width, right = -1;
 
-	*out = (RowSummary){.left = width, .right = -1};
-	for (int x = 0; x < width; x += LANES)
+	UNROLLED for (int k = 0; k <= SILHOUETTE_ORDER; k++)
+		UNROLLED for (int p = 0; p < WIDE_PARTS; p++) powers[k]
+			.parts[p] = vf_set(0);
+	for (int x = 0; x < width; x += WIDEST_LANES)
 	{
-		vf distance = vf_load_some(row + x, width - x);
-		vi present = distance > 0;
-		uint32_t bits = vi_bits(present);
+		vf distances[WIDE_PARTS];
+		uint32_t bits = 0;
 
+		UNROLLED for (int p = 0, at = x; p < WIDE_PARTS; p++, at += LANES)
+		{
+			distances[p] = at < width ? vf_load_some(row + at, width - at) : vf_set(0);
+			bits |= vi_bits(distances[p] > 0) << (at - x);
+		}
 		if (!bits)
 			continue;
+		left = MIN(left, x + __builtin_ctz(bits));
+		right = x + 31 - __builtin_clz(bits);
+		UNROLLED for (int p = 0; p < WIDE_PARTS; p++)
+		{
+			vi present = distances[p] > 0;
+			vf offset = vf_from_int(vi_iota() + (x + p * LANES)) - middle;
+			vf power = vf_keep(present, vf_set(1));
 
-		vf offset = vf_from_int(vi_iota() + x) - middle, power = vf_keep(present, vf_set(1));
-
-		out->left = MIN(out->left, x + __builtin_ctz(bits));
-		out->right = x + 31 - __builtin_clz(bits);
-		nearest = vf_max(nearest, vf_select(present, -distance, nearest));
-		farthest = vf_max(farthest, distance);
-		for (int k = 0; k <= SILHOUETTE_ORDER; k++, power *= offset)
-			wide_add(&powers[k], x, power);
+			nearest = vf_max(nearest, vf_select(present, -distances[p], vf_set(-INFINITY)));
+			farthest = vf_max(farthest, distances[p]);
+			UNROLLED for (int k = 0; k <= SILHOUETTE_ORDER; k++, power *= offset) powers[k]
+				.parts[p] += power;
+		}
 	}
-	if (out->right < 0)
+	*out = (RowSummary){left, right};
+	if (right < 0)
 		return;
 	out->nearest = -vf_largest(nearest);
 	out->farthest = vf_largest(farthest);
-	for (int k = 0; k <= SILHOUETTE_ORDER; k++)
-		out->powers[k] = wide_total(powers[k]);
+	UNROLLED for (int k = 0; k <= SILHOUETTE_ORDER; k++) out->powers[k] = wide_total(powers[k]);
 }

@@ -6,10 +6,10 @@
 /* A tile of sums that fills the registers: 24 of AVX-512's 32, otherwise 12 of 16. */
 #define TILE_ROWS PANEL_TILE_ROWS
 #define TILE_VECTORS (LANES == 16 ? 4 : 2)
-#define BLOCK_VECTORS (PANEL_BLOCK / LANES)
 
-/* Rows that skip their zeros together: enough for eight sums, which hide a product's latency. */
-#define SPARSE_ROWS (LANES == 16 ? 2 : 1)
+/* A tile that skips zeros: few rows, which have more in common, but enough sums to hide latency. */
+#define SPARSE_ROWS 2
+#define SPARSE_VECTORS 4
 
 /*
  * Over half of a depth view's histograms is zeros. Skipping them pays once more than one step in so
@@ -26,6 +26,22 @@
 
 /* Rounding both sides leaves an error with a standard deviation of NARROW_LENGTH / sqrt 6. */
 #define NARROW_SLACK 67000
+
+/* Rows are mostly short, and Kernel(dot) takes long to start and to finish. */
+SIMD_INLINE float
+length_of(const float *x, int count)
+{
+	WideSum squares = {0};
+	float rest = 0;
+	int i = 0;
+
+	while (i + WIDEST_LANES <= count)
+		UNROLLED for (int p = 0; p < WIDE_PARTS; p++, i += LANES) squares.parts[p] +=
+			vf_load(x + i) * vf_load(x + i);
+	for (; i < count; i++)
+		rest += x[i] * x[i];
+	return sqrtf(wide_total(squares) + rest);
+}
 
 SIMD_INLINE float
 narrow_by_length(const float *x, int count, float length, int16_t *out)
@@ -52,6 +68,14 @@ Kernel(narrow)(const float *x, int count, int16_t *out)
 	return narrow_by_length(x, count, sqrtf(Kernel(dot)(x, x, count)), out);
 }
 
+/* Those of the first step, from an output on. */
+SIMD_INLINE const int32_t *
+weights_from(const Panel *panel, size_t first)
+{
+	return (const int32_t *) panel->weights + (first - first % PANEL_BLOCK) * panel->steps +
+		   first % PANEL_BLOCK;
+}
+
 SIMD_INLINE vi
 first_sum(const Panel *panel)
 {
@@ -71,8 +95,7 @@ apply_tile(const Panel *panel, int first, const int32_t *x, bool narrow, const f
 		   size_t rows, float *out)
 {
 	size_t steps = panel->steps;
-	const int32_t *weights = (const int32_t *) panel->weights +
-							 (first - first % PANEL_BLOCK) * steps + first % PANEL_BLOCK;
+	const int32_t *weights = weights_from(panel, first);
 	vi sums[TILE_ROWS][TILE_VECTORS];
 	vf float_sums[TILE_ROWS][TILE_VECTORS] = {0}; /* casting one array would spill it */
 
@@ -132,27 +155,27 @@ list_steps(const int32_t *x, size_t rows, size_t steps, int32_t *listed)
 	return count;
 }
 
-/* A block of outputs for SPARSE_ROWS rows of pairs, from the listed steps. */
+/* A tile of outputs for rows of pairs, from the listed steps. */
 SIMD_INLINE void
 apply_listed(const Panel *panel, size_t first, PanelRows x, const int32_t *listed,
 			 const int32_t *end, float *out)
 {
 	size_t steps = panel->steps;
-	const int32_t *block = (const int32_t *) panel->weights + first * steps;
-	vi sums[SPARSE_ROWS][BLOCK_VECTORS];
+	const int32_t *block = weights_from(panel, first);
+	vi sums[SPARSE_ROWS][SPARSE_VECTORS];
 
 	UNROLLED for (size_t r = 0; r < SPARSE_ROWS; r++)
-		UNROLLED for (size_t v = 0; v < BLOCK_VECTORS; v++) sums[r][v] = first_sum(panel);
+		UNROLLED for (size_t v = 0; v < SPARSE_VECTORS; v++) sums[r][v] = first_sum(panel);
 	for (; listed < end; listed++)
 	{
 		const int32_t *weights = block + (ptrdiff_t) *listed * PANEL_BLOCK;
 
 		UNROLLED for (size_t r = 0; r < SPARSE_ROWS; r++)
-			UNROLLED for (size_t v = 0; v < BLOCK_VECTORS; v++) sums[r][v] = vi_dot16(
+			UNROLLED for (size_t v = 0; v < SPARSE_VECTORS; v++) sums[r][v] = vi_dot16(
 				sums[r][v], vi_set(x.steps[r * steps + *listed]), vi_load(weights + v * LANES));
 	}
 	UNROLLED for (size_t r = 0; r < SPARSE_ROWS; r++)
-		UNROLLED for (size_t v = 0, at = first; v < BLOCK_VECTORS; v++, at += LANES)
+		UNROLLED for (size_t v = 0, at = first; v < SPARSE_VECTORS; v++, at += LANES)
 			vf_store(out + r * panel->stride + at,
 					 widen(panel, sums[r][v], x.units[r], at) + vf_load(panel->bias + at));
 }
@@ -170,7 +193,7 @@ apply_sparse(const Panel *shared, PanelRows x, size_t rows, float *out)
 	for (size_t g = 0; g < groups; g++)
 		lists[g + 1] =
 			lists[g] + list_steps(x.steps + g * SPARSE_ROWS * steps, SPARSE_ROWS, steps, lists[g]);
-	for (int first = 0; first < panel.stride; first += PANEL_BLOCK)
+	for (int first = 0; first < panel.stride; first += SPARSE_VECTORS * LANES)
 		for (size_t g = 0, r = 0; g < groups; g++, r += SPARSE_ROWS)
 			apply_listed(&panel, first, (PanelRows){x.steps + r * steps, x.units + r}, lists[g],
 						 lists[g + 1], out + r * panel.stride);
@@ -216,20 +239,16 @@ Kernel(panel_load)(const Panel *panel, const float *x, size_t rows)
 	int32_t *pairs = scratch_alloc(rows * panel->steps, sizeof(int32_t));
 	float *units = scratch_alloc(rows, sizeof(float));
 
-	float next_length = 0;
-
-	/* Each row's length is found a turn early, since a sum, a root and a division are slow. */
-	for (size_t r = 0; r <= rows; r++, x += panel->inputs)
+	/* In one loop, each row would wait for its length. */
+	for (size_t r = 0; r < rows; r++)
+		units[r] = length_of(x + r * panel->inputs, panel->inputs);
+	for (size_t r = 0; r < rows; r++)
 	{
-		float length = next_length;
+		int32_t *row = pairs + r * panel->steps;
 
-		if (r < rows)
-			next_length = sqrtf(Kernel(dot)(x, x, panel->inputs));
-		if (r == 0)
-			continue;
-		pairs[r * panel->steps - 1] = 0;
-		units[r - 1] = narrow_by_length(x - panel->inputs, panel->inputs, length,
-										(int16_t *) (pairs + (r - 1) * panel->steps));
+		row[panel->steps - 1] = 0;
+		units[r] =
+			narrow_by_length(x + r * panel->inputs, panel->inputs, units[r], (int16_t *) row);
 	}
 	return (PanelRows){pairs, units};
 }

@@ -49,17 +49,17 @@ draw_surfels(const Image *heights, Surfels *surfels)
 static void
 standardise(Surfels *surfels)
 {
-	float spread = 1;
+	float spread = 1, sums[3] = {0};
 
+	for (int i = 0; i < PAIR_POINTS; i++)
+		for (int axis = 0; axis < 3; axis++)
+			sums[axis] += surfels->place[axis][i];
 	for (int axis = 0; axis < 3; axis++)
 	{
 		float *place = surfels->place[axis];
-		float mean = 0;
 
 		for (int i = 0; i < PAIR_POINTS; i++)
-			mean += place[i];
-		for (int i = 0; i < PAIR_POINTS; i++)
-			place[i] -= mean / PAIR_POINTS;
+			place[i] -= sums[axis] / PAIR_POINTS;
 		spread += Kernel(dot)(place, place, PAIR_POINTS);
 	}
 	for (int axis = 0; axis < 3; axis++)
