@@ -61,15 +61,17 @@ tally_scene(const Simulation *scene, Tally *tally)
 int
 main(int argc, char **argv)
 {
-	static const char *const names[STAGINGS + SCENE_KINDS / 2] = {"groceries, touching or stacked",
-																  "groceries, apart",
-																  "any generated shape, apart",
-																  "one shape, up to 35 cm long",
-																  "groceries and their bin",
-																  "any shapes, close on a table",
-																  "a crowded table",
-																  "a pile",
-																  "a bin"};
+	static const char *const names[STAGINGS + SCENE_KINDS / 2 + 1] = {
+		"groceries, touching or stacked",
+		"groceries, apart",
+		"any generated shape, apart",
+		"one shape, up to 35 cm long",
+		"groceries and their bin",
+		"any shapes, close on a table",
+		"a crowded table",
+		"a pile",
+		"a bin",
+		"those four, at half the size"};
 	uint64_t scenes = argc > 1 ? strtoull(argv[1], NULL, 10) : 100;
 	uint64_t first = argc > 2 ? strtoull(argv[2], NULL, 10) : 3000;
 	Tally tallies[COUNT_OF(names)] = {0};
@@ -92,6 +94,8 @@ main(int argc, char **argv)
 			Simulation scene = stock_scene(&stock, kind, seed * SCENE_KINDS + kind);
 
 			tally_scene(&scene, &tallies[STAGINGS + kind / 2]);
+			scene = halved_scene(&scene);
+			tally_scene(&scene, &tallies[COUNT_OF(names) - 1]);
 		}
 	}
 	printf("%-32s %6s %8s %6s %6s\n", "", "things", "unsplit", "split", "rows");

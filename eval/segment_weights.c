@@ -148,7 +148,12 @@ main(int argc, char **argv)
 
 		guided = round % 2 == 0;
 		for (int kind = 0; kind < SCENE_KINDS; kind++)
-			learn_from(stock_scene(&stock, kind, round * SCENE_KINDS + kind));
+		{
+			Simulation scene = stock_scene(&stock, kind, round * SCENE_KINDS + kind);
+
+			learn_from(scene);
+			learn_from(halved_scene(&scene));
+		}
 		for (int staging = 0, first = 0; staging < STAGINGS; first += staged_scenes[staging++])
 			for (int i = 0; i < staged_scenes[staging]; i++)
 				learn_from(staged_scene(staging, 10000 + 16 * round + first + i));

@@ -91,6 +91,28 @@ stock_scene(const Stock *stock, int kind, uint64_t seed)
 	return simulate_scene(stock->actual, KNOWN_SHAPES + STRANGERS, seed, &settings);
 }
 
+Simulation
+halved_scene(const Simulation *scene)
+{
+	const DepthImage *frame = &scene->frame;
+	int width = frame->distance.width / 2, height = frame->distance.height / 2;
+	Simulation half = *scene;
+
+	half.frame =
+		(DepthImage){scratch_image(width, height), PROJECTION_PERSPECTIVE, .fx = frame->fx / 2,
+					 .fy = frame->fy / 2,          .cx = frame->cx / 2,    .cy = frame->cy / 2};
+	half.owners = scratch_alloc(image_area(&half.frame.distance), sizeof(int16_t));
+	for (int y = 0, i = 0; y < height; y++)
+		for (int x = 0; x < width; x++, i++)
+		{
+			int from = 2 * (y * frame->distance.width + x);
+
+			half.frame.distance.pixels[i] = frame->distance.pixels[from];
+			half.owners[i] = scene->owners[from];
+		}
+	return half;
+}
+
 static bool
 is_near_owner(const Simulation *scene, int owner, int x, int y, int reach)
 {

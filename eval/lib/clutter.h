@@ -23,6 +23,9 @@ void stock_likenesses(const Stock *stock, Likeness likenesses[KNOWN_SHAPES]);
 /* The kinds are a table, a crowded one, a pile and a bin, each under two cameras. */
 Simulation stock_scene(const Stock *stock, int kind, uint64_t seed);
 
+/* With every other row and column, as small as if it were twice as far away. */
+Simulation halved_scene(const Simulation *scene);
+
 typedef enum Cut
 {
 	EXACT_MASK,

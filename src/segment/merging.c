@@ -11,7 +11,7 @@
  * Parts merge from these log odds on. Below 0, it prefers two objects in one row to one object in
  * two, so that things that stand alone stay whole.
  */
-#define LEAST_ODDS (-0.7F)
+#define LEAST_ODDS (-1.0F)
 
 /* In one round, a part takes in any number of others that have under this share of its area. */
 #define KNOB 0.05
