@@ -1,13 +1,13 @@
 -- Search by one real depth image: each masked object of a frame queries the meshes of its data set,
 -- and then those of all sets. The folder holds sets in the BOP layout, SET/models and SET/test.
 --
---   psql -v dir=/data/real-frames -f eval/depth_search.sql
+--   psql -v dir=/data/real-frames [-v candidates=20] -f eval/depth_search.sql
+\if :{?candidates} \else \set candidates 20 \endif
 \ir lib/shapes.sql
 \ir lib/folder.sql
 
 CREATE TEMP TABLE meshes AS
-SELECT set, substring(file FROM '\d+')::integer AS object, embed_views(mesh) AS views,
-       ARRAY(SELECT embed(depth) FROM render_views(mesh, views => 20)) AS v1_views
+SELECT set, substring(file FROM '\d+')::integer AS object, mesh, embed_views(mesh) AS views
 FROM pg_ls_dir(:'dir') set, concat_ws('/', :'dir', set, 'models') folder, pg_ls_dir(folder, true, false) file,
      LATERAL (SELECT mesh_read(pg_read_binary_file(folder || '/' || file)) AS mesh
               WHERE file LIKE 'obj%.ply' OFFSET 0) read;
@@ -20,7 +20,7 @@ WITH scenes AS MATERIALIZED (
     FROM (SELECT DISTINCT set FROM meshes) sets, concat_ws('/', :'dir', set, 'test') folder,
          pg_ls_dir(folder) number, concat(folder, '/', number) scene
 )
-SELECT set, (truth ->> 'obj_id')::integer AS object, embed_views(crop) AS views, embed(crop) AS v1,
+SELECT set, (truth ->> 'obj_id')::integer AS object, crop, embed_views(crop) AS views,
        (info #>> ARRAY[image, (n - 1)::text, 'visib_fract'])::float8 >= 0.7 AS mostly_visible
 FROM scenes, jsonb_each(cameras) c (image, camera), lpad(image, 6, '0') frame,
      jsonb_array_elements(truths -> image) WITH ORDINALITY t (truth, n),
@@ -31,12 +31,17 @@ FROM scenes, jsonb_each(cameras) c (image, camera), lpad(image, 6, '0') frame,
                 mask => pg_read_binary_file(format('%s/mask_visib/%s_%s.png', scene, frame,
                                                    to_char(n - 1, 'FM000000')))) crop;
 
-SELECT method, among, mostly_visible, count(*) AS crops, eval.percent(avg((place = 1)::int)) AS first,
-       eval.percent(avg((place <= 5)::int)) AS "in the top 5"
-FROM queries q, unnest('{v1 with 20 views,v2}'::text[]) method, unnest('{its set,all sets}'::text[]) among,
-     LATERAL (SELECT m.set, m.object, row_number() OVER (ORDER BY CASE method
-                  WHEN 'v2' THEN view_distance(q.views, m.views)
-                  ELSE (SELECT min(vec <=> q.v1) FROM unnest(m.v1_views) vec) END) AS place
-              FROM meshes m WHERE among = 'all sets' OR m.set = q.set) ranked
-WHERE (ranked.set, ranked.object) = (q.set, q.object)
-GROUP BY method, among, ROLLUP (mostly_visible) ORDER BY among, mostly_visible, method;
+CREATE TEMP TABLE places AS
+SELECT among, mostly_visible, q.set, array_position(ids, q.set || q.object) AS by_views,
+       (SELECT place FROM rerank(q.crop, ids, shapes) WITH ORDINALITY r (id, distance, place)
+        WHERE id = q.set || q.object) AS reranked
+FROM queries q, unnest('{its set,all sets}'::text[]) among,
+     LATERAL (SELECT array_agg(id) AS ids, array_agg(mesh) AS shapes
+              FROM (SELECT m.set || m.object AS id, mesh FROM meshes m WHERE among = 'all sets' OR m.set = q.set
+                    ORDER BY view_distance(q.views, m.views) LIMIT :candidates) nearest) c;
+
+SELECT method, among, mostly_visible, count(*) AS crops,
+       eval.percent(avg(((place = 1) IS TRUE)::int)) AS first,
+       eval.percent(avg(((place <= 5) IS TRUE)::int)) AS "in the top 5"
+FROM places, LATERAL (VALUES ('view_distance', by_views), ('then rerank', reranked)) m (method, place)
+GROUP BY method, among, ROLLUP (mostly_visible) ORDER BY among, mostly_visible, method DESC;

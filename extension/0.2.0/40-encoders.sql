@@ -46,7 +46,13 @@ CREATE FUNCTION rerank(query shapevec, query_views shapevec, ids anyarray, candi
 RETURNS TABLE (id anyelement, distance float8)
 AS 'MODULE_PATHNAME', 'pgshape_rerank_with_views' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 200000 ROWS 200;
 COMMENT ON FUNCTION rerank(shapevec, shapevec, anyarray, shapevec[], shapevec[])
-IS 'a query''s nearest candidates, compared view by view and then on their neighbour graph; best first';
+IS 'a query''s nearest candidates, compared by their surfaces and views and then on their neighbour graph; best first';
+
+CREATE FUNCTION rerank(query depth_image, ids anyarray, meshes mesh[])
+RETURNS TABLE (id anyelement, distance float8)
+AS 'MODULE_PATHNAME', 'pgshape_rerank_by_depth' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 8000000 ROWS 20;
+COMMENT ON FUNCTION rerank(depth_image, anyarray, mesh[])
+IS 'the meshes that an object in a depth image may be, given likeliest first, by how well it lies on each; best first';
 
 CREATE OR REPLACE FUNCTION model_info(model text) RETURNS jsonb
 LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE COST 900 SET search_path = @extschema@, pg_temp AS $$

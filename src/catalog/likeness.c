@@ -76,7 +76,7 @@ usual_candidates(const Likeness *query)
 int
 candidates_with_views(const Likeness *query, int count, bool use_graph)
 {
-	return query->vec.subject == SUBJECT_VIEW ? count : use_graph ? CANDIDATES_WITH_VIEWS : 0;
+	return query->vec.subject == SUBJECT_VIEW || use_graph ? count : 0;
 }
 
 void

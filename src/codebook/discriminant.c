@@ -10,9 +10,9 @@
 #define COMPONENTS_PER_DIM 4
 #define MOST_COMPONENTS 1024
 
-/* These were chosen on generated families that were held out. */
-#define RIDGE 0.05F
-#define LAST_WHITENING 0.1F
+/* These were chosen on generated families that were held out, and on PSB's training split. */
+#define RIDGE 0.1F
+#define LAST_WHITENING 0.2F
 
 static Matrix
 blank_matrix(size_t rows, int cols)

@@ -2,7 +2,6 @@
 
 #include "feature/describe/inside.h"
 #include "linalg/vector.h"
-#include "mesh/strays.h"
 
 static void
 describe_globally(const Recipe *recipe, const View *view, float *out)
@@ -81,27 +80,68 @@ add_waiting(const Encoder *encoder, Waiting *waiting, const float *vector, float
 		shorten_waiting(encoder, waiting);
 }
 
+/* The views keep their unit length, so the inside gets its share by being scaled against that. */
+static void
+probe_rendered_mesh(const Encoder *encoder, const Renderings *renderings, float *inside,
+					float *grid)
+{
+	float share = (float) recipe_value(&encoder->recipe, "inside");
+
+	if (share == 0 && !grid)
+		return;
+
+	ScratchMark mark = scratch_mark();
+	Pose pose = setting_flag(&encoder->recipe.settings, "upright")
+					? pose_from_surface(renderings->mesh)
+					: renderings->pose;
+	Probe probe = probe_mesh(renderings->mesh, &pose);
+
+	if (share > 0)
+	{
+		describe_inside(&probe, inside);
+		Kernel(scale)(inside, sqrtf(share / (1 - share)), INSIDE_LENGTH);
+	}
+	if (grid)
+		describe_outer_grid(&probe, grid);
+	scratch_release(mark);
+}
+
+static void
+assume_usual_inside(const Encoder *encoder, float *vector)
+{
+	if (encoder->full_length > encoder->length)
+		memcpy(vector + encoder->length, encoder->usual_inside, INSIDE_LENGTH * sizeof(float));
+}
+
 /*
- * Writes the sum of the views' vectors. Returns false if none found anything. Unless `each` is
- * NULL, it has a row of zeros for each view, which gets the view's short vector.
+ * Writes the sum of the views' vectors, and then the inside. Returns false if no view found
+ * anything. Unless `set` is NULL, it starts as zeros and is filled in.
  */
 static bool
-sum_views(const Encoder *encoder, Input input, float *sum, Matrix *each)
+sum_views(const Encoder *encoder, Input input, float *sum, ViewSetParts *set)
 {
 	bool found = false;
 	size_t number = 0;
 	Waiting waiting = {{0, (int) encoder->length}};
 
-	if (each)
+	if (set)
 		waiting.vectors.data = scratch_alloc(BYTE_MAP_BATCH * encoder->length, sizeof(float));
-	for (Views views = views_begin(&encoder->recipe, input); views_next(&views); number++)
+
+	Views views = views_begin(&encoder->recipe, input);
+
+	if (input.kind == INPUT_MESH)
+		probe_rendered_mesh(encoder, &views.renderings, sum + encoder->length,
+							set ? set->grid : NULL);
+	else
+		assume_usual_inside(encoder, sum);
+	for (; views_next(&views); number++)
 	{
 		float *vector = found ? scratch_alloc(encoder->length, sizeof(float)) : sum;
 
 		if (!view_vector(encoder, &views.view, vector))
 			continue;
-		if (each)
-			add_waiting(encoder, &waiting, vector, matrix_row(each, number));
+		if (set)
+			add_waiting(encoder, &waiting, vector, matrix_row(&set->views, number));
 		if (found)
 			Kernel(add_scaled)(sum, 1, vector, encoder->length);
 		found = true;
@@ -110,36 +150,12 @@ sum_views(const Encoder *encoder, Input input, float *sum, Matrix *each)
 	return found;
 }
 
-/* The views keep their unit length, so the inside gets its share by being scaled against that. */
-static void
-append_inside(const Encoder *encoder, const Input *input, float *vector)
-{
-	float *inside = vector + encoder->length;
-
-	if (encoder->full_length == encoder->length)
-		return;
-	if (!input || input->kind != INPUT_MESH)
-	{
-		memcpy(inside, encoder->usual_inside, INSIDE_LENGTH * sizeof(float));
-		return;
-	}
-
-	ScratchMark mark = scratch_mark();
-	Mesh given = mesh_decode(input->bytes), mesh = mesh_without_strays(&given);
-	float share = (float) recipe_value(&encoder->recipe, "inside");
-
-	describe_inside(&mesh, inside);
-	Kernel(scale)(inside, sqrtf(share / (1 - share)), INSIDE_LENGTH);
-	scratch_release(mark);
-}
-
 bool
 encoder_unwhitened(const Encoder *encoder, Input input, float *out)
 {
 	bool found = sum_views(encoder, input, out, NULL);
 
 	damp(encoder, out);
-	append_inside(encoder, &input, out);
 	return found;
 }
 
@@ -152,15 +168,17 @@ encoder_unwhitened_view(const Encoder *encoder, View *view, float *out)
 
 /* Writes encoder->dim numbers, and changes the vector. */
 static void
-shorten(const Encoder *encoder, const Input *input, float *vector, float *out)
+shorten(const Encoder *encoder, float *vector, float *out)
 {
 	float *own = encoder->adapter.dims > 0 ? scratch_alloc(encoder->dim, sizeof(float)) : out;
 
 	damp(encoder, vector);
-	append_inside(encoder, input, vector);
 	if (encoder->labelled)
+	{
 		byte_map_apply(&encoder->discriminant, &(Matrix){1, encoder->discriminant.length, vector},
 					   &own);
+		pull_to_prototypes(&encoder->prototypes, own);
+	}
 	else
 		whiten(&encoder->whitening, vector, own);
 	if (encoder->adapter.dims > 0)
@@ -174,19 +192,18 @@ require_finite(const float *numbers, size_t count)
 		fail(BAD_DATA, "the encoder's numbers are too large or too small to compute with");
 }
 
-/* In scratch memory. Where nothing was found, the vector stays zero. A lone view has no input. */
+/* In scratch memory. Where nothing was found, the vector stays zero. */
 static ShapeVec
-finish(const Encoder *encoder, const Input *input, float *vector, bool found)
+finish(const Encoder *encoder, Subject subject, float *vector, bool found)
 {
-	ShapeVec vec = {encoder->id, input && input->kind == INPUT_MESH ? SUBJECT_MESH : SUBJECT_VIEW,
-					encoder->dim, HALF_NUMBERS};
+	ShapeVec vec = {encoder->id, subject, encoder->dim, HALF_NUMBERS};
 
 	if (encoder->whitening.dims > 0 || encoder->labelled)
 	{
 		float *shortened = scratch_zero(vec.dim, sizeof(float));
 
 		if (found)
-			shorten(encoder, input, vector, shortened);
+			shorten(encoder, vector, shortened);
 		vector = shortened;
 		vec.kind = BYTE_NUMBERS; /* enough, now that all numbers have about one spread */
 	}
@@ -196,14 +213,14 @@ finish(const Encoder *encoder, const Input *input, float *vector, bool found)
 }
 
 static ShapeVec
-embed(const Encoder *encoder, Input input, Matrix *each)
+embed(const Encoder *encoder, Input input, ViewSetParts *set)
 {
 	float *sum = scratch_alloc(encoder->full_length, sizeof(float));
-	bool found = sum_views(encoder, input, sum, each);
+	bool found = sum_views(encoder, input, sum, set);
 
 	if (input.kind == INPUT_MESH)
 		Kernel(normalise)(sum, encoder->length);
-	return finish(encoder, &input, sum, found);
+	return finish(encoder, input.kind == INPUT_MESH ? SUBJECT_MESH : SUBJECT_VIEW, sum, found);
 }
 
 ShapeVec
@@ -219,17 +236,16 @@ encoder_embed_with_views(const Encoder *encoder, Input input, ShapeVec *views)
 		fail_hint(MISMATCH, "Use 'v2', or train the encoder with option \"view_pairs\".",
 				  "the encoder has not learned to compare single views");
 
-	Matrix each = {input.kind == INPUT_MESH ? setting_int(&encoder->recipe.settings, "views") : 1,
-				   VIEW_DIMS};
+	size_t count = input.kind == INPUT_MESH ? setting_int(&encoder->recipe.settings, "views") : 1;
 
-	if (each.rows > MOST_VIEWS_IN_SET)
+	if (count > MOST_VIEWS_IN_SET)
 		fail(PAST_LIMIT, "cannot keep more than %d views of a mesh", MOST_VIEWS_IN_SET);
-	each.data = scratch_zero(each.rows * VIEW_DIMS, sizeof(float));
 
-	ShapeVec vec = embed(encoder, input, &each);
+	ViewSetParts set = {{count, VIEW_DIMS, scratch_zero(count * VIEW_DIMS, sizeof(float))}};
+	ShapeVec vec = embed(encoder, input, &set);
 
-	require_finite(each.data, each.rows * VIEW_DIMS);
-	*views = view_set_create(encoder->id, vec.subject, &each);
+	require_finite(set.views.data, count * VIEW_DIMS);
+	*views = view_set_create(encoder->id, vec.subject, &set);
 	return vec;
 }
 
@@ -239,5 +255,6 @@ encoder_embed_view(const Encoder *encoder, View *view)
 	float *vector = scratch_alloc(encoder->full_length, sizeof(float));
 	bool found = view_vector(encoder, view, vector);
 
-	return finish(encoder, NULL, vector, found);
+	assume_usual_inside(encoder, vector);
+	return finish(encoder, SUBJECT_VIEW, vector, found);
 }

@@ -26,7 +26,8 @@ encoder_most_bytes(const Encoder *encoder)
 		MODEL_HEADER_BYTES + sizeof(Settings) +
 		whitening_bytes(encoder->full_length, setting_int(&encoder->recipe.settings, "dims")) +
 		byte_map_bytes(encoder->length, view_dims(encoder)) +
-		inside_length(encoder) * sizeof(float);
+		(inside_length(encoder) + (encoder->labelled ? MOST_PROTOTYPES * encoder->dim : 0)) *
+			sizeof(float);
 
 	for (int c = 0; c < encoder->recipe.channels; c++)
 		bytes += channel_most_bytes(&(Channel){&encoder->recipe, c});
@@ -64,7 +65,10 @@ encoder_encode(const Encoder *encoder)
 	for (int c = 0; c < encoder->recipe.channels; c++)
 		write_channel(&writer, &encoder->channels[c]);
 	if (labelled)
+	{
 		write_byte_map(&writer, &encoder->discriminant);
+		write_prototypes(&writer, &encoder->prototypes);
+	}
 	else
 		write_whitening(&writer, &encoder->whitening);
 	write_array(&writer, encoder->usual_inside, inside_length(encoder), sizeof(float));
@@ -110,7 +114,10 @@ read_trained(Reader *reader)
 	if (dims == 0 && (labelled || inside_length(encoder) > 0 || view_dims(encoder) > 0))
 		reader_reject(reader, "its recipe lacks \"dims\"");
 	if (labelled)
+	{
 		encoder->discriminant = read_byte_map(reader, dims, encoder->full_length);
+		encoder->prototypes = read_prototypes(reader, dims);
+	}
 	else
 		encoder->whitening = read_whitening(reader, dims, encoder->full_length);
 	encoder->usual_inside = read_floats(reader, inside_length(encoder));

@@ -3,6 +3,7 @@
 
 #include "base/digest.h"
 #include "codebook/byte_map.h"
+#include "codebook/prototypes.h"
 #include "codebook/whitening.h"
 #include "encoder/channel.h"
 #include "encoder/view_set.h"
@@ -23,6 +24,7 @@ typedef struct Encoder
 	bool labelled;
 	Whitening whitening;
 	ByteMap discriminant;
+	Matrix prototypes; /* follow the discriminant */
 
 	ByteMap view_map; /* with "view_pairs": from `length` numbers to VIEW_DIMS */
 

@@ -284,7 +284,10 @@ learn_shortening(Encoder *encoder, const Corpus *corpus, size_t memory)
 	if (encoder->full_length > encoder->length)
 		encoder->usual_inside = mean_inside(encoder, &vectors);
 	if (encoder->labelled)
+	{
 		encoder->discriminant = discriminant_train(&vectors, classes, encoder->dim, power, &rng);
+		encoder->prototypes = prototypes_train(&vectors, classes, &encoder->discriminant);
+	}
 	else
 		encoder->whitening = whitening_train(&vectors, encoder->dim, power, &rng);
 	sample_free(&vectors);
@@ -313,6 +316,7 @@ encoder_train(Encoder *design, const Corpus *corpus, size_t memory)
 
 	mem_free(design->whitening.axes);
 	byte_map_free(&design->discriminant);
+	mem_free(design->prototypes.data);
 	byte_map_free(&design->view_map);
 	return bytes;
 }

@@ -4,25 +4,64 @@
 
 #define MARK INT8_MIN
 
-ShapeVec
-view_set_create(uint64_t encoder, Subject subject, const Matrix *views)
+static int
+grid_length(Subject subject)
 {
-	ShapeVec set = {encoder, subject, (int) views->rows * VIEW_DIMS + 1, BYTE_NUMBERS};
-	float *numbers = scratch_alloc(set.dim, sizeof(float));
+	return subject == SUBJECT_MESH ? OUTER_GRID_LENGTH : 0;
+}
 
-	for (size_t v = 0; v < views->rows; v++)
-	{
-		const float *view = matrix_row(views, v);
-		float largest = 1e-30F;
+/* Returns the end of what it wrote. */
+static float *
+fill_byte_range(const float *numbers, int count, float *out)
+{
+	float largest = 1e-30F;
 
-		for (int i = 0; i < VIEW_DIMS; i++)
-			largest = MAX(largest, fabsf(view[i]));
-		for (int i = 0; i < VIEW_DIMS; i++)
-			numbers[v * VIEW_DIMS + i] = view[i] / largest * INT8_MAX;
-	}
-	numbers[set.dim - 1] = MARK;
+	for (int i = 0; i < count; i++)
+		largest = MAX(largest, fabsf(numbers[i]));
+	for (int i = 0; i < count; i++)
+		out[i] = numbers[i] / largest * INT8_MAX;
+	return out + count;
+}
+
+ShapeVec
+view_set_create(uint64_t encoder, Subject subject, const ViewSetParts *parts)
+{
+	ShapeVec set = {encoder, subject,
+					(int) parts->views.rows * VIEW_DIMS + grid_length(subject) + 1, BYTE_NUMBERS};
+	float *numbers = scratch_alloc(set.dim, sizeof(float)), *next = numbers;
+
+	for (size_t v = 0; v < parts->views.rows; v++)
+		next = fill_byte_range(matrix_row(&parts->views, v), VIEW_DIMS, next);
+	next = fill_byte_range(parts->grid, grid_length(subject), next);
+	*next = MARK;
 	shapevec_set_bytes(&set, numbers, 1);
 	return set;
+}
+
+static const int8_t *
+numbers_of(const ShapeVec *set)
+{
+	return ((const Direction *) set->values)->numbers;
+}
+
+static int
+count_views(const ShapeVec *set)
+{
+	int length = set->dim - grid_length(set->subject) - 1;
+
+	if (set->kind != BYTE_NUMBERS || length <= 0 || length % VIEW_DIMS != 0 ||
+		numbers_of(set)[set->dim - 1] != MARK)
+		fail_hint(MISMATCH, "Pass the result of embed_views(), and not of embed().",
+				  "the vector is not a set of views");
+	return length / VIEW_DIMS;
+}
+
+const int8_t *
+view_set_grid(const ShapeVec *set)
+{
+	size_t views = (size_t) count_views(set);
+
+	return set->subject == SUBJECT_MESH ? numbers_of(set) + views * VIEW_DIMS : NULL;
 }
 
 typedef struct OpenSet
@@ -36,14 +75,8 @@ typedef struct OpenSet
 static OpenSet
 open_set(const ShapeVec *vec)
 {
-	const int8_t *numbers = ((const Direction *) vec->values)->numbers;
-
-	if (vec->kind != BYTE_NUMBERS || vec->dim % VIEW_DIMS != 1 || vec->dim == 1 ||
-		numbers[vec->dim - 1] != MARK)
-		fail_hint(MISMATCH, "Pass the result of embed_views(), and not of embed().",
-				  "the vector is not a set of views");
-
-	OpenSet set = {vec->dim / VIEW_DIMS, (const int8_t(*)[VIEW_DIMS]) numbers};
+	int count = count_views(vec);
+	OpenSet set = {count, (const int8_t(*)[VIEW_DIMS]) numbers_of(vec)};
 
 	set.scales = scratch_alloc(set.count, sizeof(float));
 	set.nearest = scratch_alloc(set.count, sizeof(float));

@@ -1,16 +1,27 @@
 /*
  * The short vectors of all views of an input, in one shapevec of bytes: VIEW_DIMS numbers for each
- * view, and then a mark that rounding never gives, so that no other vector passes for one.
+ * view, for a mesh its outer grid, and then a mark that rounding never gives, so that no other
+ * vector passes for one.
  */
 #pragma once
 
 #include "encoder/shapevec.h"
+#include "feature/describe/inside.h"
 
 #define VIEW_DIMS 128
-#define MOST_VIEWS_IN_SET ((MAX_BYTE_DIMENSIONS - 1) / VIEW_DIMS)
+#define MOST_VIEWS_IN_SET ((MAX_BYTE_DIMENSIONS - OUTER_GRID_LENGTH - 1) / VIEW_DIMS)
 
-/* From a row of VIEW_DIMS numbers for each view. In scratch memory. */
-ShapeVec view_set_create(uint64_t encoder, Subject subject, const Matrix *views);
+typedef struct ViewSetParts
+{
+	Matrix views;                  /* a row of VIEW_DIMS numbers for each */
+	float grid[OUTER_GRID_LENGTH]; /* only of a mesh */
+} ViewSetParts;
+
+/* In scratch memory. */
+ShapeVec view_set_create(uint64_t encoder, Subject subject, const ViewSetParts *parts);
+
+/* OUTER_GRID_LENGTH numbers, or NULL for a single view. Fails unless it is a set of views. */
+const int8_t *view_set_grid(const ShapeVec *set);
 
 /*
  * The cosine distance from each view to the nearest of the other set, averaged over both sets. If

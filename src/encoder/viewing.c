@@ -60,11 +60,12 @@ static bool
 start_rendering(Views *views, const Mesh *mesh, bool upright)
 {
 	Renderings *renderings = &views->renderings;
-	Pose pose = upright ? pose_from_bounds(mesh) : pose_from_surface(mesh);
 
+	renderings->mesh = mesh;
+	renderings->pose = upright ? pose_from_bounds(mesh) : pose_from_surface(mesh);
 	renderings->batch_size = render_batch_size(mesh, renderings->size);
 	renderings->batch = scratch_alloc(renderings->batch_size, sizeof(DepthImage));
-	renderings->renderer = renderer_create(mesh, &pose);
+	renderings->renderer = renderer_create(mesh, &renderings->pose);
 	renderings->before_batch = scratch_mark();
 	for (int first = 0; first < views->originals; first += renderings->batch_size)
 		for (int i = 0, count = render_from(views, first); i < count; i++)

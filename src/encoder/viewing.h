@@ -14,6 +14,8 @@
 /* A mesh's depth images, which are rendered a batch at a time. */
 typedef struct Renderings
 {
+	const Mesh *mesh; /* without its strays */
+	Pose pose;
 	const Renderer *renderer;
 	Viewpoint *viewpoints;
 	int size;
@@ -22,7 +24,7 @@ typedef struct Renderings
 	ScratchMark before_batch;
 } Renderings;
 
-/* Callers read only `view`. */
+/* Callers read only `view`, and the renderings' mesh and pose. */
 typedef struct Views
 {
 	View view;

@@ -8,6 +8,8 @@
 #include "mesh/moments.h"
 #include "mesh/spread.h"
 
+#include <float.h>
+
 /* Every stored vector depends on the numbers in this file, so they cannot change. */
 
 /* Variances that differ by less than this share do not fix their axes firmly. */
@@ -309,13 +311,14 @@ sign_score(const Moments *moments, const Mat3 *frame)
 	return score;
 }
 
+/* Only the first `free_axes` may be reversed. */
 static Mat3
-point_axes(const Moments *moments, const Mat3 *frame)
+point_axes(const Moments *moments, const Mat3 *frame, int free_axes)
 {
 	Mat3 best = *frame;
 	double highest = -INFINITY;
 
-	for (int signs = 0; signs < 8; signs++)
+	for (int signs = 0; signs < 1 << free_axes; signs++)
 	{
 		Mat3 pointed = mat3_reverse_rows(frame, signs);
 		double score = sign_score(moments, &pointed);
@@ -329,18 +332,62 @@ point_axes(const Moments *moments, const Mat3 *frame)
 	return best;
 }
 
+static double
+covariance_along(const Spread *spread, Vec3 a, Vec3 b)
+{
+	double sum = 0;
+
+	for (int i = 0; i < 3; i++)
+		sum += vec3_dot(a, spread->axes.row[i]) * vec3_dot(b, spread->axes.row[i]) *
+			   spread->variances[i];
+	return sum;
+}
+
+/* The frame starts from the axes of `choice`, which is the spread or a part of it. */
+static Pose
+pose_from_spread(const Mesh *mesh, const Spread *spread, const Spread *choice, int free_axes)
+{
+	double radius = vec3_length(farthest_offset(mesh, spread->centroid, (Vec3){0}));
+	Pose principal = make_pose(spread->centroid, radius, &choice->axes);
+	Moments moments = surface_moments(mesh, &principal);
+	Mat3 frame = break_ties(choice, &moments);
+
+	frame = point_axes(&moments, &frame, free_axes);
+	frame = mat3_product(&frame, &choice->axes);
+
+	Pose pose = make_pose(spread->centroid, radius, &frame);
+
+	for (int i = 0; i < 3; i++)
+		pose.deviations[i] = (float) sqrt(
+			fmax(covariance_along(spread, frame.row[i], frame.row[i]) / spread->variances[0], 0));
+	return pose;
+}
+
 Pose
 pose_from_surface(const Mesh *mesh)
 {
 	Spread spread = surface_spread(mesh);
-	double radius = vec3_length(farthest_offset(mesh, spread.centroid, (Vec3){0}));
-	Pose principal = make_pose(spread.centroid, radius, &spread.axes);
-	Moments moments = surface_moments(mesh, &principal);
-	Mat3 frame = break_ties(&spread, &moments);
 
-	frame = point_axes(&moments, &frame);
-	frame = mat3_product(&frame, &spread.axes);
-	return make_pose(spread.centroid, radius, &frame);
+	return pose_from_spread(mesh, &spread, &spread, 3);
+}
+
+/* The two level axes are the principal ones of the mesh's shadow. */
+Pose
+pose_standing(const Mesh *mesh, Vec3 up)
+{
+	Spread spread = surface_spread(mesh);
+	Vec3 a = vec3_perpendicular(up), b = vec3_cross(up, a);
+	double turn = atan2(2 * covariance_along(&spread, a, b),
+						covariance_along(&spread, a, a) - covariance_along(&spread, b, b)) /
+				  2;
+	Vec3 longer = vec3_mix(a, cos(turn), b, sin(turn)), shorter = vec3_cross(up, longer);
+	double least = DBL_EPSILON * spread.variances[0];
+	Spread level = {spread.centroid,
+					{{longer, shorter, up}},
+					{fmax(covariance_along(&spread, longer, longer), least),
+					 fmax(covariance_along(&spread, shorter, shorter), least), 0}};
+
+	return pose_from_spread(mesh, &spread, &level, 2);
 }
 
 Pose

@@ -10,6 +10,10 @@ typedef struct Pose
 	float centre[3];
 	float radius;
 	float axes[3][3]; /* viewpoints are given in this frame; one axis in each row */
+
+	/* The surface's along each axis, over the largest. Only poses that follow the shape have them.
+	 */
+	float deviations[3];
 } Pose;
 
 Pose make_pose(Vec3 centre, double radius, const Mat3 *axes);
@@ -27,6 +31,9 @@ Pose pose_from_bounds(const Mesh *mesh);
  * be left-handed: a mesh and its mirror image give the same views.
  */
 Pose pose_from_surface(const Mesh *mesh);
+
+/* The same for a mesh that stands: the last axis is `up`, a unit vector. */
+Pose pose_standing(const Mesh *mesh, Vec3 up);
 
 /* With a right-handed frame, so that the views of a mesh and of its mirror image differ. */
 Pose pose_without_reflection(Pose pose);

@@ -14,18 +14,26 @@
 /* A ray that has more keeps those nearest to its two ends. */
 #define MOST_CROSSINGS 24
 
+/* Grids are cast together, in one pass over the mesh. */
+#define RAY_CAMERAS 4
+
+typedef struct Crossing
+{
+	float depth;
+	uint32_t triangle;
+} Crossing;
+
 typedef struct Ray
 {
 	int count;
-	float depths[MOST_CROSSINGS]; /* rising */
-	uint32_t triangles[MOST_CROSSINGS];
+	Crossing crossings[MOST_CROSSINGS]; /* by rising depth */
 } Ray;
 
 /*
- * `camera` maps a vertex less `centre` to (across, down, depth), all from -1 to 1. Returns
- * RAY_GRID rows of RAY_GRID rays, in scratch memory.
+ * A camera maps a vertex less `centre` to (across, down, depth), all from -1 to 1. Returns RAY_GRID
+ * rows of RAY_GRID rays for each camera in turn, in scratch memory.
  */
-const Ray *cast_rays(const Mesh *mesh, Vec3 centre, const Mat3 *camera);
+const Ray *cast_rays(const Mesh *mesh, Vec3 centre, const Mat3 cameras[RAY_CAMERAS]);
 
 /* Where the rays of a row or a column lie. */
 static inline double

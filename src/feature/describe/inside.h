@@ -1,22 +1,43 @@
 /*
  * Describes a mesh right through: its bores, cavities and walls, which no view from outside shows.
- *
- * The mesh is posed, and stretched until it is about as wide along each of its axes (Kazhdan,
- * Funkhouser and Rusinkiewicz 2004). That opens up the section of a long bar and the rim of a thin
- * washer. Rays along the four diagonals of a cube then sample all its surface; a sample is hidden
- * if its ray meets others before and after it. Three histograms follow, each square-rooted:
- *
- *		pairs	the distance of two samples, and the angles of their normals and the line between
- *		places	where samples lie, the axis that they face, and whether they are hidden
- *		chords	the distance from a sample to the next on its ray, and the slopes of the two
- *
- * None depends on placement, scale, mirroring or winding, nor on how flat faces are cut up.
+ * The numbers are the square roots of the histograms in hit_counts.h.
  */
 #pragma once
 
-#include "mesh/mesh.h"
+#include "feature/describe/hit_counts.h"
 
-#define INSIDE_LENGTH 2168
+#define INSIDE_LENGTH 5816
+#define OUTER_PAIRS_LENGTH (DISTANCE_BINS * SIGNED_BINS * SIGNED_BINS * SIGNED_BINS * RADIUS_BINS)
 
-/* Writes INSIDE_LENGTH numbers of unit length, or zeros if no ray meets the mesh. */
-void describe_inside(const Mesh *mesh, float *out);
+/* The length that each histogram gets. */
+typedef struct InsideWeights
+{
+	float pairs;
+	float outer_pairs; /* 0 leaves them out */
+	float places, chords;
+} InsideWeights;
+
+/*
+ * Writes up to INSIDE_LENGTH numbers, and returns their end. They are zeros if no ray met the mesh,
+ * and do not depend on placement, scale or mirroring.
+ */
+float *describe_hits(const Probe *probe, InsideWeights weights, float *out);
+
+/* All of them as encoders weigh them, with unit length. */
+void describe_inside(const Probe *probe, float *out);
+
+#define GRID_CELLS (GRID_SIDE * GRID_SIDE * GRID_SIDE)
+#define OUTER_GRID_LENGTH (3 * GRID_CELLS)
+
+/*
+ * How much of the outer surface faces each axis, in each cell of a grid. Writes OUTER_GRID_LENGTH
+ * numbers of unit length. Two meshes' grids compare only once their axes are matched.
+ */
+void describe_outer_grid(const Probe *probe, float *out);
+
+/* The axes in any order, each either way. The lowest three bits of a turn say which are reversed.
+ */
+#define GRID_TURNS 48
+
+/* Writes, for each number of a turned grid, its place in the original. Turn 0 changes nothing. */
+void turn_outer_grid(int turn, uint16_t sources[OUTER_GRID_LENGTH]);

@@ -5,6 +5,7 @@
 #include "utils/lsyscache.h"
 
 #include "pg/rows.h"
+#include "search/by_depth.h"
 #include "search/rerank.h"
 #include "search/second_stage.h"
 
@@ -117,5 +118,24 @@ SQL_FUNCTION(rerank_with_views)
 		if (!given.nulls[points.sources[i]])
 			views[i] = datum_shapevec(given.values[points.sources[i]]);
 	second_stage_distances(points.vecs, views, points.count, points.distances);
+	return return_in_order(fcinfo, &points);
+}
+
+/* The points have no vectors, and the query is only a place holder among them. */
+SQL_FUNCTION(rerank_by_depth)
+{
+	Items ids = array_items(PG_GETARG_ARRAYTYPE_P(1));
+	Items given = items_for_ids(fcinfo, 2, &ids, "meshes");
+	Points points = {ids, 1, NULL, scratch_alloc(ids.count + 1, sizeof(int)),
+					 scratch_alloc(ids.count + 1, sizeof(double))};
+	Bytes *meshes = scratch_alloc(ids.count + 1, sizeof(Bytes));
+
+	for (int i = 0; i < given.count; i++)
+		if (!given.nulls[i])
+		{
+			points.sources[points.count] = i;
+			meshes[points.count++] = datum_bytes(given.values[i]);
+		}
+	lay_on_candidates(ARG_BYTES(0), meshes + 1, points.count - 1, 0, points.distances + 1);
 	return return_in_order(fcinfo, &points);
 }
