@@ -2,7 +2,6 @@
 
 #include "encoder/builtin.h"
 #include "learn/linear/linear_svm.h"
-#include "learn/mesh_head.h"
 #include "learn/methods.h"
 #include "linalg/stored.h"
 
@@ -135,8 +134,8 @@ classifier_decode(Bytes bytes)
 	int parts = read_int(&reader, 0, HAS_MESH_HEAD | HAS_GALLERY | HAS_SIZES);
 
 	if (parts & HAS_MESH_HEAD)
-		classifier->mesh_head =
-			mesh_head_decode(&reader, classifier->vectors.dim, classifier->classes);
+		classifier->mesh_head = mesh_head_decode(&reader, &classifier->settings,
+												 classifier->vectors.dim, classifier->classes);
 	if (parts & HAS_GALLERY)
 	{
 		classifier->gallery = read_gallery(&reader, classifier->labels.count);

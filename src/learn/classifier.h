@@ -15,6 +15,7 @@
 #include "confirm/sizes.h"
 #include "encoder/encoder.h"
 #include "learn/familiarity.h"
+#include "learn/mesh_head.h"
 #include "learn/scaling.h"
 
 /* The optional parts, as bits. */
@@ -38,9 +39,9 @@ typedef struct Classifier
 	Familiarity familiarity;
 	const Method *method;
 	const void *model;
-	const void *mesh_head; /* or NULL */
-	Gallery gallery;       /* may be empty */
-	SizeRange sizes;       /* of the training rows, if the vectors hold sizes; or zeros */
+	const MeshHead *mesh_head; /* or NULL */
+	Gallery gallery;           /* may be empty */
+	SizeRange sizes;           /* of the training rows, if the vectors hold sizes; or zeros */
 } Classifier;
 
 /* Adds the options of classifiers and their methods, but not those that pass on to an encoder. */

@@ -1,6 +1,6 @@
 #include "learn/embedding.h"
 
-#include "learn/extremes.h"
+#include "learn/mesh_head.h"
 
 RowExamples
 row_examples_begin(const Encoder *encoder, const ExamplePlan *plan, Bytes value, uint64_t hash)
@@ -9,7 +9,8 @@ row_examples_begin(const Encoder *encoder, const ExamplePlan *plan, Bytes value,
 						 .views = training_views_begin(&encoder->recipe, (Input){plan->kind, value},
 													   plan->counts, hash + plan->seed),
 						 .bytes = plan->bytes,
-						 .mesh_head_due = plan->mesh_head};
+						 .mesh_head_due = plan->mesh_head,
+						 .geometry_head = plan->geometry_head};
 }
 
 /* From the views that prediction takes, which are not the random ones of training. */
@@ -27,9 +28,17 @@ embed_whole_mesh(RowExamples *examples)
 	}
 	if (extremes.views == 0)
 		return false;
+
+	int length = mesh_example_length(encoder->dim, examples->geometry_head);
+	size_t of_views = 2 * (size_t) encoder->dim;
+	float *numbers = scratch_alloc(length, sizeof(float));
+
+	memcpy(numbers, extremes_finish(&extremes), of_views * sizeof(float));
+	if (examples->geometry_head)
+		describe_geometry(&encoder->recipe, examples->views.input.bytes, numbers + of_views);
 	examples->head = MESH_HEAD;
-	examples->numbers = example_numbers(&(ShapeVec){encoder->id, SUBJECT_MESH, 2 * encoder->dim,
-													FLOAT_NUMBERS, extremes_finish(&extremes)});
+	examples->numbers =
+		example_numbers(&(ShapeVec){encoder->id, SUBJECT_MESH, length, FLOAT_NUMBERS, numbers});
 	return true;
 }
 

@@ -18,7 +18,7 @@ typedef struct ExamplePlan
 {
 	InputKind kind;
 	ViewCounts counts;
-	bool mesh_head;
+	bool mesh_head, geometry_head;
 	uint64_t seed;
 	bool bytes; /* the views' examples are rows of bytes, and not of halves */
 } ExamplePlan;
@@ -31,7 +31,7 @@ typedef struct RowExamples
 
 	const Encoder *encoder;
 	Views views;
-	bool bytes, mesh_head_due;
+	bool bytes, mesh_head_due, geometry_head;
 } RowExamples;
 
 /* The hash is the row's. Blank views give no example. */

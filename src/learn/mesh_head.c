@@ -15,11 +15,12 @@
 const Option mesh_head_options[] = {
 	{"mesh_head", OPTION_FLAG},
 	{"mesh_head_c", OPTION_NUMBER, NULL, 1e-6, MOST_C, .only_with = "mesh_head"},
+	{"geometry_head", OPTION_FLAG, .only_with = "mesh_head"},
 	{0},
 };
 
 void
-mesh_head_suggest(Settings *settings, size_t meshes, int labels)
+mesh_head_suggest(Settings *settings, const Recipe *recipe, size_t meshes, int labels)
 {
 	if (!settings_find(settings, "mesh_head"))
 	{
@@ -33,12 +34,47 @@ mesh_head_suggest(Settings *settings, size_t meshes, int labels)
 	if (mesh_head_wanted(settings) && !settings_find(settings, "mesh_head_c"))
 		settings_put_number(settings, "mesh_head_c",
 							MIN(C_FACTOR * setting_number(settings, "c"), MOST_C));
+
+	/* It knows no sizes, so it would only blur labels that differ in nothing else. */
+	if (mesh_head_wanted(settings))
+		settings_suggest(settings, !recipe->photo && setting_flag(&recipe->settings, "metric_size")
+									   ? "geometry_head=false"
+									   : "geometry_head=true");
 }
 
 bool
 mesh_head_wanted(const Settings *settings)
 {
 	return settings_find(settings, "mesh_head") && setting_is(settings, "mesh_head", "true");
+}
+
+/* The classifiers of 0.1.0 lack the option. */
+bool
+geometry_head_wanted(const Settings *settings)
+{
+	return mesh_head_wanted(settings) && settings_find(settings, "geometry_head") &&
+		   setting_is(settings, "geometry_head", "true");
+}
+
+/* The start of each example. */
+static TrainingSet
+extremes_of(TrainingSet set, const Settings *settings)
+{
+	set.dim -= geometry_head_wanted(settings) ? GEOMETRY_LENGTH : 0;
+	return set;
+}
+
+/* Its end, in scratch memory. */
+static TrainingSet
+geometry_of(TrainingSet set)
+{
+	uint64_t *offsets = scratch_alloc(set.rows, sizeof(uint64_t));
+
+	for (size_t row = 0; row < set.rows; row++)
+		offsets[row] = set.offsets[row] + (set.dim - GEOMETRY_LENGTH) * sizeof(uint16_t);
+	set.offsets = offsets;
+	set.dim = GEOMETRY_LENGTH;
+	return set;
 }
 
 /* Always one against all. A high C converges slowly, so it stops at a wider gap. */
@@ -56,32 +92,57 @@ head_settings(const Settings *classifiers, Settings *own)
 size_t
 mesh_head_least_memory(const TrainingSet *set, const Settings *settings, size_t *model_bytes)
 {
+	TrainingSet extremes = extremes_of(*set, settings), geometry = *set;
 	Settings own;
 
 	head_settings(settings, &own);
-	return linear_svm_method.least_memory(set, &own, model_bytes);
+
+	size_t work = linear_svm_method.least_memory(&extremes, &own, model_bytes), ridge_bytes;
+
+	if (!geometry_head_wanted(settings))
+		return work;
+	geometry.dim = GEOMETRY_LENGTH;
+
+	size_t ridge_work = kernel_ridge_least_memory(&geometry, &ridge_bytes);
+
+	*model_bytes += ridge_bytes;
+	return MAX(work, ridge_work);
 }
 
 void
 mesh_head_train(const TrainingSet *set, const Settings *settings, size_t memory, Writer *model)
 {
+	TrainingSet extremes = extremes_of(*set, settings);
 	Settings own;
 
 	head_settings(settings, &own);
-	(void) linear_svm_method.train(set, &own, memory, model);
+	(void) linear_svm_method.train(&extremes, &own, memory, model);
+	if (!geometry_head_wanted(settings))
+		return;
+
+	ScratchMark mark = scratch_mark();
+	TrainingSet geometry = geometry_of(*set);
+
+	kernel_ridge_train(&geometry, model);
+	scratch_release(mark);
 }
 
-const void *
-mesh_head_decode(Reader *reader, int dim, int classes)
+const MeshHead *
+mesh_head_decode(Reader *reader, const Settings *settings, int dim, int classes)
 {
-	Settings settings = {0};
+	Settings own = {0};
 
-	settings_put(&settings, "multiclass", "ova");
-	return linear_svm_method.decode(reader, &settings, 2 * dim, classes);
+	settings_put(&own, "multiclass", "ova");
+
+	MeshHead head = {linear_svm_method.decode(reader, &own, 2 * dim, classes)};
+
+	if (geometry_head_wanted(settings))
+		head.geometry = kernel_ridge_decode(reader, GEOMETRY_LENGTH, classes);
+	return mem_copy(&head, 1, sizeof(head));
 }
 
 void
-mesh_head_score(const void *head, Extremes *extremes, float *probabilities)
+mesh_head_score(const MeshHead *head, Extremes *extremes, float *probabilities)
 {
-	linear_svm_method.score(head, extremes_finish(extremes), probabilities);
+	linear_svm_method.score(head->svm, extremes_finish(extremes), probabilities);
 }

@@ -66,19 +66,35 @@ vector_scores(const Classifier *classifier, const ShapeVec *vec, Detail detail)
 }
 
 static Scores
-join_mesh_head(const Classifier *classifier, Extremes *extremes, const Scores *average)
+join_mesh_head(const Classifier *classifier, Input mesh, Extremes *extremes, const Scores *average)
 {
+	const MeshHead *head = classifier->mesh_head;
 	float *by_class = scratch_alloc(classifier->classes, sizeof(float));
 	float *joined = mem_alloc(classifier->labels.count, sizeof(float));
 
-	mesh_head_score(classifier->mesh_head, extremes, by_class);
+	mesh_head_score(head, extremes, by_class);
 
 	Scores whole = label_scores(classifier, by_class);
 
 	for (int i = 0; i < classifier->labels.count; i++)
 		joined[i] = MESH_HEAD_WEIGHT * whole.probabilities[i] +
 					(1 - MESH_HEAD_WEIGHT) * average->probabilities[i];
-	return scores_from_weights(&classifier->labels, joined, average->familiarity);
+	if (head->geometry.classes == 0)
+		return scores_from_weights(&classifier->labels, joined, average->familiarity);
+
+	float *geometry = scratch_alloc(GEOMETRY_LENGTH, sizeof(float));
+
+	for (int label = 0, class = 0; label < classifier->labels.count; label++)
+		if (classifier->examples[label] > 0)
+			by_class[class ++] = joined[label];
+	mem_free(joined);
+	describe_geometry(&classifier->encoder->recipe, mesh.bytes, geometry);
+	geometry_head_revise(&head->geometry, geometry, by_class);
+
+	Scores revised = label_scores(classifier, by_class);
+
+	revised.familiarity = average->familiarity;
+	return revised;
 }
 
 static Scores
@@ -101,7 +117,7 @@ mesh_scores(const Classifier *classifier, Input mesh, Detail detail)
 
 	Scores average = pool_scores(&pool);
 
-	return extremes.views > 0 ? join_mesh_head(classifier, &extremes, &average) : average;
+	return extremes.views > 0 ? join_mesh_head(classifier, mesh, &extremes, &average) : average;
 }
 
 static Scores

@@ -58,11 +58,11 @@ start_examples(Training *training)
 	{
 		Examples *examples = &embedding->examples[head];
 
-		*examples =
-			(Examples){corpus->kind == INPUT_VECTOR ? corpus->values
-													: spill_create(training->shares.values[head]),
-					   head == MESH_HEAD ? 2 * dim : dim, classifier->vectors.encoder != 0,
-					   head == VIEW_HEAD && embedding->plan.bytes};
+		*examples = (Examples){
+			corpus->kind == INPUT_VECTOR ? corpus->values
+										 : spill_create(training->shares.values[head]),
+			head == MESH_HEAD ? mesh_example_length(dim, embedding->plan.geometry_head) : dim,
+			classifier->vectors.encoder != 0, head == VIEW_HEAD && embedding->plan.bytes};
 		examples->items =
 			mem_grow(NULL, &examples->capacity, training->need.examples[head], sizeof(Example));
 	}

@@ -74,7 +74,9 @@ memory_need(const LabelledRows *rows, const Classifier *classifier, const Exampl
 								 .bytes = plan->bytes},
 				  classifier);
 	if (plan->mesh_head)
-		add_mesh_head(&need, &(TrainingSet){rows->count, 2 * dim, labels, .half = true},
+		add_mesh_head(&need,
+					  &(TrainingSet){rows->count, mesh_example_length(dim, plan->geometry_head),
+									 labels, .half = true},
 					  classifier);
 	need.total = labelled_rows_bytes(rows) + need.model + need.work +
 				 (need.examples[VIEW_HEAD] + need.examples[MESH_HEAD]) * EXAMPLE_BYTES;

@@ -132,14 +132,17 @@ plan_examples(const LabelledRows *rows, const Settings *given, Classifier *class
 	refuse_unless(plan.kind == INPUT_VECTOR && rows->vectors.encoder == 0, settings, "scaling",
 				  "It is for plain vectors, which no encoder made.");
 	if (meshes && classifier->method == &linear_svm_method)
-		mesh_head_suggest(settings, rows->count, rows->labels.count);
+		mesh_head_suggest(settings, &classifier->encoder->recipe, rows->count, rows->labels.count);
 	plan.mesh_head = mesh_head_wanted(settings);
+	plan.geometry_head = geometry_head_wanted(settings);
 	plan.bytes = classifier->method == &linear_svm_method && plan.kind != INPUT_VECTOR &&
 				 rows->labels.count > MOST_LABELS_SOLVED_CLOSELY &&
 				 classifier->vectors.dim >= LONG_VECTOR;
 	if (plan.bytes && !settings_find(given, "epsilon") && setting_is(settings, "multiclass", "ova"))
 		settings_put_number(settings, "epsilon", WIDE_EPSILON);
 	refuse_unless(plan.mesh_head, settings, "mesh_head_c",
+				  "It needs option \"mesh_head\" to be true.");
+	refuse_unless(plan.mesh_head, settings, "geometry_head",
 				  "It needs option \"mesh_head\" to be true.");
 	if (!meshes && !parts)
 		return plan;

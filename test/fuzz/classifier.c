@@ -47,10 +47,13 @@ as_classifier(void *bytes)
 	if (classifier->mesh_head)
 	{
 		Extremes extremes = extremes_create(vec.dim);
+		float *probabilities = mem_alloc(classifier->classes, sizeof(float));
 
 		extremes_add(&extremes, &vec);
-		mesh_head_score(classifier->mesh_head, &extremes,
-						mem_alloc(classifier->classes, sizeof(float)));
+		mesh_head_score(classifier->mesh_head, &extremes, probabilities);
+		if (classifier->mesh_head->geometry.classes > 0)
+			geometry_head_revise(&classifier->mesh_head->geometry,
+								 mem_zero(GEOMETRY_LENGTH, sizeof(float)), probabilities);
 	}
 	check_scores(classifier_scores(classifier, (Input){INPUT_VECTOR, shapevec_encode(&vec)},
 								   WITH_FAMILIARITY));

@@ -61,7 +61,7 @@ INSERT INTO changes SELECT * FROM jsonb_each('{
 	"words": 3, "codebook_iterations": 1, "codebook_tolerance": 1, "covariance_bound": 0.5,
 	"method": "knn", "encoder": "tiny", "training_views": 4, "scan_parts": 3, "confirm": null, "scaling": "none",
 	"multiclass": null, "c": 0.05, "bias_multiplier": 0, "epsilon": 0.9, "max_passes": 2,
-	"mesh_head": true, "mesh_head_c": 0.01, "sigma": 0.1, "metric": null, "k": 2,
+	"mesh_head": true, "mesh_head_c": 0.01, "geometry_head": false, "sigma": 0.1, "metric": null, "k": 2,
 	"hidden": 5, "epochs": 3, "learning_rate": 0.01, "momentum": 0.5, "weight_decay": 0.05}');
 
 -- Options whose default differs between set-ups get both of their values.
@@ -147,6 +147,7 @@ FROM (VALUES
 	($$keypoints(mesh, '{"descriptor": "upright-normals", "position": 0, "fold": true}')$$, 'parts', 'fold'),
 	($$train_classifier(mesh, label, '{"up": "z"}')$$, 'parts', 'up'),
 	($$train_classifier(mesh, label, '{"mesh_head_c": 1}')$$, 'parts', 'mesh_head_c'),
+	($$train_classifier(mesh, label, '{"geometry_head": true}')$$, 'parts', 'geometry_head'),
 	($$train_classifier(mesh, label, '{"scaling": "columns"}')$$, 'parts', 'scaling'),
 	($$train_classifier(mesh, label, '{"scan_parts": 2}')$$, 'parts', 'scan_parts'),
 	($$train_classifier(photo, label, '{"views": 2}')$$, 'photos', 'views'),

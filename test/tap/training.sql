@@ -31,13 +31,14 @@ SELECT throws_like($$SELECT train_classifier(mesh, label, '{"encoder": "small", 
 -- The mesh head
 SELECT is(jsonb_build_array(info -> 'heads', info #> '{options,mesh_head}', info #> '{options,mesh_head_c}'),
 	expected::jsonb, format('heads with %s meshes a label and %s', meshes, options))
-FROM (VALUES (20, '{}'::jsonb, '[2, true, 100]'), (19, '{}', '[1, false, null]'), (20, '{"mesh_head": false}', '[1, false, null]'),
-		(1, '{"mesh_head": true, "c": 0.3}', '[2, true, 10]'), (2, '{"mesh_head": true, "mesh_head_c": 7}', '[2, true, 7]')
+FROM (VALUES (20, '{}'::jsonb, '[3, true, 100]'), (19, '{}', '[1, false, null]'), (20, '{"mesh_head": false}', '[1, false, null]'),
+		(20, '{"geometry_head": false}', '[2, true, 100]'),
+		(1, '{"mesh_head": true, "c": 0.3}', '[3, true, 10]'), (2, '{"mesh_head": true, "mesh_head_c": 7}', '[3, true, 7]')
 	) cases (meshes, options, expected),
 	LATERAL (SELECT model_info(train_classifier(mesh, label, options || '{"encoder": "small", "views": 1}')) AS info
 		FROM parts WHERE seed <= meshes) model;
 SELECT is(model_info(train_classifier(generate_mesh(n), n::text, '{"encoder": "small", "views": 1, "mesh_head": true}')) -> 'heads',
-	'2', 'many labels can have one too') FROM generate_series(1, 70) n;
+	'3', 'many labels can have one too') FROM generate_series(1, 70) n;
 
 -- Many labels and long vectors
 INSERT INTO shape_encoders (name, encoder)

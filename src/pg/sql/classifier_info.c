@@ -57,7 +57,8 @@ SQL_FUNCTION(classifier_info)
 	push_integer(&state, "dimensions", classifier->vectors.dim);
 	push_text(&state, "method", classifier->method->name);
 	push_text(&state, "subject", classifier->vectors.subject == SUBJECT_MESH ? "mesh" : "view");
-	push_integer(&state, "heads", 1 + (classifier->mesh_head != NULL));
+	push_integer(&state, "heads",
+				 1 + (classifier->mesh_head != NULL) + geometry_head_wanted(&classifier->settings));
 	push_labels(&state, classifier);
 	push_key(&state, "options");
 	pushJsonbValue(&state, WJB_BEGIN_OBJECT, NULL);
