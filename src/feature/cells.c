@@ -66,21 +66,25 @@ gaussian_window(int width, float *window)
 		window[cell] = line[cell % PATCH_SIDE] * line[cell / PATCH_SIDE];
 }
 
-/* The moment about their middle of four masses that lie a cell apart. */
-static float
-moment(float a, float b, float c, float d)
+/*
+ * Writes the fold of each patch of a row, whose cells are neighbours in the grid. On a plane,
+ * rounding decides it, so stored vectors need the sums to keep their order.
+ */
+static void
+find_folds(const float *top, size_t columns, uint32_t *restrict folds)
 {
-	return 1.5F * (d - a) + 0.5F * (c - b);
-}
+	for (size_t first = 0; first + PATCH_SIDE <= columns; first++)
+	{
+		float x = 0, y = 0;
 
-/* From the masses of a patch's four columns of cells, and from their moments along y. */
-static uint32_t
-fold_of(const float *masses, const float *moments)
-{
-	float x = moment(masses[0], masses[1], masses[2], masses[3]);
-	float y = (moments[0] + moments[1]) + (moments[2] + moments[3]);
-
-	return (x < 0) * FLIP_X + (y < 0) * FLIP_Y + (fabsf(y) > fabsf(x)) * EXCHANGE;
+		for (size_t j = 0; j < PATCH_SIDE; j++)
+			for (size_t i = 0; i < PATCH_SIDE; i++)
+			{
+				x += top[j * columns + first + i] * ((float) i - 1.5F);
+				y += top[j * columns + first + i] * ((float) j - 1.5F);
+			}
+		folds[first] = (x < 0) * FLIP_X + (y < 0) * FLIP_Y + (fabsf(y) > fabsf(x)) * EXCHANGE;
+	}
 }
 
 Patch *
@@ -92,10 +96,10 @@ list_patches(Level *level, PatchNorm norm, Keypoints *keypoints)
 	Patch *patches = scratch_alloc(count, sizeof(Patch));
 	float *masses = scratch_alloc(count, sizeof(float));
 	float *strip = scratch_alloc(columns, sizeof(float));
-	float *moments = scratch_alloc(columns, sizeof(float));
+	uint32_t *folds = scratch_zero(columns, sizeof(uint32_t));
 	float centre[2] = {(float) cells->origin[0] + 1.5F * (float) cells->width + 0.5F,
 					   (float) cells->origin[1] + 1.5F * (float) cells->width + 0.5F};
-	uint32_t folds = norm == NORM_FOLDED ? FOLDS - 1 : norm == NORM_MIRRORED ? FLIP_X : 0;
+	uint32_t allowed = norm == NORM_FOLDED ? FOLDS - 1 : norm == NORM_MIRRORED ? FLIP_X : 0;
 
 	Kernel(weigh_cells)(cells, norm, masses);
 	for (int y = 0; y + 3 * apart < cells->rows; y += stride, check_interrupts())
@@ -105,8 +109,8 @@ list_patches(Level *level, PatchNorm norm, Keypoints *keypoints)
 
 		for (size_t x = 0; x < columns; x++)
 			strip[x] = (top[x] + top[x + down]) + (top[x + 2 * down] + top[x + 3 * down]);
-		for (size_t x = 0; x < columns && folds; x++)
-			moments[x] = moment(top[x], top[x + down], top[x + 2 * down], top[x + 3 * down]);
+		if (allowed)
+			find_folds(top, columns, folds);
 		for (int x = 0; x + 3 * apart < cells->columns; x += stride)
 		{
 			float mass =
@@ -114,8 +118,7 @@ list_patches(Level *level, PatchNorm norm, Keypoints *keypoints)
 
 			if (mass <= LEAST_MASS)
 				continue;
-			patches[found++] = (Patch){(uint32_t) (y * columns + x),
-									   folds ? fold_of(strip + x, moments + x) & folds : 0, mass};
+			patches[found++] = (Patch){(uint32_t) (y * columns + x), folds[x] & allowed, mass};
 			keypoints_add(
 				keypoints,
 				(Keypoint){(centre[0] + (float) (x * cells->spacing)) * level->zoom[0] - 0.5F,

@@ -22,16 +22,16 @@ typedef struct Ballot
 	float down;    /* the row's place between the knots, from 0 to 1 */
 } Ballot;
 
-/* A bin's votes so far, and the share of them that goes to the knot below. */
+/* A bin's votes so far, for the knots above and below them. */
 typedef struct Tally
 {
-	vf all, below;
+	vf above, below;
 } Tally;
 
 SIMD_INLINE void
 tally_add(Tally *tally, vf vote, float down)
 {
-	tally->all += vote;
+	tally->above += vote * (1 - down);
 	tally->below += vote * down;
 }
 
@@ -60,7 +60,7 @@ settle(const Tally *tallies, int bins, float *carried, int x, float *votes, Inte
 
 	UNROLLED for (ptrdiff_t b = 0; b < bins; b++)
 	{
-		sums[b] = vf_load(carried + b * LANES) + (tallies[b].all - tallies[b].below);
+		sums[b] = vf_load(carried + b * LANES) + tallies[b].above;
 		vf_store(carried + b * LANES, tallies[b].below);
 		any |= (vi) sums[b];
 	}
