@@ -5,13 +5,15 @@
 #include "linalg/vector.h"
 
 /*
- * Against a vector of unit length. The weights, and the worth of a group, were chosen on a
- * generated library with families of very unequal sizes, and on PSB's training split.
+ * Against a vector of unit length. The weights were chosen on a generated library with families of
+ * very unequal sizes, and on PSB's training split.
  */
 #define MOMENT_WEIGHT 0.5F
 #define PROPORTION_WEIGHT 0.15F
 #define SYMMETRY_WEIGHT 0.5F
-#define GROUP_WORTH 0.5
+
+/* Purity levels off here in eval/catalog_resolution.sql, with about two groups for each family. */
+#define GROUP_WORTH 0.35
 
 /* A measure of asymmetry counts half at this value, which is past what faceting makes. */
 #define ASYMMETRIC 0.03F
