@@ -8,6 +8,9 @@
 /* A row that nearly fits takes all the keys that it is given, so those are limited too. */
 #define EFFORT_PER_PATIENCE 3
 
+/* In squared spacings of the query's keys: about four times its own. Past it, time follows area. */
+#define SMALL_AREA 1000
+
 /* A deviation as large as the tolerance weighs as much as this share off the surface. */
 #define DEVIATION_WEIGHT 0.05
 
@@ -39,7 +42,8 @@ sought_mesh(const Mesh *mesh, double assumed)
 		sought.has_body = true;
 	}
 	sought.body_piece = sought.piece;
-	if (bodies.count > 1)
+	sought.is_one_body = bodies.count <= 1;
+	if (!sought.is_one_body)
 	{
 		Mesh body = body_mesh(&bodies, largest);
 
@@ -128,7 +132,11 @@ lay_on_row(const Sought *sought, const Mesh *mesh, const Sketch *row, Trial tria
 					SETTLED;
 		target_free(target);
 	}
-	if (try_whole && best.overlap < SETTLED && find_motion(piece, whole, plan, &motion))
+
+	/* A round body fits in many ways, of which only one puts the query's other bodies in place. */
+	double enough = sought->is_one_body ? SETTLED : 1;
+
+	if (try_whole && best.overlap < enough && find_motion(piece, whole, plan, &motion))
 	{
 		Alignment rival = measure_alignment(piece, whole, motion, plan.tolerance);
 
@@ -137,6 +145,15 @@ lay_on_row(const Sought *sought, const Mesh *mesh, const Sketch *row, Trial tria
 	target_free(whole);
 	scratch_release(mark);
 	return best;
+}
+
+double
+search_work(const Sought *sought, const Sketch *row)
+{
+	double side = exp((double) row->extent.logs[0] / EXTENT_STEPS);
+	double spacings = side / (sought->piece.spacing * sought->millimetres);
+
+	return fmax(spacings * spacings / SMALL_AREA, 1);
 }
 
 double

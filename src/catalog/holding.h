@@ -15,7 +15,7 @@ typedef struct Sought
 	PieceCounts counts[GRAINS];
 
 	/* Its largest body, unless it is a cloud. That may be all of it. */
-	bool has_body;
+	bool has_body, is_one_body;
 	Extent body;
 	Piece body_piece;
 } Sought;
@@ -37,6 +37,9 @@ typedef struct Trial
 
 /* From the query to the mesh, each in its own unit. The overlap is 0 if it gave up. */
 Alignment lay_on_row(const Sought *sought, const Mesh *mesh, const Sketch *row, Trial trial);
+
+/* How long a search all over the row takes, as a multiple of that over a small one. From 1 up. */
+double search_work(const Sought *sought, const Sketch *row);
 
 /* From 0 to 1: the share that is off the surface and, to break ties, how far off the rest is. */
 double alignment_distance(const Alignment *alignment);

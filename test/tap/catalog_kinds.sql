@@ -1,6 +1,6 @@
 -- Catalogs beyond the plain one: with a fitted encoder, in partitions, and of merged assemblies.
 BEGIN;
-SELECT plan(20);
+SELECT plan(24);
 
 CREATE FUNCTION scaled(m mesh, s float8) RETURNS mesh
 RETURN mesh_transform(m, ARRAY[[s, 0, 0], [0, s, 0], [0, 0, s]]);
@@ -65,6 +65,18 @@ SELECT throws_ok($$ SELECT catalog_search('split', 1) $$, '21000', NULL, 'two ro
 CREATE TABLE parent (id bigint, mesh mesh);
 CREATE TABLE child () INHERITS (parent);
 SELECT throws_ok($$ SELECT catalog_create('parent') $$, '0A000', NULL, 'and so is a table that others inherit from');
+CREATE VIEW bare AS SELECT id, mesh FROM parts;
+SELECT throws_ok($$ SELECT catalog_create('bare') $$, '42809', '"bare" is not a table, so it cannot become a catalog');
+SELECT throws_ok($$ SELECT catalog_create('parts_pkey', '{"kind": "depth"}') $$, '42809', NULL, 'nor can an index');
+CREATE VIEW unlabelled AS SELECT id, mesh, missing, shape_size, shape_vec, shape_sketch, shape_data FROM parts;
+SELECT throws_matching($$ SELECT catalog_labels('unlabelled') $$, 'has no column "label"', 'labels need their column');
+
+-- The largest body of this piece is round, and fits in ways that leave the others out of place.
+SELECT catalog_create('round') \g /dev/null
+INSERT INTO round (path, mesh) VALUES ('whole', generate_mesh(49));
+SELECT is(overlap, 1::float8, 'all bodies of a piece are put in place')
+FROM generate_mesh(49) whole, mesh_from_arrays(mesh_vertices(whole), (mesh_faces(whole))[:mesh_triangles(whole) / 2]) piece,
+     catalog_search('round', mesh_transform(piece, '{{0.36,0.48,-0.8},{-0.8,0.6,0},{0.48,0.64,0.6}}'), 1, 'part');
 
 -- Blocks in a row along x, each from one number to the next.
 CREATE FUNCTION blocks(VARIADIC ends float8[]) RETURNS mesh

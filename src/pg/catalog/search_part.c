@@ -11,8 +11,7 @@
 
 #define COARSE_CANDIDATES 400
 
-/* Of rows whose bodies agree equally well, those whose pair counts could hold the query go first.
- */
+/* Of rows whose bodies agree equally well, those whose pair counts fit better go first. */
 #define TIE_WEIGHT 0.01
 #define WORST_TIE 2.0
 
@@ -21,7 +20,10 @@
 #define MISSES_WHEN_HELD 4
 #define HELD 0.98
 
-/* From then on, a row that holds only most of it counts as this much of a miss. */
+/*
+ * From then on, a row that was searched all over counts as often as it took longer than a small
+ * one. One that holds most of the query counts by this share.
+ */
 #define NEAR_MISS 0.5
 
 /*
@@ -77,9 +79,9 @@ rank_details(void *arg, int64 id, const Datum *values, const bool *nulls)
 					containment_cost(&part->sought->counts[FINE], &details.counts, FINE, INFINITY));
 }
 
-/* The overlap is 0 if the row cannot be read. */
+/* The overlap is 0 if the row cannot be read. *work is that of search_work(). */
 static Alignment
-align_with_row(const PartSearch *part, int64 id, Trial trial)
+align_with_row(const PartSearch *part, int64 id, Trial trial, double *work)
 {
 	MemoryContext own =
 		AllocSetContextCreate(CurrentMemoryContext, "pgshape alignment", ALLOCSET_DEFAULT_SIZES);
@@ -93,6 +95,7 @@ align_with_row(const PartSearch *part, int64 id, Trial trial)
 		Sketch sketch = sketch_decode(row[1]);
 
 		alignment = lay_on_row(part->sought, &mesh, &sketch, trial);
+		*work = search_work(part->sought, &sketch);
 	}
 	MemoryContextSwitchTo(caller);
 	MemoryContextDelete(own);
@@ -138,7 +141,9 @@ confirm_row(PartSearch *part, const Shortlist *list, int place, double *misses)
 	int patience = is_required ? MOST_PATIENCE : part->held > 0 ? 0 : MOST_PATIENCE / (1 + place);
 	Trial trial = {setting_number(search->settings, "min_overlap"), MAX(patience, LEAST_PATIENCE),
 				   !is_required && list == &part->by_body && !is_near_top(&part->fine, id)};
-	Alignment alignment = align_with_row(part, id, trial);
+	double work = 1;
+	Alignment alignment = align_with_row(part, id, trial, &work);
+	double miss = part->held > 0 && list == &part->fine ? work : 1;
 	bool is_hit = alignment.overlap > 0 && alignment.overlap >= trial.least_overlap;
 
 	if (is_hit && alignment.overlap >= HELD)
@@ -147,9 +152,9 @@ confirm_row(PartSearch *part, const Shortlist *list, int place, double *misses)
 		*misses = 0;
 	}
 	else if (is_hit && part->best.count < part->best.room)
-		*misses = part->held > 0 ? *misses + NEAR_MISS : 0;
+		*misses = part->held > 0 ? *misses + NEAR_MISS * miss : 0;
 	else
-		*misses += 1;
+		*misses += miss;
 	if (is_hit)
 		shortlist_offer(&part->best, part->tried_count, alignment_distance(&alignment));
 	part->tried[part->tried_count++] = (Hit){id, alignment};
