@@ -165,8 +165,7 @@ join_cheapest(Groups *groups, double worth)
 	}
 }
 
-/* Moves the groups that are left to the front. `joined` then holds the new number of each old one.
- */
+/* Moves the groups that are left to the front, and writes each one's new number in `joined`. */
 static void
 close_ranks(Groups *groups)
 {

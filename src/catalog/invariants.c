@@ -33,16 +33,14 @@ static const struct
 	[HEIGHT] = {0.8F, 0.025F},
 };
 
-/* The limits widen for a far coarser copy, as far as the 9 sides that mesh_diff takes for a circle.
- */
+/* The limits widen for a far coarser copy, down to the 9 sides of mesh_diff's roughest circle. */
 #define FAR_COARSER 0.06F
 #define MOST_WIDENING 1.5F
 
 /* Meshes that are equally coarse are off in much the same way, and get this share of the leeway. */
 #define ALIKE 0.5F
 
-/* More doubt than this that two meshes share is from triangles that both repeat, and moves nothing.
- */
+/* Past this, doubt that two meshes share is from triangles that both repeat, and moves nothing. */
 #define SHARED_DOUBT 0.001F
 
 /* Keeps the logarithm of a flat sheet's third eigenvalue, which is only rounding, steady. */

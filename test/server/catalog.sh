@@ -33,6 +33,9 @@ fails "SET ROLE alice; SELECT $home.catalog_create('$table')" 'must be owner' 'o
 sql "SET ROLE keeper; SELECT $home.catalog_create('$table')" >/dev/null
 is "$(sql "$old_columns")" "$before" 'adoption changes no value'
 is "$(sql "$(search 1)")" '2 3' 'and the rows can be found, with quoted names and no search path'
+is "$(sql "SET client_min_messages = notice; $(search 1) $(search '1, among => NULL')
+	$(search "1, among => (SELECT array_agg(id) FROM $table WHERE id < 0)")" 2>&1 | grep -c '"among" is NULL')" 1 \
+	'a filter that comes out as NULL gets a notice'
 ok 'a second call needs no right to write' sql "SET ROLE alice; BEGIN READ ONLY; SELECT $home.catalog_create('$table')"
 
 sql "COPY (SELECT 'copy', $turned FROM $table WHERE id = 1) TO STDOUT" |

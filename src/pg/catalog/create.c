@@ -94,8 +94,7 @@ require_adoptable(const Catalog *catalog)
 				errmsg("table \"%s\" cannot become a catalog, since others inherit from it", name),
 				errhint("Use a partitioned table."));
 
-	/* A copy of a catalog has all four. One alone is the user's own, and must not be overwritten.
-	 */
+	/* A copy of a catalog has all four. One alone is the user's own, and must be kept. */
 	int present = has_column(catalog, "shape_size") + has_column(catalog, "shape_vec") +
 				  has_column(catalog, "shape_sketch") + has_column(catalog, "shape_data");
 
@@ -289,6 +288,11 @@ SQL_FUNCTION(catalog_create)
 		(void) ordering_encoder(fcinfo, &catalog);
 	if (catalog.table)
 	{
+		if (!is_table(catalog.table))
+			ereport(
+				ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
+				errmsg("\"%s\" is not a table, so it cannot become a catalog", name->relname),
+				errhint("A view that selects all columns of a catalog can be searched as it is."));
 		catalog.name = qualified_name(get_rel_namespace(catalog.table), name->relname);
 		if (!complete(&catalog, settings, false))
 			PG_RETURN_OID(catalog.table);

@@ -2,6 +2,7 @@
 #include "pg/catalog/table.h"
 
 #include "funcapi.h"
+#include "utils/lsyscache.h"
 
 #include "catalog/clusters.h"
 #include "catalog/entry.h"
@@ -84,6 +85,12 @@ SQL_FUNCTION(catalog_labels)
 	InitMaterializedSRF(fcinfo, 0);
 
 	Catalog catalog = catalog_argument(fcinfo);
+
+	if (!get_attnum(catalog.table, "label"))
+		ereport(ERROR, errcode(ERRCODE_UNDEFINED_COLUMN),
+				errmsg("catalog %s has no column \"label\"", catalog.name),
+				errhint("Add it, or pass a view that gives one of your columns that name."));
+
 	Rows known = read_rows(fcinfo, &catalog, "AND label::pg_catalog.text IS NOT NULL", true);
 	Rows open = read_rows(fcinfo, &catalog, "AND label::pg_catalog.text IS NULL", false);
 

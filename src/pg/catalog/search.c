@@ -17,8 +17,7 @@
 
 #define MAX_TOP 1000
 
-/* A search by size looks first among the rows whose sizes are within this distance of the query's.
- */
+/* A search by size looks first among the rows whose sizes are this near to the query's. */
 #define NEAR_SIZES 0.1
 
 /* Few depth cameras see an object from more than so many metres, or fewer millimetres. */
@@ -244,6 +243,20 @@ search_by_likeness(Ranking *ranking)
 			(bool[]){false, false, true, true});
 }
 
+/* array_agg() gives NULL for no rows, and a filter that passes none would then pass all unseen. */
+static void
+remark_on_computed_null(FunctionCallInfo fcinfo)
+{
+	if (fcinfo->flinfo->fn_extra || !fcinfo->flinfo->fn_expr ||
+		get_fn_expr_arg_stable(fcinfo->flinfo, 4))
+		return;
+	fcinfo->flinfo->fn_extra = fcinfo->flinfo; /* once for each call in a query's text */
+	ereport(
+		NOTICE, errmsg("\"among\" is NULL, so all rows are searched"),
+		errhint(
+			"array_agg() gives NULL if no row matches. ARRAY(SELECT ...) gives an empty array."));
+}
+
 /* Starts the result. Returns the mode, or NULL if the result stays empty. */
 static const char *
 open_search(FunctionCallInfo fcinfo, Search *search)
@@ -263,6 +276,8 @@ open_search(FunctionCallInfo fcinfo, Search *search)
 		(void) unit_metres(unit[0] ? unit : search->catalog.unit);
 	if (search->top < 0 || search->top > MAX_TOP)
 		fail(BAD_ARGUMENT, "\"top\" must be between 0 and %d", MAX_TOP);
+	if (!search->among)
+		remark_on_computed_null(fcinfo);
 	return search->top > 0 ? pstrdup(mode.text) : NULL;
 }
 

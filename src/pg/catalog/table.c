@@ -164,14 +164,24 @@ read_trigger_behind(Relation relation, Catalog *catalog)
 	return found;
 }
 
+bool
+is_table(Oid relation)
+{
+	char kind = get_rel_relkind(relation);
+
+	return kind == RELKIND_RELATION || kind == RELKIND_PARTITIONED_TABLE;
+}
+
 __attribute__((noreturn)) static void
 refuse_table(const Catalog *catalog, const char *what, const char *name)
 {
 	ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
 			errmsg("\"%s\" is not a catalog", get_rel_name(catalog->table)),
 			errdetail("It has no %s \"%s\".", what, name),
-			errhint("A table of meshes becomes one with SELECT catalog_create(%s).",
-					quote_literal_cstr(catalog->name)));
+			is_table(catalog->table)
+				? errhint("A table of meshes becomes one with SELECT catalog_create(%s).",
+						  quote_literal_cstr(catalog->name))
+				: errhint("Give a catalog, or a view that selects all its columns."));
 }
 
 Catalog
@@ -187,7 +197,6 @@ catalog_argument(FunctionCallInfo fcinfo)
 					   qualified_name(RelationGetNamespace(table), RelationGetRelationName(table)),
 					   home_of(fcinfo), USUAL_UNIT, ""};
 	bool has_trigger = read_trigger_behind(table, &catalog);
-	char kind = table->rd_rel->relkind;
 
 	/* The search data comes last in the list, and its lack says the most. */
 	for (size_t i = COUNT_OF(columns); i-- > 0;)
@@ -195,7 +204,7 @@ catalog_argument(FunctionCallInfo fcinfo)
 			refuse_table(&catalog, "column", columns[i].name);
 
 	/* A copy of a catalog has its columns, but its new and changed rows would not be found. */
-	if (!has_trigger && (kind == RELKIND_RELATION || kind == RELKIND_PARTITIONED_TABLE))
+	if (!has_trigger && is_table(catalog.table))
 		refuse_table(&catalog, "trigger", CATALOG_TRIGGER);
 	relation_close(table, NoLock);
 	return catalog;

@@ -53,6 +53,9 @@ bool has_index_on(Relation table, const char *column, Oid method);
 /* Reads its table, so take no scratch memory first. Fails unless it suits a catalog. */
 const Encoder *ordering_encoder(FunctionCallInfo fcinfo, const Catalog *catalog);
 
+/* Plain or partitioned. Only those can have the trigger. */
+bool is_table(Oid relation);
+
 /* From the first argument, which is then locked. A view or a foreign table may serve as one. */
 Catalog catalog_argument(FunctionCallInfo fcinfo);
 
