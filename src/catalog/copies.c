@@ -3,6 +3,8 @@
 #include "catalog/box_index.h"
 #include "catalog/shortlist.h"
 #include "encoder/distance.h"
+#include "match/align.h"
+#include "mesh/strays.h"
 
 /* Raise it when mesh_diff's verdicts change, so that remembered ones lapse. */
 #define JUDGE_VERSION 1
@@ -23,6 +25,10 @@
 #define LEAST_AREA_KEPT 0.5
 #define MOST_AREA_KEPT 1.02
 #define THINNEST_SIDE 1e-3
+
+/* Merging adds no face. So this share of the merged mesh lies on the other, as a few keys show. */
+#define MERGED_OVERLAP 0.95
+#define MERGED_KEYS 16
 
 /*
  * The moments of an assembly hardly show its small bodies. So many of the largest must each have a
@@ -72,16 +78,46 @@ question_hash(const Question *question)
 {
 	const CopyRow *a = question->original, *b = question->copy;
 	Digest digests[] = {a->digest, b->digest};
-	double terms[] = {a->millimetres, b->millimetres, question->factor, question->edits,
-					  question->any_scale};
+	double terms[] = {a->millimetres,  b->millimetres,      question->factor,
+					  question->edits, question->any_scale, question->if_merged};
 
 	return hash64(terms, sizeof(terms), hash64(digests, sizeof(digests), JUDGE_VERSION));
+}
+
+/* Several times quicker than a comparison that must tell edits from merging. */
+static bool
+lies_on(const Mesh *merged, const Mesh *assembly, double scale)
+{
+	ScratchMark mark = scratch_mark();
+	Mesh shapes[2] = {mesh_without_strays(merged), mesh_without_strays(assembly)};
+	Piece piece = piece_of_mesh(&shapes[0]);
+	Target *target = target_create(&shapes[1]);
+	SearchPlan plan = usual_plan(&piece);
+	Motion motion;
+
+	plan.scale = scale;
+	plan.least_overlap = MERGED_OVERLAP;
+	plan.effort = MERGED_KEYS;
+
+	bool does = find_motion(&piece, target, plan, &motion) &&
+				measure_alignment(&piece, target, motion, plan.tolerance).overlap >= MERGED_OVERLAP;
+
+	target_free(target);
+	piece_free(&piece);
+	scratch_release(mark);
+	return does;
 }
 
 Verdict
 judge_meshes(const Question *question, const Mesh *original, const Mesh *copy)
 {
 	double scale = question->factor * question->original->millimetres / question->copy->millimetres;
+	bool copy_is_merged = question->copy->all_bodies < question->original->all_bodies;
+
+	if (question->if_merged &&
+		!(copy_is_merged ? lies_on(copy, original, 1 / scale) : lies_on(original, copy, scale)))
+		return (Verdict){RELATION_DIFFERENT};
+
 	Diff diff = mesh_diff_planned(original, copy,
 								  (DiffPlan){scale, 0, !question->edits, !question->any_scale});
 
@@ -139,9 +175,11 @@ copy_question(const Finder *finder, const CopyRow *original)
 	for (int i = 0; i < finder->factor_count; i++)
 	{
 		bool merged = could_be_merged(original, row, -finder->shifts[i]);
+		bool remeshed = could_be_remeshed(original, row, -finder->shifts[i]);
 
-		if (merged || could_be_remeshed(original, row, -finder->shifts[i]))
-			return (Question){original, row, finder->factors[i], merged, finder->rescaled};
+		if (merged || remeshed)
+			return (Question){original,         row,      finder->factors[i], merged,
+							  finder->rescaled, !remeshed};
 	}
 
 	bool may_be_rescaled =

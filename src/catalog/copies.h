@@ -36,6 +36,7 @@ typedef struct Question
 	double factor;
 	bool edits;     /* tell an edited or merged one from a different one, which takes longer */
 	bool any_scale; /* look for one on top of the factor */
+	bool if_merged; /* it can be a copy only if one is the other with its bodies merged */
 } Question;
 
 typedef struct Verdict

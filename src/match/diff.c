@@ -25,6 +25,9 @@
 /* Past this share, the whole shapes' axes may have misled, and pieces are matched too. */
 #define SMALL_EDIT 0.01
 
+/* Where nearly all of two shapes agrees, nearly every key proposes their motion, so few will do. */
+#define NEAR_MISS_EFFORT 8
+
 /* Facets are of unlike sizes if the usual slack of one mesh is under this share of the other's. */
 #define UNLIKE_FACETS 0.75
 
@@ -359,7 +362,7 @@ try_relation(const Pair *pair, Motion motion, MeshRelation copy)
 
 /* Lays the smaller shape on the larger as a piece, which needs no likeness of the wholes. */
 static Motion
-fit_as_piece(const Pair *pair)
+fit_as_piece(const Pair *pair, int effort)
 {
 	double scale = pair->plan.scale;
 	int side = pair->wholes[0]->target->area * scale * scale > pair->wholes[1]->target->area;
@@ -368,6 +371,7 @@ fit_as_piece(const Pair *pair)
 
 	plan.scale = side == 0 ? scale : 1 / scale;
 	plan.tolerance /= 4;
+	plan.effort = effort;
 
 	Motion motion = search_motion(&piece, pair->wholes[!side]->target, plan);
 
@@ -405,9 +409,11 @@ fit_rigidly(const Pair *pair, const WholeFit *fit)
 	Candidate best = try_relation(pair, fit->motion, RELATION_SAME);
 
 	if (best.samples_off > DETAIL)
-		return better(best, snap(pair, fit->motion, &best.witnesses));
+		return pair->plan.copies_only ? best
+									  : better(best, snap(pair, fit->motion, &best.witnesses));
 	if (!is_copy(&best) && is_near_miss(&best))
-		return better(best, try_relation(pair, fit_as_piece(pair), RELATION_SAME));
+		return better(best,
+					  try_relation(pair, fit_as_piece(pair, NEAR_MISS_EFFORT), RELATION_SAME));
 	return best;
 }
 
@@ -450,14 +456,19 @@ diff_pair(Pair *pair)
 	/* A close fit shows how the faceting differs. No other may hide an edit behind more. */
 	if (rigid.samples_off <= SMALL_EDIT)
 		pair->most_deflection = 2 * rigid.gauges[0].deflection;
-	fits[1] = whole_fit(pair->wholes[0], pair->wholes[1], true);
-	if (is_one_size(pair, &fits[1]))
+
+	/* If a shape is its own mirror image, no reflection fits better than a rotation. */
+	int hands = has_mirror_plane(pair->wholes[0]) ? 1 : 2;
+
+	if (hands == 2)
+		fits[1] = whole_fit(pair->wholes[0], pair->wholes[1], true);
+	if (hands == 2 && is_one_size(pair, &fits[1]))
 		other = try_relation(pair, fits[1].motion, RELATION_MIRRORED);
 
 	/* A change of size would show nearly everywhere. */
 	bool may_be_rescaled = !pair->plan.fixed_scale && rigid.samples_off > DETAIL;
 
-	for (int mirrored = 0; mirrored < 2 && !is_copy(&other) && may_be_rescaled; mirrored++)
+	for (int mirrored = 0; mirrored < hands && !is_copy(&other) && may_be_rescaled; mirrored++)
 		if (fits[mirrored].deviation <= UNRELATED)
 			other = try_relation(pair, fits[mirrored].motion, RELATION_RESCALED);
 	if (is_copy(&other))
@@ -466,7 +477,7 @@ diff_pair(Pair *pair)
 		return (Diff){RELATION_DIFFERENT, fits[0].motion, fits[0].motion.scale / pair->plan.scale,
 					  NAN, NAN};
 	if (rigid.samples_off > SMALL_EDIT)
-		rigid = better(rigid, try_relation(pair, fit_as_piece(pair), RELATION_SAME));
+		rigid = better(rigid, try_relation(pair, fit_as_piece(pair, USUAL_EFFORT), RELATION_SAME));
 	return rigid.measured ? rigid.diff : measure(rigid.gauges, pair->plan, RELATION_SAME);
 }
 

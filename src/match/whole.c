@@ -1,8 +1,10 @@
 #include "match/whole.h"
 
 #include "cloud/sample.h"
+#include "match/gauge.h"
 #include "mesh/measure.h"
 #include "mesh/pose.h"
+#include "mesh/volume.h"
 
 #define POLISH_SAMPLES 512
 #define PROBES 64
@@ -18,6 +20,9 @@
 
 /* The deviation of rounding error. */
 #define EXACT 2e-5
+
+/* Past so many triangles, a search for a mirrored fit is quicker than ruling one out. */
+#define MOST_REFLECTED 20000
 
 /* A rival must cut the error on the probes to this share. */
 #define IMPROVEMENT 0.7
@@ -281,6 +286,64 @@ whole_fit(const Whole *first, const Whole *second, bool mirrored)
 			best = rival;
 	}
 	return (WholeFit){best.motion, deviation(&search, &best)};
+}
+
+/* Corners alone would miss a hole on one side, since its rim lies on the other side's faces. */
+static bool
+is_mirror_plane(const Whole *whole, Vec3 normal)
+{
+	const Mesh *mesh = &whole->target->mesh;
+	double reach = target_faceting(whole->target)->rounding;
+	Nearest latest = {0};
+
+	for (size_t i = 0; i < (size_t) mesh->triangle_count + mesh->vertex_count; i++)
+	{
+		Vec3 point = i < mesh->triangle_count
+						 ? triangle_centre(mesh, i)
+						 : vec3_add(mesh_origin(mesh),
+									vec3_load(mesh->vertices + 3 * (i - mesh->triangle_count)));
+
+		point =
+			vec3_step(point, normal, -2 * vec3_dot(vec3_sub(point, whole->ball.centre), normal));
+		latest = surface_nearest_after(whole->target->tree, point, reach, &latest);
+		if (isinf(latest.distance))
+			return false;
+	}
+	return true;
+}
+
+/* The normal of the plane through a principal axis and the vertex that is farthest from it. */
+static Vec3
+across_farthest(const Whole *whole, Vec3 axis)
+{
+	const Mesh *mesh = &whole->target->mesh;
+	Vec3 start = vec3_sub(mesh_origin(mesh), whole->ball.centre), longest = {0};
+
+	for (size_t v = 0; v < mesh->vertex_count; v++)
+	{
+		Vec3 normal = vec3_cross(axis, vec3_add(start, vec3_load(mesh->vertices + 3 * v)));
+
+		if (vec3_dot(normal, normal) > vec3_dot(longest, longest))
+			longest = normal;
+	}
+	return vec3_unit(longest);
+}
+
+/* About the axis of a round part the principal planes may be any, so a facet suggests one too. */
+bool
+has_mirror_plane(const Whole *whole)
+{
+	const Mesh *mesh = &whole->target->mesh;
+
+	for (int k = 0; k < 3 && mesh->triangle_count <= MOST_REFLECTED; k++)
+	{
+		Vec3 axis = whole->pose.turn.row[k], across = across_farthest(whole, axis);
+
+		if (is_mirror_plane(whole, axis) ||
+			(vec3_length(across) > 0 && is_mirror_plane(whole, across)))
+			return mesh_is_closed(mesh);
+	}
+	return false;
 }
 
 bool

@@ -49,6 +49,9 @@ WholeFit whole_fit(const Whole *first, const Whole *second, bool mirrored);
 /* Only the rotation between their poses, roughly refined. */
 WholeFit posed_fit(const Whole *first, const Whole *second);
 
+/* Whether a plane mirrors it onto itself, but for rounding. It may miss one, as in a large mesh. */
+bool has_mirror_plane(const Whole *whole);
+
 /* Points of the first and of the second that a motion leaves off the other's surface. */
 typedef struct Witnesses
 {

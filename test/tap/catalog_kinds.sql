@@ -1,6 +1,6 @@
 -- Catalogs beyond the plain one: with a fitted encoder, in partitions, and of merged assemblies.
 BEGIN;
-SELECT plan(24);
+SELECT plan(25);
 
 CREATE FUNCTION scaled(m mesh, s float8) RETURNS mesh
 RETURN mesh_transform(m, ARRAY[[s, 0, 0], [0, s, 0], [0, 0, s]]);
@@ -92,6 +92,9 @@ INSERT INTO assemblies (id, path, mesh) VALUES
 SELECT results_eq($$ SELECT original::int, copy::int, relation FROM catalog_duplicates('assemblies') $$,
 	$$ VALUES (1, 2, 'same'), (1, 4, 'rescaled') $$, name)
 FROM unnest(ARRAY['an assembly''s bodies, fused, are a copy of it', 'and again from what was remembered']) name;
+UPDATE assemblies SET id = 5 WHERE id = 1;
+SELECT results_eq($$ SELECT original::int, relation FROM catalog_duplicates('assemblies') WHERE copy = 5 $$,
+	$$ VALUES (2, 'same') $$, 'whichever came first');
 SELECT is((SELECT relation FROM mesh_diff(blocks(0, 30, 30.1, 50), blocks(0, 50))), 'edited', 'unless that fills a gap');
 
 SELECT * FROM finish();

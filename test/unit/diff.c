@@ -163,6 +163,29 @@ copies_are_known_however_they_are_cut(void **state)
 	}
 }
 
+static bool
+mirrors_itself(Mesh mesh)
+{
+	Mesh moved = moved_copy(&mesh, 1, &rng);
+
+	return has_mirror_plane(whole_create(&moved));
+}
+
+static void
+a_mirror_plane_must_be_exact(void **state)
+{
+	Mesh block = prism(OUTLINE({0, 0}, {30, 0}, {30, 20}, {0, 20}), 10), marked = block;
+	float *corners = mem_copy(block.vertices, block.vertex_count, sizeof(float[3]));
+
+	corners[0] -= 0.01F;
+	marked.vertices = corners;
+	assert_true(mirrors_itself(block));
+	assert_true(mirrors_itself(rod(10, 13, 80)));
+	assert_false(mirrors_itself(generate_mesh(1, "spring")));
+	assert_false(mirrors_itself(marked));
+	assert_relation(diff_of(marked, moved_copy(&marked, -1, &rng)), RELATION_MIRRORED);
+}
+
 static void
 the_tolerance_follows_the_faceting(void **state)
 {
@@ -411,6 +434,7 @@ main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(copies_are_known_however_they_are_cut),
+		cmocka_unit_test(a_mirror_plane_must_be_exact),
 		cmocka_unit_test(the_tolerance_follows_the_faceting),
 		cmocka_unit_test(thin_and_long_parts_are_told_apart),
 		cmocka_unit_test(a_hole_is_its_wall_added_and_two_discs_removed),
