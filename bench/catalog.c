@@ -115,8 +115,12 @@ time_whole_catalogs(const long rows[2], double linear)
 	{
 		const char *call = formatted("SELECT count(*) FROM catalog_duplicates('%s')", catalogs[i]);
 
-		bench_sql("TRUNCATE shape_verdicts");
-		first[i] = processor_ms(call);
+		first[i] = INFINITY;
+		for (int round = 0; round < ROUNDS; round++)
+		{
+			bench_sql("TRUNCATE shape_verdicts");
+			first[i] = fmin(first[i], processor_ms(call));
+		}
 		again[i] = best_ms(call);
 		clusters[i] =
 			processor_ms(formatted("SELECT count(*) FROM catalog_clusters('%s')", catalogs[i]));

@@ -11,6 +11,10 @@
 
 #define COARSE_CANDIDATES 400
 
+/* About what a row takes of its page, and a line of the processor's cache. */
+#define ROW_BYTES 1408
+#define LINE_BYTES 64
+
 /* Of rows whose bodies agree equally well, those whose pair counts fit better go first. */
 #define TIE_WEIGHT 0.01
 #define WORST_TIE 2.0
@@ -52,9 +56,19 @@ typedef struct PartSearch
 	int held;       /* how many of them hold all of the query */
 } PartSearch;
 
+/* A scan waits mostly for memory. The next row of a page lies just before this one. */
+static void
+prefetch_around(const char *sketch)
+{
+	for (int offset = -ROW_BYTES * 3 / 2; offset < ROW_BYTES / 2; offset += LINE_BYTES)
+		__builtin_prefetch(sketch + offset);
+}
+
 static void
 rank_sketch(void *arg, int64 id, const Datum *values, const bool *nulls)
 {
+	prefetch_around(DatumGetPointer(values[0]));
+
 	PartSearch *part = arg;
 	Sketch sketch = sketch_decode(datum_bytes(values[0]));
 
