@@ -1,7 +1,7 @@
 /*
  * How a catalog's calls grow with its size, on generated parts of many sizes, one in a hundred of
  * which is a turned copy. The two sizes are the arguments, or CATALOG_SIZES="10000 100000". Loading
- * 100,000 parts takes half an hour, so the default is a tenth of that. In a database that it has
+ * 100,000 parts takes 20 minutes, so the default is a tenth of that. In a database that it has
  * filled before, it times only the queries. Times are the backend's processor time.
  */
 #include "harness.h"
