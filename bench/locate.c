@@ -194,7 +194,7 @@ frame_rows(int frame)
 	ScratchMark mark = scratch_mark();
 	DepthImage depth =
 		depth_decode(bench_sql(text_printf("SELECT depth FROM frames WHERE frame = %d", frame)));
-	Terrain terrain = terrain_create(&depth, 2, INFINITY);
+	Terrain terrain = terrain_create(&depth, 2, INFINITY, INFINITY);
 	float farthest = 1.4F * quantile(depth.distance.pixels, image_area(&depth.distance), 0.5);
 	Matrix rows = {0, 6, mem_alloc(image_area(&depth.distance), sizeof(float[6]))};
 

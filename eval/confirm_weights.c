@@ -167,6 +167,6 @@ main(int argc, char **argv)
 	for (uint64_t round = 0; round < rounds; round++, standalone_reset())
 		run_round(round);
 	lessons_fit(&lessons, weights);
-	write_weights("src/confirm/fit_weights.inc", weights, FIT_CLUES);
+	write_weights("src/confirm/fit_weights.inc", weights, NET_WEIGHTS(FIT_CLUES));
 	return 0;
 }

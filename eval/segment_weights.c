@@ -159,8 +159,8 @@ main(int argc, char **argv)
 				learn_from(staged_scene(staging, 10000 + 16 * round + first + i));
 	}
 	lessons_fit(&pairs, weights);
-	write_weights("src/segment/pair_weights.inc", weights, PAIR_CLUES);
+	write_weights("src/segment/pair_weights.inc", weights, NET_WEIGHTS(PAIR_CLUES));
 	lessons_fit(&boxes, weights);
-	write_weights("src/segment/box_weights.inc", weights, BOX_CLUES);
+	write_weights("src/segment/box_weights.inc", weights, NET_WEIGHTS(BOX_CLUES));
 	return 0;
 }

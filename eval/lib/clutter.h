@@ -4,7 +4,7 @@
 
 #include "base/random.h"
 #include "confirm/likeness.h"
-#include "locate/simulate.h"
+#include "simulate/simulate.h"
 
 #define KNOWN_SHAPES 12
 #define STRANGERS 3 /* round things, such as fruit, which stand in the scenes but are not known */

@@ -63,15 +63,20 @@ standard_of(const Lessons *lessons)
 	return standard;
 }
 
+/* Adds the gradient at a random example. */
 static void
-add_gradient(const float *weights, const float *row, int clues, const Standard *standard,
+add_gradient(const float *weights, const Lessons *lessons, const Standard *standard, Rng *rng,
 			 float *restrict gradient)
 {
+	const int clues = lessons->clues;
+	const float *row = lessons->rows + rng_below(rng, lessons->count) * (clues + 2);
 	const ptrdiff_t outputs = (ptrdiff_t) (clues + 1) * NET_UNITS;
 	float x[MOST_CLUES + 1] = {0}, hidden[NET_UNITS], back[NET_UNITS];
 
 	for (int i = 0; i < clues; i++)
 		x[i] = (row[i] - standard->mean[i]) * standard->scale[i];
+	for (int i = 0; i < clues && lessons->jitter > 0; i++)
+		x[i] += lessons->jitter * (float) (sqrt(3) * rng_between(rng, -1, 1));
 	x[clues] = 1;
 
 	float odds = net_forward(weights, x, clues, hidden);
@@ -92,10 +97,10 @@ void
 lessons_fit(const Lessons *lessons, float *weights)
 {
 	const int clues = lessons->clues, count = NET_WEIGHTS(clues);
-	const size_t steps = EPOCHS * lessons->count / BATCH;
+	const size_t steps = lessons->steps > 0 ? lessons->steps : EPOCHS * lessons->count / BATCH;
 	Standard standard = standard_of(lessons);
 	float mean[NET_WEIGHTS(MOST_CLUES)] = {0}, square[NET_WEIGHTS(MOST_CLUES)] = {0};
-	Rng rng = {1};
+	Rng rng = {1 + lessons->seed};
 
 	for (int k = 0; k < count; k++)
 		weights[k] = (float) (0.1 * rng_normal(&rng));
@@ -105,8 +110,7 @@ lessons_fit(const Lessons *lessons, float *weights)
 		float rate = (float) (FIRST_RATE * (1 - (double) step / (double) steps));
 
 		for (int i = 0; i < BATCH; i++)
-			add_gradient(weights, lessons->rows + rng_below(&rng, lessons->count) * (clues + 2),
-						 clues, &standard, gradient);
+			add_gradient(weights, lessons, &standard, &rng, gradient);
 		for (int k = 0; k < count; k++)
 		{
 			/* The constants keep an idle weight's moments from becoming denormal. */
@@ -124,14 +128,13 @@ lessons_fit(const Lessons *lessons, float *weights)
 }
 
 void
-write_weights(const char *path, const float *weights, int clues)
+write_weights(const char *path, const float *weights, int count)
 {
 	FILE *file = fopen(path, "w");
 
 	if (!file)
 		fail(BAD_ARGUMENT, "cannot write %s", path);
-	for (int k = 0; k < NET_WEIGHTS(clues); k++)
-		(void) fprintf(file, "%.3fF,%c", weights[k],
-					   k % 10 == 9 || k + 1 == NET_WEIGHTS(clues) ? '\n' : ' ');
+	for (int k = 0; k < count; k++)
+		(void) fprintf(file, "%.3fF,%c", weights[k], k % 10 == 9 || k + 1 == count ? '\n' : ' ');
 	(void) fclose(file);
 }

@@ -10,6 +10,11 @@ typedef struct Lessons
 	int clues;
 	size_t count, capacity;
 	float *rows; /* the clues, the truth and the importance of each, from malloc() */
+
+	/* How they are fitted. Each of these may be left 0. */
+	size_t steps;  /* else in proportion to the count */
+	float jitter;  /* each clue is disturbed by this share of its deviation */
+	unsigned seed; /* another gives another net, to average with */
 } Lessons;
 
 /* The truth is from 0 to 1. */
@@ -19,4 +24,4 @@ void lessons_add(Lessons *lessons, const float *clues, double truth, double impo
 void lessons_fit(const Lessons *lessons, float *weights);
 
 /* As the body of a C array. */
-void write_weights(const char *path, const float *weights, int clues);
+void write_weights(const char *path, const float *weights, int count);

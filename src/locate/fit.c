@@ -1,155 +1,55 @@
 #include "locate/fit.h"
 
-#include "match/step.h"
+#include "locate/overlay.h"
 
 #define DAMPING 0.02
 #define NARROWING 0.6 /* of the width, with each step */
-
-/* A face and a cell whose normals agree by less than this cosine are not the same surface. */
-#define SAME_SIDE 0.5
+#define NARROWEST 1.5 /* in tolerances */
 
 /* A fit is given up if its faces have less than this mean weight. */
-#define LEAST_HOLD 0.15
+#define LEAST_HOLD 0.06
 
-#define MOST_REACH 10 /* of the search for a step, in cells */
-#define RIM_WEIGHT 0.4
+/* So much of its diameter, beyond the tolerance, is as deep as sinking counts. */
+#define FULLY_SUNK 0.15
 
-/* A rim is judged this many cells inside it and outside it. */
-#define RIM_MARGIN 3
+/* As the weight of points, what holds a look that is free to slide. */
+#define SLACK 0.05
 
-/* A point of the mesh, where the pose puts it. */
-typedef struct Sighting
+/* In cells. More makes a pose no surer. */
+#define AMPLE_AREA 4000
+
+static Overlay
+overlay_at(const Terrain *terrain, const Sought *item, const Look *look, Effort effort,
+		   const Motion *pose)
 {
-	Surfel surfel;
-	Point2 pixel;
-} Sighting;
+	double z = fmax(motion_apply(pose, item->ball.centre).z, item->ball.radius);
+	Overlay overlay = {terrain,
+					   look,
+					   MIN(effort.faces, look->face_count),
+					   MIN(effort.rim, look->rim_count),
+					   .diameter = (float) item->diameter,
+					   .tolerance = (float) terrain_tolerance(terrain, z, item->diameter),
+					   .cell_width = pixel_width(&terrain->lens, (float) z)};
 
-static inline Sighting
-sight(const Terrain *terrain, const Look *look, const Spot *spot, const Motion *pose)
-{
-	Surfel surfel = motion_apply_surfel(pose, look_surfel(look, spot));
-
-	return (Sighting){surfel, surfel.point.z > 0 ? lens_pixel(&terrain->lens, surfel.point)
-												 : (Point2){-INFINITY, 0}};
-}
-
-/* The cell so many cells from the point along its normal, or NULL. */
-static inline const Cell *
-cell_along(const Terrain *terrain, const Sighting *at, double cells)
-{
-	double x = at->pixel.x + cells * at->surfel.normal.x + 0.5;
-	double y = at->pixel.y + cells * at->surfel.normal.y + 0.5;
-
-	return x >= 0 && y >= 0 && x < terrain->width && y < terrain->height
-			   ? &terrain->cells[(int) y * terrain->width + (int) x]
-			   : NULL;
-}
-
-static inline Vec3
-cell_point(const Terrain *terrain, const Sighting *at, const Cell *cell)
-{
-	return lens_point(&terrain->lens, (int) (at->pixel.x + 0.5), (int) (at->pixel.y + 0.5),
-					  cell->z);
-}
-
-/* Of Geman and McClure. */
-static inline double
-robust_weight(double gap, double width)
-{
-	double share = 1 / (1 + gap * gap / (width * width));
-
-	return share * share;
-}
-
-static inline void
-add_face(Equations *equations, const Terrain *terrain, const Sought *item, Sighting at,
-		 double width)
-{
-	const Cell *cell = cell_along(terrain, &at, 0);
-
-	if (!cell || cell_is_backdrop(cell, item->diameter) ||
-		vec3_dot(at.surfel.normal, vec3_load(cell->normal)) < SAME_SIDE)
-		return;
-
-	Vec3 gap = vec3_sub(at.surfel.point, cell_point(terrain, &at, cell));
-	double height = vec3_dot(gap, at.surfel.normal);
-
-	equations_add(equations, at.surfel.point, at.surfel.normal, height,
-				  robust_weight(MAX(fabs(height), 0.4 * fabs(gap.z)), width));
-}
-
-/* How far outside a point of the rim the frame's steepest step is, or NaN if none is near. */
-static double
-step_offset(const Terrain *terrain, const Sought *item, Sighting at, double width)
-{
-	double z = at.surfel.point.z, cell_width = pixel_width(&terrain->lens, (float) z);
-	double band = width + 0.12 * item->diameter; /* what is this near in depth may be the object */
-	double profile[2 * MOST_REACH + 3] = {0}, steepest = (1.5 + 3 * terrain->noise) * cell_width;
-	int reach = (int) MIN(2 + 1.5 * width / cell_width, MOST_REACH), best = 0;
-
-	for (int i = 0; i <= 2 * reach + 2; i++)
-	{
-		const Cell *cell = cell_along(terrain, &at, i - reach - 1);
-
-		if (!cell)
-			return NAN;
-		profile[i] = cell->z > 0 ? MIN(cell->z - z, band) : band;
-	}
-	for (int i = 1; i <= 2 * reach + 1; i++)
-	{
-		double rise = (profile[i + 1] - profile[i - 1]) * (1 - 0.5 * fabs(i - reach - 1.0) / reach);
-
-		if (rise > steepest && profile[i - 1] > -band)
-		{
-			steepest = rise;
-			best = i;
-		}
-	}
-	if (best == 0)
-		return NAN;
-
-	double before = MAX(profile[best] - profile[best - 1], 0);
-	double after = MAX(profile[best + 1] - profile[best], 0);
-
-	return (best - reach - 1 + 0.5 * (after - before) / (after + before)) * cell_width;
-}
-
-static void
-add_rim(Equations *equations, const Terrain *terrain, const Sought *item, Sighting at, double width)
-{
-	double offset = step_offset(terrain, item, at, width);
-	double cell_width = pixel_width(&terrain->lens, (float) at.surfel.point.z);
-
-	if (!isnan(offset))
-		equations_add(equations, at.surfel.point, at.surfel.normal, -offset,
-					  RIM_WEIGHT * robust_weight(offset, width + cell_width));
-}
-
-static double
-pose_tolerance(const Terrain *terrain, const Sought *item, const Motion *pose)
-{
-	return terrain_tolerance(terrain, fabs(motion_apply(pose, item->ball.centre).z),
-							 item->diameter);
+	for (int k = 0; k < 3; k++)
+		vec3_store(overlay.turn[k], pose->turn.row[k]);
+	vec3_store(overlay.shift, motion_apply(pose, look->origin));
+	return overlay;
 }
 
 bool
 fit_look(const Terrain *terrain, const Sought *item, const Look *look, Effort effort, Motion *pose)
 {
-	double tolerance = pose_tolerance(terrain, item, pose);
 	double width = effort.first_width * item->diameter;
-	int faces = MIN(effort.faces, look->face_count);
 
 	for (int step = 0; step < effort.steps; step++, width *= NARROWING)
 	{
+		Overlay overlay = overlay_at(terrain, item, look, effort, pose);
 		Equations equations = {{motion_apply(pose, item->ball.centre), item->ball.radius}};
 
-		width = MAX(width, 1.5 * tolerance);
-		for (int i = 0; i < faces; i++)
-			add_face(&equations, terrain, item, sight(terrain, look, &look->faces[i], pose), width);
-		if (equations.m[3][3] + equations.m[4][4] + equations.m[5][5] < LEAST_HOLD * faces)
+		width = MAX(width, NARROWEST * overlay.tolerance);
+		if (Kernel(pull_overlay)(&overlay, (float) width, &equations) < LEAST_HOLD)
 			return false;
-		for (int i = 0; i < MIN(effort.rim, look->rim_count); i++)
-			add_rim(&equations, terrain, item, sight(terrain, look, &look->rim[i], pose), width);
 
 		Motion change = equations_solve(&equations, false, DAMPING);
 
@@ -158,93 +58,100 @@ fit_look(const Terrain *terrain, const Sought *item, const Look *look, Effort ef
 	return true;
 }
 
-RimShares
-rim_shares(const Terrain *terrain, const Sought *item, const Look *look, int count,
-		   const Motion *pose)
+/* Of the mesh's lowest point over the planes near it. It is infinite if there are none. */
+static double
+clearance(const Terrain *terrain, const Sought *item, const Guess *guess)
 {
-	double tolerance = pose_tolerance(terrain, item, pose);
-	RimShares shares = {0};
+	double lowest = INFINITY;
 
-	count = MIN(count, look->rim_count);
-	for (int i = 0; i < count; i++)
+	for (int i = 0; i < MAX_BACKDROPS; i++)
 	{
-		Sighting at = sight(terrain, look, &look->rim[i], pose);
-		const Cell *in = cell_along(terrain, &at, -RIM_MARGIN), *on = cell_along(terrain, &at, 0);
-		const Cell *out = cell_along(terrain, &at, RIM_MARGIN);
-		const Cell *edge = cell_along(terrain, &at, -1);
-		double z = at.surfel.point.z, share = 1.0 / count;
-
-		if (!in || !on || !out || !edge || (in->z == 0 && edge->z == 0))
+		if (!(guess->planes >> i & 1))
 			continue;
 
-		/* A thin part may lie between the two. */
-		double inner = in->z > 0 && edge->z > 0 ? MIN(in->z, edge->z) : in->z + edge->z;
+		const Plane *plane = &terrain->backdrops[i];
+		Vec3 up = mat3_apply_transposed(&guess->pose.turn, plane->normal);
+		double offset = plane_height(plane, guess->pose.shift);
 
-		if (out->z > 0 && MAX(out->z, on->z) < z - 3 * tolerance && inner < z - 3 * tolerance)
-			continue;
-		if (inner > z + 3 * tolerance)
-			shares.loose += share;
-		else if (out->z == 0 || (out->z > inner + 2 * tolerance && out->z > z - tolerance &&
-								 (on->near_border || out->near_border || edge->near_border)))
-			shares.step += share;
-		else if (on->near_border)
-			shares.crease += share;
-		else
-			shares.bare += share;
+		for (int k = 0; k < ITEM_EXTREMES; k++)
+			lowest = MIN(lowest, offset + vec3_dot(up, item->extremes[k]));
 	}
-	return shares;
+	return lowest;
 }
 
-double
-rim_misfit(const Terrain *terrain, const Sought *item, const Look *look, const Motion *pose)
-{
-	double sum = 1, count = 2; /* a rim with no steps gets a half */
-
-	for (int i = 0; i < look->rim_count; i++)
-	{
-		Sighting at = sight(terrain, look, &look->rim[i], pose);
-		double cell_width = pixel_width(&terrain->lens, (float) fabs(at.surfel.point.z));
-		double width = (2 + terrain->blur / 2) * cell_width + 0.01 * item->diameter;
-		double offset = step_offset(terrain, item, at, 2 * cell_width);
-		const Cell *cell = cell_along(terrain, &at, 0);
-
-		/* Where a camera loses the data along an edge, the edge may be anywhere in the gap. */
-		if (isnan(offset) || !cell || cell->z == 0)
-			continue;
-		sum += 1 - robust_weight(offset, width);
-		count++;
-	}
-	return sum / count;
-}
-
-double
+/* Roots and logs spread out the small values, at which most clues tell the most. */
+void
 glance(const Terrain *terrain, const Sought *item, const Look *look, Effort effort,
-	   const Motion *pose)
+	   const Guess *guess, float *clues)
 {
-	double tolerance = pose_tolerance(terrain, item, pose), sum = 0;
-	int count = MIN(effort.faces, look->face_count);
+	Overlay overlay = overlay_at(terrain, item, look, effort, &guess->pose);
+	int patch = terrain->cells[guess->cell].patch;
+	float shares[SIGN_COUNT];
 
-	for (int i = 0; i < count; i++)
+	Kernel(survey_overlay)(&overlay, patch, shares);
+
+	float fits = shares[FACE_FITS] + 1e-3F, tolerance = overlay.tolerance;
+	float seen = fits + shares[FACE_THROUGH] + shares[FACE_FRAYED];
+	float cells = (float) (look->area / overlay.cell_width / overlay.cell_width);
+	float spread = MAX(1 - (float) vec3_length(vec3_load(shares + FACE_X)) / fits, 0);
+	float near = shares[RIM_NEAR] + 0.04F, swelling = shares[RIM_OFFSET] / near;
+	float height = (float) clearance(terrain, item, guess);
+	float touching = height / (tolerance + 0.02F * overlay.diameter);
+
+	clues[CLUE_REFINED] = effort.faces == LOOK_FACES;
+	clues[CLUE_CLAIMED] = shares[FACE_CLAIMED] / fits;
+	clues[CLUE_COVERED] = shares[FACE_COVERED];
+	clues[CLUE_FITS] = fits;
+	clues[CLUE_CLOSE] = shares[FACE_CLOSE] / fits;
+	clues[CLUE_AGREES] = shares[FACE_AGREES] / fits;
+	clues[CLUE_BORDER] = shares[FACE_BORDER] / fits;
+	clues[CLUE_FLOOR] = shares[FACE_FLOOR] / fits;
+	clues[CLUE_OWN] = shares[FACE_OWN] / fits;
+	clues[CLUE_PATCH] = MIN(shares[FACE_OWN] * cells / (float) terrain->patches.sizes[patch], 1.1F);
+	clues[CLUE_THROUGH] = sqrtf(shares[FACE_THROUGH] / seen);
+	clues[CLUE_FRAYED] = sqrtf(shares[FACE_FRAYED] / seen);
+	clues[CLUE_BURIED] = sqrtf(shares[FACE_BURIED]);
+	clues[CLUE_HIDDEN] = shares[FACE_HIDDEN];
+	clues[CLUE_UNDER] = sqrtf(shares[FACE_UNDER]);
+	clues[CLUE_MISSING] = shares[FACE_MISSING];
+	clues[CLUE_CURVED] = sqrtf(spread);
+	clues[CLUE_STEP] = shares[RIM_STEP];
+	clues[CLUE_VOID] = shares[RIM_VOID];
+	clues[CLUE_CREASE] = shares[RIM_CREASE];
+	clues[CLUE_BARE] = sqrtf(shares[RIM_BARE]);
+	clues[CLUE_LOOSE] = sqrtf(shares[RIM_LOOSE]);
+	clues[CLUE_RIM_HIDDEN] = shares[RIM_HIDDEN];
+	clues[CLUE_RIM_NEAR] = shares[RIM_NEAR];
+	clues[CLUE_RIM_CLOSE] = (shares[RIM_CLOSE] + 0.02F) / near;
+	clues[CLUE_SWELLING] = swelling;
+	clues[CLUE_RAGGED] =
+		logf(0.1F + MAX((shares[RIM_OFFSET_SQUARED] + 0.1F) / near - swelling * swelling, 0));
+	clues[CLUE_NOTCH] = sqrtf(shares[RIM_NOTCH]);
+	clues[CLUE_NOTCH_CLOSE] = sqrtf(shares[RIM_NOTCH_CLOSE]);
+	clues[CLUE_INTRICACY] = CLAMP(look->intricacy, 2, 5);
+	clues[CLUE_SUNK] = (float) CLAMP((-height - tolerance) / (FULLY_SUNK * item->diameter), 0, 1);
+	clues[CLUE_RESTING] = 1 / (1 + touching * touching);
+	clues[CLUE_SIZE] = logf(CLAMP(fits * cells, 1, AMPLE_AREA));
+	clues[CLUE_DETAIL] = logf(MIN(overlay.diameter / tolerance, 60));
+	clues[CLUE_NOISE] = logf(0.1F + MIN(terrain->noise, 1.5F));
+	clues[CLUE_SWELL] = logf(0.1F + MIN(terrain->swell, 2));
+	clues[CLUE_BLUR] = MIN(terrain->blur, 4);
+}
+
+float
+firmness(const Terrain *terrain, const Sought *item, const Look *look, const Motion *pose)
+{
+	Overlay overlay = overlay_at(terrain, item, look, (Effort){LOOK_FACES, LOOK_RIM}, pose);
+	Equations equations = {{motion_apply(pose, item->ball.centre), item->ball.radius}};
+	double(*m)[UNKNOWNS + 1] = equations.m, product = 1;
+
+	(void) Kernel(pull_overlay)(&overlay, 2 * overlay.tolerance, &equations);
+	for (int pivot = 0; pivot < 6; pivot++)
 	{
-		Sighting at = sight(terrain, look, &look->faces[i], pose);
-		const Cell *cell = cell_along(terrain, &at, 0);
-
-		if (!cell || cell->z == 0)
-			continue;
-
-		Vec3 gap = vec3_sub(cell_point(terrain, &at, cell), at.surfel.point);
-		double height = MAX(fabs(vec3_dot(gap, at.surfel.normal)), 0.3 * fabs(gap.z));
-		double agreement = vec3_dot(at.surfel.normal, vec3_load(cell->normal));
-
-		/* What the camera sees through counts against it, and what is hidden does not count. */
-		if (height > 2 * tolerance)
-			sum -= gap.z < 0 ? 0 : cell->near_border ? 0.5 : 2;
-		else if (!cell_is_backdrop(cell, item->diameter))
-			sum += robust_weight(height, 2 * tolerance) *
-				   (cell_has_normal(cell) ? agreement * fabs(agreement) : 0.7);
+		product *= m[pivot][pivot] = fmax(m[pivot][pivot], 0) + SLACK;
+		for (int r = pivot + 1; r < 6; r++)
+			for (int c = r; c < 6; c++)
+				m[r][c] -= m[pivot][r] * m[pivot][c] / m[pivot][pivot];
 	}
-
-	RimShares rim = rim_shares(terrain, item, look, effort.rim, pose);
-
-	return 0.7 * sum / MAX(count, 1) + 0.4 * (rim.step + 0.5 * rim.crease - rim.bare - rim.loose);
+	return (float) log(product);
 }

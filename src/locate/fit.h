@@ -6,8 +6,18 @@
  */
 #pragma once
 
+#include "locate/clues.h"
 #include "locate/item.h"
 #include "locate/terrain.h"
+
+typedef struct Guess
+{
+	int item;
+	Motion pose;  /* rigid, from the mesh in metres to the camera */
+	int cell;     /* of the reference that it came from */
+	int planes;   /* a bit for each backdrop that is seen near that cell, and lies behind it */
+	double merit; /* the log of the odds that it leads to a new object */
+} Guess;
 
 typedef struct Effort
 {
@@ -20,23 +30,9 @@ typedef struct Effort
 bool fit_look(const Terrain *terrain, const Sought *item, const Look *look, Effort effort,
 			  Motion *pose);
 
-/* Shares of the rim. The rest is hidden, or outside the frame. */
-typedef struct RimShares
-{
-	double step;   /* the frame falls away behind it */
-	double crease; /* it ends at some other border, as where it touches the floor */
-	double bare;   /* the frame's surface runs on */
-	double loose;  /* the frame has nothing there */
-} RimShares;
+/* Writes the first GLANCE_CLUES, from the look's points alone. */
+void glance(const Terrain *terrain, const Sought *item, const Look *look, Effort effort,
+			const Guess *guess, float *clues);
 
-RimShares rim_shares(const Terrain *terrain, const Sought *item, const Look *look, int count,
-					 const Motion *pose);
-
-/* From 0 to 1: how far the frame's steps are from the rim, where it has any. */
-double rim_misfit(const Terrain *terrain, const Sought *item, const Look *look, const Motion *pose);
-
-/* A quick verdict from the look's points alone. It is near 1 for a whole object that fits, and
- * only ranks guesses: fitting faces and a rim at a step count for it, and a bare or loose rim
- * against. */
-double glance(const Terrain *terrain, const Sought *item, const Look *look, Effort effort,
-			  const Motion *pose);
+/* The log of the determinant of the fit's equations. It is low if the look could slide or turn. */
+float firmness(const Terrain *terrain, const Sought *item, const Look *look, const Motion *pose);

@@ -7,7 +7,7 @@
 #define LOOK_DISTANCE 10 /* in radii */
 
 /* The table has about this many surfels. Its memory grows with their square. */
-#define TABLE_SURFELS 420
+#define TABLE_SURFELS 260
 
 static void
 measure_item(Sought *item)
@@ -35,6 +35,22 @@ measure_item(Sought *item)
 	for (size_t i = 0; i < mesh->vertex_count; i++)
 		item->diameter = fmax(item->diameter,
 							  vec3_length(vec3_sub(vec3_load(mesh->vertices + 3 * i), farthest)));
+}
+
+static void
+find_extremes(Sought *item)
+{
+	const Mesh *mesh = &item->mesh;
+
+	for (int k = 0; k < ITEM_EXTREMES; k++)
+	{
+		Vec3 direction = spiral_direction(k, ITEM_EXTREMES), best = vec3_load(mesh->vertices);
+
+		for (size_t i = 0; i < mesh->vertex_count; i++)
+			if (vec3_dot(vec3_sub(vec3_load(mesh->vertices + 3 * i), best), direction) > 0)
+				best = vec3_load(mesh->vertices + 3 * i);
+		item->extremes[k] = vec3_add(best, mesh_origin(mesh));
+	}
 }
 
 static void
@@ -75,8 +91,8 @@ thin_faces(const Sought *item, double spacing, Surfel *out)
 		for (int i = 0; i < LOOK_FACES; i++)
 			for (const Look *look = item->looks; look < item->looks + ITEM_LOOKS; look++)
 				if (i < look->face_count &&
-					(vec3_dot(vec3_load(look->faces[i].normal), vec3(3, 5, 7)) > 0) == side)
-					out[kept + count++] = unit_surfel(look_surfel(look, &look->faces[i]));
+					(vec3_dot(look_surfel(look, i).normal, vec3(3, 5, 7)) > 0) == side)
+					out[kept + count++] = unit_surfel(look_surfel(look, i));
 		kept += thin_surfels(out + kept, count, spacing, out + kept, TABLE_SURFELS);
 	}
 	return kept;
@@ -87,6 +103,7 @@ item_prepare(Sought *item, const Mesh *mesh)
 {
 	item->mesh = *mesh;
 	measure_item(item);
+	find_extremes(item);
 	take_looks(item);
 
 	ScratchMark mark = scratch_mark();

@@ -8,6 +8,7 @@
 #include "match/votes.h"
 
 #define ITEM_LOOKS 80
+#define ITEM_EXTREMES 32
 
 /* One of a locator's items. Lengths are in metres. */
 typedef struct Sought
@@ -15,7 +16,8 @@ typedef struct Sought
 	Mesh mesh;
 	Ball ball; /* holds every vertex */
 	double diameter;
-	double spacing; /* of the table's surfels */
+	Vec3 extremes[ITEM_EXTREMES]; /* the farthest vertex in each of so many directions */
+	double spacing;               /* of the table's surfels */
 	PairTable *table;
 	Vec3 directions[ITEM_LOOKS]; /* from the mesh to each look's camera */
 	Look looks[ITEM_LOOKS];

@@ -5,43 +5,57 @@
 #include "locate/propose.h"
 #include "locate/scale.h"
 #include "render/raster.h"
-#include "sensor/noise.h"
 
 /* A frame is shrunk to about the first number of cells, or less far if its objects are small. */
 #define USUAL_CELLS 100000
 #define MOST_CELLS 700000
 #define CELLS_ACROSS 20 /* the smallest mesh */
+#define FEW_PIXELS 30   /* across the typical one */
 
-/* The work of one round, for a frame of the usual number of cells. */
+/* In typical diameters. A few meshes that are larger must not join all objects to the floor. */
+#define USUAL_SIZE 2
+
+/* The work of one round. */
 #define REFERENCES 120
-#define REFINED 150
-#define CHECKED 24
+#define REFINED 200
+#define CHECKED 28
 
-/* So many rounds are run, and more for as long as they find new objects, up to the most. */
+/* So many rounds are run, and more while they find objects or clutter is left, up to the most. */
 #define USUAL_ROUNDS 6
 #define MOST_ROUNDS 16
 
-/* A guess loses this much merit for each better one from its patch, so that all get a turn. */
-#define CROWDING 0.03
+/* The merits below which a guess is dropped, before it is refined and after. */
+#define LEAST_ROUGH_MERIT (-11)
+#define LEAST_FINE_MERIT (-4.5)
+
+/*
+ * So that all places get a turn, a guess loses the log of the number of better ones from its patch,
+ * and this much for each twin. So many times the wanted number are looked at.
+ */
+#define TWIN_COST 0.5
+#define POOL 3
 
 /* Poses of a mesh that are closer than this share of its diameter are one. */
 #define SAME_POSE 0.08
 
-/* In the contest for cells, against the log of the odds. */
-#define EVIDENCE_WEIGHT 4
-
-/* A pose is dropped if better ones have taken this share of its cells. */
-#define MOST_SHARED 0.3
+/*
+ * The score is trained on locators of so many meshes. Among more, one is likelier to fit by chance,
+ * and the odds fall with this power of their number.
+ */
+#define TRAINED_MESHES 48
+#define RIVALRY 0.5
 
 /* From this score, a winner's cells give only a few more references, which seek a better pose. */
 #define SETTLED 0.8
-#define CHALLENGES 6
+#define CHALLENGES 4
 
-/* A wrong depth scale is named only if the right one shows so many objects with such a score. */
+/* A wrong scale is named only if the right one shows so many objects with such a score. */
 #define PROOFS 2
 #define SURE 0.95
 
-#define FINE ((Effort){96, 32, 5, 0.04})
+#define ROUGH ((Effort){32, 16, 2, 0.08})
+#define GLIMPSE ((Effort){64, 16})
+#define FINE ((Effort){LOOK_FACES, LOOK_RIM, 4, 0.05})
 #define FINEST ((Effort){LOOK_FACES, LOOK_RIM, 4, 0})
 
 const Option locate_options[] = {
@@ -54,12 +68,13 @@ typedef struct Search
 {
 	const Locator *locator;
 	Terrain terrain;
-	double least_score;
-	int count;
-	Found *checked;
-	int winner_count, *winners; /* numbers of the checked */
+	Proposer *proposer;
+	Contest contest;
+	Guess *checked; /* for each of its entries */
 	Claims claims;
 } Search;
+
+void (*locate_watcher)(Stage stage, const Guess *guess, const float *clues);
 
 static int
 by_merit(const void *left, const void *right)
@@ -69,212 +84,194 @@ by_merit(const void *left, const void *right)
 	return a->merit != b->merit ? (a->merit < b->merit) - (a->merit > b->merit) : a->cell - b->cell;
 }
 
-static bool
-is_same(const Search *search, const Guess *guess, int number, const Motion *pose)
+/* The guesses that went before one. */
+typedef struct Crowd
 {
-	const Sought *item = &search->locator->items[number];
+	bool same;
+	int neighbours; /* from its patch */
+	int twins;      /* of its mesh at its place, as the equal poses of a symmetric part are */
+} Crowd;
 
-	return guess->item == number &&
-		   motion_distance(&guess->pose, pose, item->ball) < SAME_POSE * item->diameter;
-}
-
-static bool
-is_new(const Search *search, const Guess *guess, const Guess *kept, int count)
+static void
+count_crowd(const Search *search, const Guess *guess, const Guess *others, int count, Crowd *crowd)
 {
-	for (int i = 0; i < count; i++)
-		if (is_same(search, guess, kept[i].item, &kept[i].pose))
-			return false;
-	for (int i = 0; i < search->count; i++)
-		if (is_same(search, guess, search->checked[i].item, &search->checked[i].pose))
-			return false;
-	return true;
+	const Sought *item = &search->locator->items[guess->item];
+	const Cell *cells = search->terrain.cells;
+	Vec3 centre = motion_apply(&guess->pose, item->ball.centre);
+	double near = SAME_POSE * item->diameter;
+
+	for (const Guess *other = others; other < others + count && !crowd->same; other++)
+	{
+		crowd->neighbours += cells[other->cell].patch == cells[guess->cell].patch;
+		if (other->item != guess->item ||
+			vec3_length(vec3_sub(motion_apply(&other->pose, item->ball.centre), centre)) > near)
+			continue;
+		crowd->twins++;
+		crowd->same = motion_distance(&guess->pose, &other->pose, item->ball) < near;
+	}
 }
 
 /* Moves the best distinct guesses to the front, and returns how many there are. */
 static int
-keep_best(const Search *search, Guess *guesses, int count, int most, double crowding)
+keep_best(const Search *search, Guess *guesses, int count, int most)
 {
-	ScratchMark mark = scratch_mark();
-	int *taken = scratch_zero((size_t) search->terrain.patches.count, sizeof(int)), kept = 0;
+	int kept = 0;
 
 	qsort(guesses, (size_t) count, sizeof(Guess), by_merit);
-	for (int i = 0; i < count; i++)
+	for (int i = 0; i < count && kept < POOL * most; i++)
 	{
+		Crowd crowd = {0};
+
 		check_interrupts();
-		if (!is_new(search, &guesses[i], guesses, kept))
+		count_crowd(search, &guesses[i], search->checked, search->contest.count, &crowd);
+		count_crowd(search, &guesses[i], guesses, kept, &crowd);
+		if (crowd.same)
 			continue;
 		guesses[kept] = guesses[i];
-		guesses[kept++].merit -= crowding * taken[search->terrain.cells[guesses[i].cell].patch]++;
+		guesses[kept++].merit -= log1p(crowd.neighbours) + TWIN_COST * crowd.twins;
 	}
 	qsort(guesses, (size_t) kept, sizeof(Guess), by_merit);
-	scratch_release(mark);
 	return MIN(kept, most);
 }
 
-static void
-refine_guess(const Search *search, Guess *guess)
+static double
+weigh(Stage stage, const Guess *guess, const float *clues)
+{
+	if (locate_watcher)
+		locate_watcher(stage, guess, clues);
+	return weigh_clues(&judges[stage_judge(stage)], clues);
+}
+
+/* Fits each guess to the frame and gives it a merit. Returns how many are worth keeping. */
+static int
+improve_guesses(const Search *search, Stage stage, Guess *guesses, int count)
 {
 	const Terrain *terrain = &search->terrain;
-	const Sought *item = &search->locator->items[guess->item];
+	bool rough = stage == STAGE_PROPOSED;
+	int kept = 0;
 
-	fit_look(terrain, item, item_look(item, &guess->pose, &terrain->lens), FINE, &guess->pose);
-	guess->merit =
-		glance(terrain, item, item_look(item, &guess->pose, &terrain->lens), FINEST, &guess->pose);
+	for (int i = 0; i < count; i++)
+	{
+		Guess guess = guesses[i];
+		const Sought *item = &search->locator->items[guess.item];
+		const Look *look = item_look(item, &guess.pose, &terrain->lens);
+		float clues[GLANCE_CLUES];
+
+		check_interrupts();
+		if (!fit_look(terrain, item, look, rough ? ROUGH : FINE, &guess.pose))
+			continue;
+		if (!rough)
+			fit_look(terrain, item, item_look(item, &guess.pose, &terrain->lens), FINEST,
+					 &guess.pose);
+		look = item_look(item, &guess.pose, &terrain->lens);
+		glance(terrain, item, look, rough ? GLIMPSE : FINE, &guess, clues);
+		guess.merit = weigh(stage, &guess, clues);
+		if (!rough)
+			proposer_learn(search->proposer, &guess);
+		if (guess.merit > (rough ? LEAST_ROUGH_MERIT : LEAST_FINE_MERIT))
+			guesses[kept++] = guess;
+	}
+	return kept;
+}
+
+static void
+set_odds(Found *found, double odds)
+{
+	found->odds = (float) odds;
+	found->score = 1 / (1 + exp(-odds));
+}
+
+static void
+forget_cells(Found *found)
+{
+	if (found->verdict.cells)
+		mem_free(found->verdict.cells);
+	found->verdict.cells = NULL;
 }
 
 /* The stored looks are from nearby directions, so the last fit is to the mesh's own rendering. */
 static Found
-check_guess(const Search *search, const Guess *guess)
+check_guess(const Search *search, Guess *guess)
 {
 	const Terrain *terrain = &search->terrain;
 	const Sought *item = &search->locator->items[guess->item];
 	int margin =
 		MIN(terrain->height / 2, (MAX_VIEW_SIZE - MAX(terrain->width, terrain->height)) / 2);
 	PixelBox window = {-margin, -margin, terrain->width + margin, terrain->height + margin};
-	Found found = {guess->item, guess->pose};
+	ScratchMark mark = scratch_mark();
+	Sprite sprite = sprite_draw(&item->mesh, &guess->pose, &terrain->lens, window);
+	Found found = {guess->item};
+	Look look;
 
-	for (int pass = 0; pass < 2; pass++)
-	{
-		ScratchMark mark = scratch_mark();
-		Sprite sprite = sprite_draw(&item->mesh, &found.pose, &terrain->lens, window);
-		Look look;
-
-		look_of_sprite(&look, &sprite, &found.pose, &terrain->lens);
-		if (pass == 0)
-			fit_look(terrain, item, &look, FINEST, &found.pose);
-		else
-			found.verdict = judge_sprite(terrain, item, &found.pose, &sprite, &look);
-		scratch_release(mark);
-	}
-	found.score = 1 / (1 + exp(-found.verdict.odds));
-	if (found.score < fmin(search->least_score, SETTLED))
-	{
-		mem_free(found.verdict.cells);
-		found.verdict = (Verdict){0};
-	}
+	look_of_sprite(&look, &sprite, &guess->pose, &terrain->lens);
+	fit_look(terrain, item, &look, FINEST, &guess->pose);
+	sprite = sprite_draw(&item->mesh, &guess->pose, &terrain->lens, window);
+	look_of_sprite(&look, &sprite, &guess->pose, &terrain->lens);
+	glance(terrain, item, &look, FINEST, guess, found.clues);
+	found.clues[CLUE_FIRMNESS] = firmness(terrain, item, &look, &guess->pose);
+	found.pose = guess->pose;
+	found.verdict = judge_sprite(terrain, item, &guess->pose, &sprite, found.clues);
+	scratch_release(mark);
+	set_odds(&found,
+			 found.verdict.count > 0 ? weigh(STAGE_CHECKED, guess, found.clues) : -INFINITY);
+	if (found.odds < LEAST_RIVAL_ODDS)
+		forget_cells(&found);
 	return found;
 }
 
-/* Of two likely poses, the one that explains more wins: a part may fit well within a larger one. */
-static double
-standing(const Found *found)
-{
-	return found->verdict.odds + EVIDENCE_WEIGHT * log(fmax(found->verdict.evidence, 1));
-}
-
-/* Gives each cell to one of the checked poses that score at least so much. */
 static void
-choose_winners(Search *search, double least_score)
+run_round(Search *search)
 {
 	ScratchMark mark = scratch_mark();
-	Guess *ranks = scratch_alloc((size_t) search->count, sizeof(Guess));
-	int16_t *owners = search->claims.owners;
-	int count = 0;
+	Contest *contest = &search->contest;
+	int count;
+	Guess *guesses = propose_guesses(search->proposer, &search->claims, REFERENCES, &count);
 
-	for (int i = 0; i < search->count; i++)
-		if (search->checked[i].score >= least_score && search->checked[i].verdict.count > 0)
-			ranks[count++] = (Guess){.merit = standing(&search->checked[i]), .cell = i};
-	qsort(ranks, (size_t) count, sizeof(Guess), by_merit);
-	memset(owners, -1, (size_t) search->terrain.width * search->terrain.height * sizeof(int16_t));
-	search->winner_count = 0;
-	for (int rank = 0; rank < count; rank++)
+	count = improve_guesses(search, STAGE_PROPOSED, guesses, count);
+	count = keep_best(search, guesses, count, REFINED);
+	count = improve_guesses(search, STAGE_REFINED, guesses, count);
+	count = keep_best(search, guesses, count, CHECKED);
+	for (int i = 0; i < count; i++)
 	{
-		int number = ranks[rank].cell, shared = 0;
-		const Verdict *verdict = &search->checked[number].verdict;
-
-		check_interrupts();
-		for (int i = 0; i < verdict->count; i++)
-			shared += owners[verdict->cells[i]] >= 0;
-		if (shared > MOST_SHARED * verdict->count)
-			continue;
-		for (int i = 0; i < verdict->count; i++)
-			if (owners[verdict->cells[i]] < 0)
-				owners[verdict->cells[i]] = (int16_t) number;
-		search->winners[search->winner_count++] = number;
+		contest->entries[contest->count] = check_guess(search, &guesses[i]);
+		search->claims.challenges[contest->count] = CHALLENGES;
+		search->checked[contest->count++] = guesses[i];
 	}
+	contest_decide(contest, SETTLED);
 	scratch_release(mark);
 }
 
 static void
-run_round(Search *search, Proposer *proposer)
+score_entries(Search *search)
 {
-	ScratchMark mark = scratch_mark();
-	Guess *guesses = scratch_alloc((size_t) REFERENCES * GUESSES_PER_REFERENCE, sizeof(Guess));
-	int count = propose_guesses(proposer, &search->claims, REFERENCES, guesses);
+	Contest *contest = &search->contest;
+	double chance = RIVALRY * log(fmax((double) search->locator->count / TRAINED_MESHES, 1));
 
-	count = keep_best(search, guesses, count, REFINED, CROWDING / 4);
-	for (int i = 0; i < count; i++)
-		refine_guess(search, &guesses[i]);
-	count = keep_best(search, guesses, count, CHECKED, CROWDING);
-	for (int i = 0; i < count; i++)
-	{
-		search->claims.challenges[search->count] = CHALLENGES;
-		search->checked[search->count++] = check_guess(search, &guesses[i]);
-	}
-	choose_winners(search, SETTLED);
-	scratch_release(mark);
+	contest_compare(contest, search->locator);
+	for (int i = 0; i < contest->count; i++)
+		if (contest->entries[i].verdict.cells)
+			set_odds(&contest->entries[i],
+					 weigh(STAGE_SCORED, &search->checked[i], contest->entries[i].clues) - chance);
 }
 
+/*
+ * Single pixels have a camera's grain, which cuts all objects into scraps. So they are taken only
+ * if most meshes need them, and not for a few small ones.
+ */
 static int
 choose_stride(const Locator *locator, const DepthImage *frame, float distance)
 {
 	const Image *image = &frame->distance;
 	Lens lens = depth_lens(frame);
 	double area = (double) image_area(image);
+	double width = pixel_width(&lens, distance);
+	double finest = locator->typical / width < FEW_PIXELS ? 1 : 2;
 	double stride = fmin(ceil(sqrt(area / USUAL_CELLS)),
-						 floor(locator->smallest / pixel_width(&lens, distance) / CELLS_ACROSS));
+						 fmax(floor(locator->smallest / width / CELLS_ACROSS), finest));
 
 	stride = fmax(stride, ceil(sqrt(area / MOST_CELLS)));
 	stride = fmin(stride, MIN(image->width, image->height) / 4.0);
 	return (int) fmax(stride, ceil((double) MAX(image->width, image->height) / MAX_VIEW_SIZE));
-}
-
-/* A pixel belongs to its cell's owner, unless a jump runs through the cell. */
-static int16_t *
-pixel_owners(const Search *search, const Image *image, const int16_t *ranks)
-{
-	const Terrain *terrain = &search->terrain;
-	int16_t *owners = scratch_alloc(image_area(image), sizeof(int16_t)), *out = owners;
-
-	for (int y = 0; y < image->height; y++)
-	{
-		int row = MIN(y / terrain->stride, terrain->height - 1) * terrain->width;
-
-		check_interrupts();
-		for (int x = 0; x < image->width; x++)
-		{
-			int cell = row + MIN(x / terrain->stride, terrain->width - 1);
-			int owner = search->claims.owners[cell];
-			float z = image_row(image, y)[x];
-			bool same = owner >= 0 && fabsf(z - terrain->cells[cell].z) <
-										  surface_jump(0) * pixel_width(&terrain->lens, z);
-
-			*out++ = (int16_t) (same && z > 0 ? ranks[owner] : -1);
-		}
-	}
-	return owners;
-}
-
-static Findings
-findings_of(const Search *search, const DepthImage *frame)
-{
-	int count = search->winner_count;
-	Findings findings = {count, scratch_alloc((size_t) count, sizeof(Found)), NULL, search->count,
-						 search->checked};
-	Guess *order = scratch_alloc((size_t) count, sizeof(Guess));
-	int16_t *ranks = scratch_alloc((size_t) search->count, sizeof(int16_t));
-
-	for (int i = 0; i < count; i++)
-		order[i] = (Guess){.merit = search->checked[search->winners[i]].verdict.odds,
-						   .cell = search->winners[i]};
-	qsort(order, (size_t) count, sizeof(Guess), by_merit);
-	for (int i = 0; i < count; i++)
-	{
-		findings.found[i] = search->checked[order[i].cell];
-		ranks[order[i].cell] = (int16_t) i;
-	}
-	findings.owners = pixel_owners(search, &frame->distance, ranks);
-	return findings;
 }
 
 static Findings
@@ -282,60 +279,47 @@ search_frame(const Locator *locator, const DepthImage *frame, float distance, in
 			 double least_score)
 {
 	int stride = choose_stride(locator, frame, distance);
-	size_t room = (size_t) MOST_ROUNDS * effort * CHECKED;
-	Search search = {locator, terrain_create(frame, stride, locator->largest), least_score,
-					 .checked = scratch_alloc(room, sizeof(Found)),
-					 .winners = scratch_alloc(room, sizeof(int))};
-	size_t cells = (size_t) search.terrain.width * search.terrain.height;
-	Proposer *proposer = proposer_create(&search.terrain, locator);
+	int room = MOST_ROUNDS * effort * CHECKED;
+	Search search = {
+		locator, terrain_create(frame, stride, USUAL_SIZE * locator->typical, locator->largest)};
 
-	search.claims =
-		(Claims){scratch_alloc(cells, sizeof(int16_t)), scratch_alloc(room, sizeof(int))};
-	choose_winners(&search, SETTLED);
+	search.proposer = proposer_create(&search.terrain, locator);
+	search.contest = contest_create(&search.terrain, room);
+	search.checked = scratch_alloc((size_t) room, sizeof(Guess));
+	search.claims = (Claims){search.contest.owners, scratch_alloc((size_t) room, sizeof(int))};
 	for (int round = 0, last = USUAL_ROUNDS * effort; round < last; round++)
 	{
-		int before = search.winner_count;
+		int before = search.contest.winner_count;
 
-		run_round(&search, proposer);
-		if (search.winner_count > before)
+		run_round(&search);
+		if (search.contest.winner_count > before || !proposer_has_covered(search.proposer))
 			last = CLAMP(round + 1 + effort, last, MOST_ROUNDS * effort);
 	}
-	choose_winners(&search, least_score);
+	proposer_free(search.proposer);
+	score_entries(&search);
+	contest_decide(&search.contest, least_score);
+	for (int i = 0; i < search.contest.count; i++)
+		forget_cells(&search.contest.entries[i]);
 	debug_note("locate: %d x %d cells, noise %.2f, blur %.2f, %d patches, %d poses checked",
 			   search.terrain.width, search.terrain.height, search.terrain.noise,
-			   search.terrain.blur, search.terrain.patches.count, search.count);
-	return findings_of(&search, frame);
+			   search.terrain.blur, search.terrain.patches.count, search.contest.count);
+	return contest_findings(&search.contest, &frame->distance);
 }
 
-static int
-count_sure(const Findings *findings)
-{
-	int count = 0;
-
-	for (int i = 0; i < findings->checked_count; i++)
-		count += findings->checked[i].score >= SURE;
-	return count;
-}
-
-/* Fails if another of the usual depth scales clearly shows the meshes. */
+/* Fails if undoing one of the usual mistakes clearly shows the meshes. */
 static void
-try_other_scales(const Locator *locator, const DepthImage *frame, float distance)
+try_corrections(const Locator *locator, const DepthImage *frame, float distance)
 {
-	float factors[MAX_DOUBTS];
+	Doubt doubts[MAX_DOUBTS];
 
-	for (int i = 0, count = doubtful_scales(locator, frame, distance, factors); i < count; i++)
+	for (int i = 0, count = list_doubts(locator, frame, distance, doubts); i < count; i++)
 	{
 		ScratchMark mark = scratch_mark();
-		DepthImage other = *frame;
-
-		other.distance = scratch_image(frame->distance.width, frame->distance.height);
-		for (size_t k = 0; k < image_area(&other.distance); k++)
-			other.distance.pixels[k] = frame->distance.pixels[k] * factors[i];
-
-		int found = search_frame(locator, &other, distance * factors[i], 1, SURE).count;
+		DepthImage other = corrected_frame(frame, doubts[i]);
+		int found = search_frame(locator, &other, distance * doubts[i].distance, 1, SURE).count;
 
 		if (found >= PROOFS)
-			fail_scale(distance, factors[i], found);
+			fail_doubt(frame, distance, doubts[i], found);
 		scratch_release(mark);
 	}
 }
@@ -355,7 +339,7 @@ locate(const Locator *locator, const DepthImage *frame, const Settings *given)
 	Findings findings = search_frame(locator, frame, distance, setting_int(&settings, "effort"),
 									 setting_number(&settings, "min_score"));
 
-	if (count_sure(&findings) == 0)
-		try_other_scales(locator, frame, distance);
+	if (findings.count == 0 || findings.found[0].score < SURE)
+		try_corrections(locator, frame, distance);
 	return findings;
 }

@@ -3,8 +3,9 @@
 #include <stdlib.h>
 
 #include "base/digest.h"
+#include "geometry/quantile.h"
 #include "locate/coarsen.h"
-#include "locate/simulate.h"
+#include "simulate/simulate.h"
 #include "mesh/measure.h"
 #include "mesh/strays.h"
 
@@ -70,13 +71,19 @@ locator_prepare(Locator *locator)
 {
 	locator->items = mem_alloc((size_t) locator->count, sizeof(Sought));
 	locator->smallest = INFINITY;
+
+	float *diameters = mem_alloc((size_t) locator->count, sizeof(float));
+
 	for (int i = 0; i < locator->count; i++)
 	{
 		report_progress("preparing meshes", (uint64_t) i, (uint64_t) locator->count);
 		item_prepare(&locator->items[i], &locator->meshes[i]);
 		locator->smallest = fmin(locator->smallest, locator->items[i].diameter);
 		locator->largest = fmax(locator->largest, locator->items[i].diameter);
+		diameters[i] = (float) locator->items[i].diameter;
 	}
+	locator->typical = quantile(diameters, (size_t) locator->count, 0.5);
+	mem_free(diameters);
 	locator->shortlist = shortlist_create(locator->items, locator->count);
 }
 

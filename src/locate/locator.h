@@ -11,7 +11,8 @@
 #include "learn/method/labels.h"
 #include "locate/shortlist.h"
 
-#define MAX_LOCATOR_MESHES 2000
+/* Each session that uses a locator holds all of it, prepared. */
+#define MAX_LOCATOR_MESHES 1000
 
 typedef struct Locator
 {
@@ -23,13 +24,15 @@ typedef struct Locator
 	/* Only once it is prepared. */
 	Sought *items;
 	Shortlist shortlist;
-	double smallest, largest; /* diameters */
+	double smallest, typical, largest; /* diameters; the second is the median */
 } Locator;
 
 /* Validates fully. The result is from mem_alloc(), and points into the bytes. */
 Locator *locator_decode(Bytes bytes);
 
-/* Takes about a megabyte from mem_alloc() for each mesh. */
+/* About so many bytes, from mem_alloc(), for each mesh. */
+#define PREPARED_MESH_BYTES (800 << 10)
+
 void locator_prepare(Locator *locator);
 
 /* Meshes being collected. Start one with {0}. */

@@ -1,5 +1,8 @@
 #include "locate/look.h"
 
+/* As a share of the root of a look's area. */
+#define DEEP_NOTCH 0.4F
+
 /* The gentler of the steps to the two neighbours, which is likelier to be on the same face. */
 static float
 gentler_step(float before, float z, float after)
@@ -34,7 +37,7 @@ outward_direction(const Sprite *sprite, int x, int y)
 
 /* Steps of the golden ratio spread each prefix evenly over the pixels. */
 static int
-take_spots(Spot *out, int room, const uint32_t *pixels, int count, bool rim, const Sprite *sprite,
+take_spots(float *out, int room, const uint32_t *pixels, int count, bool rim, const Sprite *sprite,
 		   const Motion *back, const Lens *lens)
 {
 	int taken = MIN(room, count);
@@ -58,10 +61,34 @@ take_spots(Spot *out, int room, const uint32_t *pixels, int count, bool rim, con
 		else
 			surfel.normal = sprite_normal(sprite, lens, x, y);
 		surfel = motion_apply_surfel(back, surfel);
-		vec3_store(out[i].point, surfel.point);
-		vec3_store(out[i].normal, surfel.normal);
+
+		float column[6];
+
+		vec3_store(column, surfel.point);
+		vec3_store(column + 3, surfel.normal);
+		for (int k = 0; k < 6; k++)
+			out[k * room + i] = column[k];
 	}
 	return taken;
+}
+
+static void
+find_notches(Look *look)
+{
+	for (int i = 0; i < look->rim_count; i++)
+	{
+		float deepest = 0;
+
+		for (int j = 0; j < look->rim_count; j++)
+		{
+			float beyond = 0;
+
+			for (int k = 0; k < 3; k++)
+				beyond += (look->rim[k][j] - look->rim[k][i]) * look->rim[3 + k][i];
+			deepest = MAX(deepest, beyond);
+		}
+		look->notches[i] = fminf(deepest / (DEEP_NOTCH * (float) sqrt(look->area)), 1);
+	}
 }
 
 void
@@ -74,6 +101,7 @@ look_of_sprite(Look *look, const Sprite *sprite, const Motion *pose, const Lens 
 	Motion back = motion_inverse(pose);
 	float nearest = INFINITY;
 
+	*look = (Look){0};
 	for (int y = sprite->box.top; y < sprite->box.bottom; y++)
 		for (int x = sprite->box.left; x < sprite->box.right; x++)
 		{
@@ -82,8 +110,10 @@ look_of_sprite(Look *look, const Sprite *sprite, const Motion *pose, const Lens 
 
 			uint32_t pixel =
 				(uint32_t) (y - sprite->box.top) << 16 | (uint32_t) (x - sprite->box.left);
+			float z = sprite_at(sprite, x, y);
 
-			nearest = fminf(nearest, sprite_at(sprite, x, y));
+			nearest = MIN(nearest, z);
+			look->area += pixel_width(lens, z) * pixel_width(lens, z) * lens->aspect;
 			faces[face_count++] = pixel;
 			if (sprite_on_rim(sprite, x, y))
 				rim[rim_count++] = pixel;
@@ -91,8 +121,12 @@ look_of_sprite(Look *look, const Sprite *sprite, const Motion *pose, const Lens 
 	look->origin = motion_apply(
 		&back, lens_point(lens, sprite->box.left, sprite->box.top, face_count > 0 ? nearest : 0));
 	back.shift = vec3_sub(back.shift, look->origin);
-	look->face_count =
-		take_spots(look->faces, LOOK_FACES, faces, face_count, false, sprite, &back, lens);
-	look->rim_count = take_spots(look->rim, LOOK_RIM, rim, rim_count, true, sprite, &back, lens);
+	look->face_count = take_spots((float *) look->faces, LOOK_FACES, faces, face_count, false,
+								  sprite, &back, lens);
+	look->rim_count =
+		take_spots((float *) look->rim, LOOK_RIM, rim, rim_count, true, sprite, &back, lens);
+	look->intricacy =
+		logf((float) (rim_count + 1) * (float) (rim_count + 1) / (float) (face_count + 1));
+	find_notches(look);
 	scratch_release(mark);
 }

@@ -1,30 +1,36 @@
 /* What a mesh shows to one camera: a fair sample of its faces, and of its outline. */
 #pragma once
 
-#include "locate/sprite.h"
+#include "render/sprite.h"
 
 #define LOOK_FACES 128
 #define LOOK_RIM 48
 
-/* A surfel in floats. */
-typedef struct Spot
-{
-	float point[3], normal[3];
-} Spot;
-
-/* In the mesh's coordinates. Each prefix of either list is spread over the whole. */
+/*
+ * In the mesh's coordinates. Each list has a row for x, y and z, and three more for the normals.
+ * Each prefix of a list is spread over the whole, and the rest of its rows is zero.
+ */
 typedef struct Look
 {
-	Vec3 origin; /* added to each point, so that far-off meshes keep their detail */
+	Vec3 origin;     /* added to each point, so that far-off meshes keep their detail */
+	double area;     /* within its outline */
+	float intricacy; /* the log of the outline's squared length, over that area */
 	int face_count, rim_count;
-	Spot faces[LOOK_FACES]; /* their normals point to the camera's side */
-	Spot rim[LOOK_RIM];     /* their normals point out of the outline, across the line of sight */
+	float faces[6][LOOK_FACES]; /* their normals point to the camera's side */
+	float rim[6][LOOK_RIM];     /* theirs point out of the outline, across the line of sight */
+	float notches[LOOK_RIM];    /* from 0 to 1: how deep within its convex hull the rim is there */
 } Look;
 
+/* The faces are numbered first, and then the rim. */
 static inline Surfel
-look_surfel(const Look *look, const Spot *spot)
+look_surfel(const Look *look, int number)
 {
-	return (Surfel){vec3_add(look->origin, vec3_load(spot->point)), vec3_load(spot->normal)};
+	bool face = number < look->face_count;
+	float v[6];
+
+	for (int k = 0; k < 6; k++)
+		v[k] = face ? look->faces[k][number] : look->rim[k][number - look->face_count];
+	return (Surfel){vec3_add(look->origin, vec3_load(v)), vec3_load(v + 3)};
 }
 
 /* A normal that was a float is a little off, and a motion that is built on it must be rigid. */

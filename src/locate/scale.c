@@ -1,13 +1,11 @@
 #include "locate/scale.h"
 
 #include "geometry/quantile.h"
+#include "sensor/camera_guess.h"
 
 #define SAMPLES 4096
 #define FEWEST_SAMPLES 16
 #define LEAST_SIDE 8
-
-/* The tangent of 80 degrees. No pinhole camera sees so far to the side. */
-#define WIDEST_VIEW 5.7
 
 /* No mesh can be found if the largest spans fewer pixels, at the frame's near end. */
 #define FEWEST_PIXELS 2
@@ -17,6 +15,11 @@
 
 /* A scale is in doubt if the largest mesh would span fewer pixels, at the median distance. */
 #define DOUBTFUL_PIXELS 64
+
+/* In lengths of the frame. A view of over 71 or under 47 degrees may be twice or half the true one.
+ */
+#define SHORT_LENS 0.7
+#define LONG_LENS 1.15
 
 /* In metres. Past these, a depth scale is likelier to be wrong than the meshes' unit is. */
 #define NEAREST_RANGE 0.03
@@ -33,16 +36,7 @@ check_camera(const DepthImage *frame)
 		fail_detail(BAD_DATA, "Without them, the sizes of things in it are not known.",
 					"Give depth_read() the camera's fx, fy, cx and cy.",
 					"depth image has no intrinsics");
-	if (frame->projection == PROJECTION_PERSPECTIVE &&
-		fmaxf((float) frame->distance.width / frame->fx,
-			  (float) frame->distance.height / frame->fy) > 2 * WIDEST_VIEW)
-		fail_detail(BAD_DATA,
-					text_printf("With fx = %g and fy = %g, its %d x %d pixels would span over 160 "
-								"degrees.",
-								frame->fx, frame->fy, frame->distance.width,
-								frame->distance.height),
-					"Give fx and fy in pixels, not in millimetres.",
-					"the frame's focal length cannot be right");
+	require_possible_lens(frame);
 }
 
 static __attribute__((noreturn)) void
@@ -93,30 +87,72 @@ check_frame(const Locator *locator, const DepthImage *frame)
 	return median;
 }
 
-/* Files hold 1,000, 4,000, 5,000 or 10,000 units a metre, and the first is taken by default. */
+/*
+ * Files hold 1,000, 4,000, 5,000 or 10,000 units a metre, and the first is taken by default. A
+ * camera's modes mostly differ in size by a factor of 2.
+ */
 int
-doubtful_scales(const Locator *locator, const DepthImage *frame, float distance,
-				float factors[MAX_DOUBTS])
+list_doubts(const Locator *locator, const DepthImage *frame, float distance,
+			Doubt doubts[MAX_DOUBTS])
 {
+	static const float shrinkings[] = {0.1F, 0.2F, 0.25F};
+	float length = frame->fx / (float) MAX(frame->distance.width, frame->distance.height);
+	int count = 0;
+
 	if (frame->projection != PROJECTION_PERSPECTIVE)
 		return 0;
+	if (length < SHORT_LENS || length > LONG_LENS)
+		doubts[count++] = (Doubt){1, length < SHORT_LENS ? 2 : 0.5F};
 	if (locator->largest * frame->fx / distance < DOUBTFUL_PIXELS)
-	{
-		memcpy(factors, (float[]){0.1F, 0.2F, 0.25F}, sizeof(float[MAX_DOUBTS]));
-		return MAX_DOUBTS;
-	}
-	factors[0] = 10;
-	return locator->smallest > distance / 2;
+		for (size_t i = 0; i < COUNT_OF(shrinkings); i++)
+			doubts[count++] = (Doubt){shrinkings[i], 1};
+	else if (locator->smallest > distance / 2)
+		doubts[count++] = (Doubt){10, 1};
+	return count;
+}
+
+/* A principal point may be of the same wrong size as the focal length, or have been left out. */
+static float
+corrected_centre(float centre, int pixels, float factor)
+{
+	float middle = (float) pixels / 2;
+
+	return fabsf(centre * factor - middle) < fabsf(centre - middle) ? centre * factor : centre;
+}
+
+DepthImage
+corrected_frame(const DepthImage *frame, Doubt doubt)
+{
+	const Image *image = &frame->distance;
+	DepthImage other = *frame;
+
+	other.fx *= doubt.focal_length;
+	other.fy *= doubt.focal_length;
+	other.cx = corrected_centre(frame->cx, image->width, doubt.focal_length);
+	other.cy = corrected_centre(frame->cy, image->height, doubt.focal_length);
+	other.distance = scratch_image(image->width, image->height);
+	for (size_t i = 0; i < image_area(image); i++)
+		other.distance.pixels[i] = image->pixels[i] * doubt.distance;
+	return other;
 }
 
 void
-fail_scale(float distance, float factor, int found)
+fail_doubt(const DepthImage *frame, float distance, Doubt doubt, int found)
 {
+	if (doubt.focal_length != 1)
+		fail_detail(BAD_DATA,
+					text_printf("Nothing is found for sure with fx = %g. With %g, %d objects are.",
+								frame->fx, frame->fx * doubt.focal_length, found),
+					text_printf("Give depth_read() the fx, fy, cx and cy for a frame of %d x %d "
+								"pixels. They change when a frame is resized.",
+								frame->distance.width, frame->distance.height),
+					"the frame's focal length cannot be right");
 	fail_detail(
 		BAD_DATA,
 		text_printf("Nothing is found for sure at a median distance of %.3g m. At %.3g m, %d "
 					"objects are.",
-					distance, distance * factor, found),
-		text_printf("Multiply the scale of depth_read(), in units per metre, by %g.", 1 / factor),
+					distance, distance * doubt.distance, found),
+		text_printf("Multiply the scale of depth_read(), in units per metre, by %g.",
+					1 / doubt.distance),
 		"the frame's depth scale cannot be right for the locator's meshes");
 }

@@ -9,14 +9,24 @@
  */
 float check_frame(const Locator *locator, const DepthImage *frame);
 
-#define MAX_DOUBTS 3
+/* The factors that would undo a mistake. One of the two is 1. */
+typedef struct Doubt
+{
+	float distance, focal_length;
+} Doubt;
+
+#define MAX_DOUBTS 4
 
 /*
- * Lesser mistakes leave a frame that is possible, but in which the meshes would be very small or
- * very large. Writes the factors that would undo the usual ones, and returns how many there are.
+ * Lesser mistakes leave a frame that is possible, but whose view is unusually wide or narrow, or in
+ * which the meshes would be very small or very large. Writes the usual ones, and returns how many.
  */
-int doubtful_scales(const Locator *locator, const DepthImage *frame, float distance,
-					float factors[MAX_DOUBTS]);
+int list_doubts(const Locator *locator, const DepthImage *frame, float distance,
+				Doubt doubts[MAX_DOUBTS]);
 
-/* For a frame in which the meshes are found only once its distances are multiplied. */
-__attribute__((noreturn)) void fail_scale(float distance, float factor, int found);
+/* In scratch memory. */
+DepthImage corrected_frame(const DepthImage *frame, Doubt doubt);
+
+/* For a frame in which the meshes are found only once it is corrected. */
+__attribute__((noreturn)) void fail_doubt(const DepthImage *frame, float distance, Doubt doubt,
+										  int found);

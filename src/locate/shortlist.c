@@ -60,8 +60,7 @@ count_keys(const Shortlist *list, const Sought *item, float *counts)
 
 			for (int k = 0; k < 3; k++)
 				noise[k] = (float) rng_between(&rng, -NORMAL_NOISE, NORMAL_NOISE);
-			surfels[i] = look_surfel(look, i < look->face_count ? &look->faces[i]
-																: &look->rim[i - look->face_count]);
+			surfels[i] = look_surfel(look, i);
 			surfels[i].normal = vec3_unit(vec3_add(surfels[i].normal, vec3_load(noise)));
 		}
 		for (int i = 0; i < PARTNERS * count; i++)

@@ -1,5 +1,7 @@
 #include "locate/terrain.h"
 
+#include <float.h>
+
 #include "geometry/quantile.h"
 #include "image/filter.h"
 #include "locate/ramps.h"
@@ -7,7 +9,9 @@
 
 #define NOISE_BLOCK 8
 #define NOISE_REACH 4
+#define SWELL_REACH 12
 #define CALM_SHARE 0.3
+#define ALL_EDGES 1.5
 #define MOST_NOISE 4
 
 /* Less blur, in cells, is left as it is. */
@@ -68,7 +72,7 @@ shrunk(const Image *image, const Lens *coarse, int stride)
 
 /* The root mean square of a block's second differences, in widths; or -1 if it has little data. */
 static float
-block_bend(const Image *image, const Lens *lens, int left, int top)
+block_bend(const Image *image, const Lens *lens, int left, int top, int reach)
 {
 	float squares = 0, count = 0;
 
@@ -76,7 +80,7 @@ block_bend(const Image *image, const Lens *lens, int left, int top)
 		for (int x = left + y % 2; x < left + NOISE_BLOCK; x += 2)
 		{
 			const float *z = image_row(image, y) + x;
-			ptrdiff_t step = (ptrdiff_t) NOISE_REACH * (x % 2 ? image->width : 1);
+			ptrdiff_t step = (ptrdiff_t) reach * (x % 2 ? image->width : 1);
 
 			if (*z == 0 || z[-step] == 0 || z[step] == 0)
 				continue;
@@ -91,18 +95,33 @@ block_bend(const Image *image, const Lens *lens, int left, int top)
 
 /*
  * Neighbours share much of their noise, so it is measured between cells that are farther apart. In
- * clutter most of that is shape, so it is read from the calmer blocks.
+ * clutter most of that is shape, so it is read from the calmer blocks, past `least`.
  */
 static float
-wavy_noise(const Image *image, const Lens *lens)
+wavy_noise(const Image *image, const Lens *lens, int reach, float least)
 {
 	float *bends = scratch_alloc(image_area(image) / NOISE_BLOCK + 1, sizeof(float));
 	size_t count = 0;
 
-	for (int y = NOISE_REACH; y + NOISE_BLOCK + NOISE_REACH <= image->height; y += NOISE_BLOCK)
-		for (int x = NOISE_REACH; x + NOISE_BLOCK + NOISE_REACH <= image->width; x += NOISE_BLOCK)
-			count += (bends[count] = block_bend(image, lens, x, y)) >= 0;
+	for (int y = reach; y + NOISE_BLOCK + reach <= image->height; y += NOISE_BLOCK)
+		for (int x = reach; x + NOISE_BLOCK + reach <= image->width; x += NOISE_BLOCK)
+			count += (bends[count] = block_bend(image, lens, x, y, reach)) >= least;
 	return count > 0 ? fminf(quantile(bends, count, CALM_SHARE) / sqrtf(6), MOST_NOISE) : 0;
+}
+
+/*
+ * Some drivers fill what is out of range with one distance, which has no noise and says nothing of
+ * the rest. But if the rest is all edges, the level parts are the floor and tops of an exact frame.
+ */
+static void
+measure_noise(Terrain *terrain, const Image *image)
+{
+	float least = FLT_MIN;
+
+	terrain->noise = wavy_noise(image, &terrain->lens, NOISE_REACH, least);
+	if (terrain->noise > ALL_EDGES)
+		terrain->noise = wavy_noise(image, &terrain->lens, NOISE_REACH, least = 0);
+	terrain->swell = wavy_noise(image, &terrain->lens, SWELL_REACH, least);
 }
 
 /*
@@ -115,7 +134,7 @@ fit_lines(const Terrain *terrain, const Image *image, bool down, Image *heights,
 {
 	ScratchMark mark = scratch_mark();
 	Image padded = image_pad(image, MOST_REACH);
-	int reach = (int) fminf(1.5F + 2.5F * terrain->noise, MOST_REACH);
+	int reach = (int) fminf(2.5 + 2.5F * terrain->noise, MOST_REACH);
 	ptrdiff_t step = down ? padded.width : 1;
 	float gate = terrain_jump(terrain);
 
@@ -248,16 +267,33 @@ is_inside(const Terrain *terrain, const int32_t *labels, int x, int y)
 	return true;
 }
 
+static bool
+is_edge_of_backdrop(const Terrain *terrain, int x, int y, double diameter)
+{
+	if (!cell_is_backdrop(terrain_cell(terrain, x, y), diameter))
+		return false;
+	for (int k = 0; k < 4; k++)
+	{
+		const Cell *next = terrain_cell(terrain, x + (k == 0) - (k == 1), y + (k == 2) - (k == 3));
+
+		if (next && !cell_is_backdrop(next, diameter))
+			return true;
+	}
+	return false;
+}
+
 static void
-find_regions(Terrain *terrain, double largest)
+find_regions(Terrain *terrain, double usual, double largest)
 {
 	int area = terrain->width * terrain->height;
 	uint8_t *mask = scratch_alloc((size_t) area, 1);
 	int32_t *labels = scratch_alloc((size_t) area, sizeof(int32_t));
 	Cell *cells = terrain->cells;
 
-	for (int i = 0; i < area; i++)
-		mask[i] = cell_has_normal(&cells[i]) && !cell_is_backdrop(&cells[i], largest);
+	for (int y = 0, i = 0; y < terrain->height; y++)
+		for (int x = 0; x < terrain->width; x++, i++)
+			mask[i] = cell_has_normal(&cells[i]) && !cell_is_backdrop(&cells[i], largest) &&
+					  !is_edge_of_backdrop(terrain, x, y, usual);
 	label_regions(mask, terrain->width, terrain->height, labels);
 	for (int y = 0, i = 0; y < terrain->height; y++)
 		for (int x = 0; x < terrain->width; x++, i++)
@@ -282,24 +318,42 @@ find_regions(Terrain *terrain, double largest)
 		cells[i].core = labels[i];
 }
 
+static void
+pack_cells(Terrain *terrain)
+{
+	size_t area = (size_t) terrain->width * terrain->height;
+
+	terrain->depths = scratch_alloc(area, sizeof(float));
+	terrain->facings = scratch_alloc(area, sizeof(int32_t));
+	terrain->marks = scratch_alloc(area, sizeof(int32_t));
+	for (size_t i = 0; i < area; i++)
+	{
+		const Cell *cell = &terrain->cells[i];
+
+		terrain->depths[i] = cell->z;
+		terrain->facings[i] = cell_facing(cell);
+		terrain->marks[i] = cell->patch * (1 << MARK_BITS) + cell->near_border * MARK_BORDER;
+	}
+}
+
 Terrain
-terrain_create(const DepthImage *frame, int stride, double largest)
+terrain_create(const DepthImage *frame, int stride, double usual, double largest)
 {
 	Terrain terrain = {stride, .lens = coarser_lens(depth_lens(frame), stride)};
 	Image image = shrunk(&frame->distance, &terrain.lens, stride);
 
 	terrain.width = image.width;
 	terrain.height = image.height;
-	terrain.noise = wavy_noise(&image, &terrain.lens);
+	measure_noise(&terrain, &image);
 	terrain.cells = scratch_alloc(image_area(&image), sizeof(Cell));
 	terrain.blur = estimate_blur(&image, &terrain.lens, terrain.noise);
-	terrain.blur = terrain.blur >= LEAST_BLUR ? terrain.blur : 0;
 	for (size_t i = 0; i < image_area(&image); i++)
 		terrain.cells[i] = (Cell){.measured = image.pixels[i]};
-	if (terrain.blur > 0)
+	if (terrain.blur >= LEAST_BLUR)
 		image = sharpen_ramps(&image, &terrain.lens, terrain.noise, terrain.blur);
 	find_normals(&terrain, &image);
 	find_backdrops(&terrain, &image);
-	find_regions(&terrain, largest);
+	find_regions(&terrain, usual, largest);
+	pack_cells(&terrain);
 	return terrain;
 }

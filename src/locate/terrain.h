@@ -30,20 +30,46 @@ typedef struct Regions
 	int count, *sizes;
 } Regions;
 
+#define MARK_BORDER 1  /* it is near one */
+#define MARK_CLAIMED 2 /* an object that is found explains it */
+#define MARK_BITS 2
+
+#define NO_NORMAL (-128)
+
+/* The upper half of the span's bits, and then the normal's x and y in a signed byte each. */
+static inline int32_t
+cell_facing(const Cell *cell)
+{
+	int x = cell->normal[2] != 0 ? (int) (127 * cell->normal[0]) : NO_NORMAL;
+	int32_t span;
+
+	memcpy(&span, &cell->span, sizeof(span));
+	return (span & ~0xffff) | (x & 0xff) << 8 | ((int) (127 * cell->normal[1]) & 0xff);
+}
+
 typedef struct Terrain
 {
 	int stride; /* a cell is this many of the frame's pixels wide */
 	int width, height;
 	Lens lens;
 	float noise; /* the deviation of the distances, in widths of a cell */
-	float blur;  /* the deviation of the camera's, in cells; 0 if it is slight */
+	float swell; /* the same, with the longer waves */
+	float blur;  /* the deviation of the camera's, in cells */
 	Cell *cells;
 	Regions patches, cores;
 	Plane backdrops[MAX_BACKDROPS];
+
+	/* What the kernels read of each cell, packed for them. */
+	float *depths;
+	int32_t *facings; /* see cell_facing() */
+	int32_t *marks;   /* its patch << MARK_BITS, and the two flags */
 } Terrain;
 
-/* The frame has a camera. Planes are too wide for meshes up to `largest`. In scratch memory. */
-Terrain terrain_create(const DepthImage *frame, int stride, double largest);
+/*
+ * The frame has a camera. A plane that is too wide for the `largest` diameter is in no region, and
+ * one that is too wide for the `usual` is in regions of its own. In scratch memory.
+ */
+Terrain terrain_create(const DepthImage *frame, int stride, double usual, double largest);
 
 /* NULL outside the frame. */
 static inline const Cell *

@@ -97,11 +97,15 @@ model_named(FunctionCallInfo fcinfo, const char *name, const ModelType *type)
 	if (!entry && type->find_builtin && type->find_builtin(name, &builtin))
 		return builtin;
 	if (!entry)
-		ereport(ERROR, errcode(ERRCODE_UNDEFINED_OBJECT),
-				errmsg("%s \"%s\" does not exist", type->noun, name),
-				errhint("List the names with SELECT name FROM %s, or add it with INSERT INTO %s "
-						"SELECT %s, train_%s(...) FROM ...",
-						type->table, type->table, quote_literal_cstr(name), type->noun));
+		ereport(
+			ERROR, errcode(ERRCODE_UNDEFINED_OBJECT),
+			errmsg("%s \"%s\" does not exist", type->noun, name),
+			name[0] == '{'
+				? errhint("This argument names the %s. Pass options by name, as in options => %s.",
+						  type->noun, quote_literal_cstr(name))
+				: errhint("List the names with SELECT name FROM %s, or add it with INSERT INTO %s "
+						  "SELECT %s, train_%s(...) FROM ...",
+						  type->table, type->table, quote_literal_cstr(name), type->noun));
 	if (!has_row_security(fcinfo, type))
 		model_cache_set_alias(entry, ALIAS_NAME, alias);
 	return model_hold(entry);

@@ -21,10 +21,14 @@ sql "CREATE ROLE picker_$$; GRANT SELECT ON scene TO picker_$$"
 is "$(sql "SET ROLE picker_$$; $query")" "$rows" 'any role can use a locator'
 fails "SET ROLE picker_$$; DELETE FROM shape_locators" 'permission denied' 'but not change it'
 
+many='locate(depth, (SELECT train_locator(mesh, i::text) FROM things, generate_series(1, 333) i)) FROM scene'
+fails "SELECT $many" "999 meshes needs 781 MB, and pgshape.model_cache_size is 256 MB" 'a locator must fit in the cache'
+
 open_session
+ask "SET pgshape.model_cache_size = '781MB'"
 ask 'SET max_parallel_workers_per_gather = 0' # the cancel waits for this process's own time
 for call in "locate(depth, options => '{\"effort\": 20}') FROM scene, generate_series(1, 100)" \
-	'locate(depth, (SELECT train_locator(mesh, i::text) FROM things, generate_series(1, 600) i)) FROM scene' \
+	"$many" \
 	"simulate_frame(meshes, i, '{\"objects\": 200, \"width\": 2048, \"height\": 2048, \"camera\": \"stereo\"}')
 		FROM scene, generate_series(1, 100) i"; do
 	like "$(cancel_after 300 "SELECT count(*) FROM (SELECT $call OFFSET 0) calls WHERE calls IS NOT NULL")" 'due to user request.*stopped in [0-9]{1,3} ms' "cancelled: ${call:0:40}"

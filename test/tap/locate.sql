@@ -47,6 +47,7 @@ SELECT is(locator::text::shape_locator, locator, 'a locator survives its text fo
 SELECT throws_ok($$SELECT overlay(locator::text PLACING 'ff' FROM 301)::shape_locator FROM shape_locators$$, '22000');
 SELECT is(model_info(locator) - 'digest' - 'bytes', '{"meshes": 4, "labels": ["gun", "quadruped", "teapot", "toilet"]}')
 FROM shape_locators;
+SELECT is(model_info('default'), model_info(locator), 'model_info() finds a locator by its name') FROM shape_locators;
 SELECT is(train_locator(generate_mesh(3, label), label, '{"unit": "0.07 meter"}'), (SELECT locator FROM shape_locators),
 	'the option unit serves meshes that have none') FROM parts;
 SELECT is(train_locator(mesh, label, '{"unit": "inch"}'), (SELECT locator FROM shape_locators), 'and no others') FROM parts;
@@ -54,6 +55,7 @@ SELECT is(train_locator(mesh, NULL), NULL, 'rows with no label are skipped') FRO
 SELECT throws_ok($$SELECT train_locator(generate_mesh(1), 'a')$$, '22000', 'a mesh has no unit');
 SELECT throws_like($$SELECT train_locator(generate_mesh(1), 'a', '{"unit": "1e-9 meter"}')$$, '%cannot be located');
 SELECT throws_ok($$SELECT train_locator(mesh, label, '{"units": "mm"}') FROM parts$$, '22023');
+SELECT throws_ok($$SELECT train_locator(mesh, 'a') FROM parts, generate_series(1, 251)$$, '54000', 'a locator holds at most 1000 meshes');
 
 -- Locating
 CREATE TABLE found AS SELECT l.* FROM frames, locate(depth) WITH ORDINALITY l;
@@ -82,15 +84,30 @@ SELECT cloud_read(cloud_write(cloud_transform(depth_to_cloud(depth), '{{0,0,1000
 FROM frames;
 SELECT bag_eq($$SELECT label FROM clouds, locate(cloud, options => '{"unit": "mm"}') l JOIN found f USING (label)
 	WHERE f.score > 0.9 AND near(l.pose, f.pose[3:3] || ARRAY(SELECT ARRAY[-f.pose[r][1], -f.pose[r][2], -f.pose[r][3], -f.pose[r][4]]
-		FROM generate_series(1, 2) r))$$, $$VALUES ('toilet'), ('quadruped')$$, 'poses in a cloud are in its own axes');
+		FROM generate_series(1, 2) r))$$, $$VALUES ('toilet'), ('quadruped'), ('gun')$$, 'poses in a cloud are in its own axes');
 
 -- Mistakes
+CREATE FUNCTION hint_of(query text) RETURNS text LANGUAGE plpgsql AS $$
+DECLARE
+	hint text;
+BEGIN
+	EXECUTE query;
+	RETURN NULL;
+EXCEPTION WHEN undefined_object THEN
+	GET STACKED DIAGNOSTICS hint = PG_EXCEPTION_HINT;
+	RETURN hint;
+END $$;
+SELECT alike(hint_of($$SELECT locate(depth, '{"effort": 2}') FROM frames$$), '%options => ''{"effort": 2}''%',
+	'options in the place of the model''s name get a hint');
 CREATE FUNCTION misread(factor float8, fx float8) RETURNS depth_image
 RETURN (SELECT depth_read(depth_write(depth_from_array(depth_to_array(depth)), 'npy'), scale => 1 / factor, fx => fx) FROM frames);
 SELECT throws_ok(format('SELECT locate(misread(%s, 600))', factor), '22000',
 	'the frame''s depth scale cannot be right for the locator''s meshes', format('distances %s times too large', factor))
 FROM unnest('{1000,10,5,0.1,0.001}'::float8[]) factor;
-SELECT throws_ok('SELECT locate(misread(1, 3.6))', '22000', 'the frame''s focal length cannot be right');
+SELECT throws_ok(format('SELECT locate(misread(1, %s))', fx), '22000', 'the frame''s focal length cannot be right', 'fx of ' || fx)
+FROM unnest('{3.6,300,1200}'::float8[]) fx;
+SELECT is_empty($$SELECT locate(simulate_frame(meshes, 1, '{"objects": 0, "fx": 1200}'), options => '{"min_score": 0.9}') FROM meshes$$,
+	'a long lens that sees none of the meshes is no mistake');
 SELECT throws_ok('SELECT locate(misread(1, NULL))', '22000', 'depth image has no intrinsics');
 SELECT throws_ok(format($$SELECT locate(depth, (SELECT train_locator(mesh_with_unit(mesh, %L), label) FROM parts)) FROM frames$$, unit),
 	'22000', 'the unit of the locator''s meshes cannot be right for this frame', 'meshes in ' || unit)

@@ -93,9 +93,19 @@ noise_and_blur_are_read_from_the_frame(void **state)
 		float blur = level > 0 ? (float) level + 1 : 0; /* a blur of one pixel is not acted on */
 		DepthImage noisy = disc_frame(0, 0.3F * (float) level), blurred = disc_frame(blur, 0);
 
-		assert_near(terrain_create(&noisy, 1, 1).noise, 0.3 * level, 0.05 * level + 1e-3);
+		assert_near(terrain_create(&noisy, 1, 1, 1).noise, 0.3 * level, 0.05 * level + 1e-3);
 		assert_between(estimate_blur(&blurred.distance, &camera, 0), blur * 2 / 3, blur);
 	}
+}
+
+static void
+a_filled_background_does_not_hide_the_noise(void **state)
+{
+	DepthImage frame = disc_frame(0, 0.6F);
+
+	for (size_t i = 0; i < image_area(&frame.distance) / 2; i++)
+		frame.distance.pixels[i] = 4;
+	assert_near(terrain_create(&frame, 1, 1, 1).noise, 0.6, 0.1);
 }
 
 static void
@@ -117,7 +127,7 @@ static void
 a_floor_is_a_backdrop_and_a_wide_top_is_not(void **state)
 {
 	DepthImage frame = disc_frame(0, 0.2F);
-	Terrain terrain = terrain_create(&frame, 1, 0.1);
+	Terrain terrain = terrain_create(&frame, 1, 0.1, 0.1);
 
 	assert_true(cell_is_backdrop(terrain_cell(&terrain, 20, 20), 0.1));
 	assert_false(cell_is_backdrop(terrain_cell(&terrain, 160, 120), 0.1));
@@ -173,6 +183,91 @@ objects_are_found_in_each_layout_and_by_each_camera(void **state)
 	assert_between(objects, 12, 24);
 	assert_between(found, 0.8 * objects, objects);
 	assert_between(wrong, 0, 1);
+}
+
+static void
+each_instruction_set_finds_the_same_poses(void **state)
+{
+	Mesh meshes[3];
+	Settings given = settings_of("objects=3 clutter=1 width=320 height=240 fx=300");
+	CpuLevel best = cpu_level;
+
+	generate_library(903, 0, 3, meshes);
+
+	const Locator *locator = locator_of(meshes, 3);
+	Simulation scene = simulate_scene(meshes, 3, 1, &given);
+	Findings first = locate(locator, &scene.frame, &(Settings){0});
+
+	assert_between(first.count, 1, 4);
+	for (cpu_level = CPU_PORTABLE; cpu_level < best; cpu_level++)
+	{
+		Findings other = locate(locator, &scene.frame, &(Settings){0});
+
+		assert_int_equal(other.count, first.count);
+		for (int i = 0; i < first.count; i++)
+			assert_memory_equal(&other.found[i].pose, &first.found[i].pose, sizeof(Motion));
+	}
+}
+
+/* Each mesh stands alone on a table, and a board hides the left 45% of its pixels. */
+static void
+half_hidden_objects_are_found(void **state)
+{
+	Mesh meshes[8];
+	Settings given = settings_of("objects=1 clutter=0 width=320 height=240 fx=300");
+	int found = 0;
+
+	generate_library(904, 0, 8, meshes);
+
+	const Locator *locator = locator_of(meshes, 8);
+
+	for (int i = 0; i < 8; i++)
+	{
+		Simulation scene = simulate_scene(&meshes[i], 1, (uint64_t) i, &given);
+		Image *image = &scene.frame.distance;
+		const Sought *item = &locator->items[i];
+		double board = motion_apply(&scene.objects->pose, item->ball.centre).z - item->diameter;
+		int pixels = 0;
+
+		for (size_t k = 0; k < image_area(image); k++)
+			pixels += scene.owners[k] == 0;
+		for (int x = 0, hidden = 0; hidden < 0.45 * pixels; x++)
+			for (int y = 0; y < image->height; y++)
+			{
+				hidden += scene.owners[y * image->width + x] == 0;
+				image_row(image, y)[x] = (float) board;
+			}
+
+		Findings findings = locate(locator, &scene.frame, &(Settings){0});
+
+		found += findings.count > 0 && findings.found->item == i &&
+				 pose_error(item, &findings.found->pose, &scene.objects->pose) < 0.1;
+	}
+	assert_between(found, 4, 8);
+}
+
+/* A tiny mesh asks for a finer frame, and a huge one makes the floor an object. */
+static void
+meshes_of_odd_sizes_cost_no_finds(void **state)
+{
+	Mesh meshes[10];
+	int objects = 0, wrong = 0, found[2] = {0};
+
+	generate_library(77, 0, 10, meshes);
+	meshes[8].unit = "0.1 meter";
+	meshes[9].unit = "20 meter";
+
+	const Locator *locators[2] = {locator_of(meshes, 8), locator_of(meshes, 10)};
+
+	for (uint64_t seed = 0; seed < 3; seed++)
+	{
+		Simulation scene = simulate_scene(meshes, 8, seed, &(Settings){0});
+
+		for (int i = 0; i < 2; i++)
+			found[i] += count_found(locators[i], &scene, &objects, &wrong);
+	}
+	assert_between(found[0], 10, 18);
+	assert_between(found[1], found[0] - 1, 18);
 }
 
 /* Three arms of unlike lengths along the three axes, which no turn takes to their mirror image. */
@@ -285,9 +380,13 @@ main(void)
 		cmocka_unit_test(a_sprite_has_the_distances_of_a_slanted_plane),
 		cmocka_unit_test(a_coarser_mesh_keeps_its_surface),
 		cmocka_unit_test(noise_and_blur_are_read_from_the_frame),
+		cmocka_unit_test(a_filled_background_does_not_hide_the_noise),
 		cmocka_unit_test(a_ramp_becomes_the_step_that_it_was),
 		cmocka_unit_test(a_floor_is_a_backdrop_and_a_wide_top_is_not),
 		cmocka_unit_test(objects_are_found_in_each_layout_and_by_each_camera),
+		cmocka_unit_test(each_instruction_set_finds_the_same_poses),
+		cmocka_unit_test(half_hidden_objects_are_found),
+		cmocka_unit_test(meshes_of_odd_sizes_cost_no_finds),
 		cmocka_unit_test(left_and_right_parts_are_told_apart),
 		cmocka_unit_test(a_mesh_may_lie_far_from_its_origin),
 		cmocka_unit_test(absent_meshes_are_not_found),

@@ -4,6 +4,8 @@
 #include <inttypes.h>
 
 #include "funcapi.h"
+#include "miscadmin.h"
+#include "utils/guc.h"
 
 #include "locate/picture.h"
 #include "mesh/unit.h"
@@ -24,11 +26,29 @@ decode(Bytes bytes)
 	return locator;
 }
 
+/* The cache keeps a model that is in use whatever its size, so the limit is applied here. */
+static void
+require_room(const Locator *locator)
+{
+	size_t cache = strtoull(GetConfigOption("pgshape.model_cache_size", false, false), NULL, 10);
+	size_t needed = (size_t) locator->count * PREPARED_MESH_BYTES;
+	size_t megabytes = (needed >> 20) + 1;
+
+	if (needed >> 10 > MAX(cache, (size_t) maintenance_work_mem))
+		fail_hint(OUT_OF_MEMORY,
+				  text_printf("SET pgshape.model_cache_size = '%zuMB', or train a locator for each "
+							  "group of parts that can meet in a frame.",
+							  megabytes),
+				  "a locator of %d meshes needs %zu MB, and pgshape.model_cache_size is %zu MB",
+				  locator->count, megabytes, cache >> 10);
+}
+
 static const void *
 decode_prepared(Bytes bytes)
 {
 	Locator *locator = decode(bytes);
 
+	require_room(locator);
 	locator_prepare(locator);
 	return locator;
 }

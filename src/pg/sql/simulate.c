@@ -4,7 +4,7 @@
 #include "funcapi.h"
 
 #include "formats/image/png.h"
-#include "locate/simulate.h"
+#include "simulate/simulate.h"
 #include "pg/depth.h"
 #include "pg/options.h"
 #include "pg/placed.h"

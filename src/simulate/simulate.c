@@ -1,8 +1,8 @@
-#include "locate/simulate.h"
+#include "simulate/simulate.h"
 
 #include "generate/generate.h"
-#include "locate/camera_faults.h"
-#include "locate/heap.h"
+#include "simulate/camera_faults.h"
+#include "simulate/heap.h"
 #include "mesh/strays.h"
 #include "mesh/unit.h"
 

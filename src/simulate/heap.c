@@ -1,4 +1,4 @@
-#include "locate/heap.h"
+#include "simulate/heap.h"
 
 #include "cloud/sample.h"
 

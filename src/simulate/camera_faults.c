@@ -1,4 +1,4 @@
-#include "locate/camera_faults.h"
+#include "simulate/camera_faults.h"
 
 #include "image/filter.h"
 

@@ -2,7 +2,7 @@
  * The rasteriser is orthographic. A perspective view is an orthographic one of the points
  * (column, row, -1 / z), among which planes stay planes.
  */
-#include "locate/sprite.h"
+#include "render/sprite.h"
 
 #include "mesh/measure.h"
 #include "render/render.h"

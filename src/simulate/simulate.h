@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/settings.h"
-#include "locate/sprite.h"
+#include "render/sprite.h"
 
 typedef struct Placed
 {
