@@ -36,10 +36,16 @@
 /* A table of gaps with less than this share of the angles' weight says less than they do. */
 #define FEW_GAPS 0.1
 
-/* A scan's wrong normals may put a sixteenth of a row's largest count into any of its bins. */
-#define SPILL (4 * LEVELS_PER_DOUBLING)
+/* A scan's wrong normals may put 1/32 of a row's largest count into any of its bins. */
+#define SPILL (5 * LEVELS_PER_DOUBLING)
 
-#define NEIGHBOURS 12 /* that a scan's normals and area are estimated from */
+/*
+ * A scan's normals and area are estimated from about this share of its points. More average out its
+ * noise, but in a sparse scan they reach across walls and corners.
+ */
+#define NEIGHBOUR_SHARE 0.005
+#define FEWEST_NEIGHBOURS 12
+#define MOST_NEIGHBOURS 24
 
 /* The share of a scan's points, those that lie best on a plane, that count. */
 #define FLATTEST 0.8
@@ -270,7 +276,7 @@ count_mesh_piece(const Mesh *mesh, double millimetres, PieceCounts out[GRAINS])
  * the flattest of its neighbours' planes that it lies on. Returns how badly, in scratch memory.
  */
 static const float *
-estimate_normals(const Cloud *sample, float *normals, float *radii)
+estimate_normals(const Cloud *sample, int neighbours, float *normals, float *radii)
 {
 	const KdTree *tree = kd_tree_build(sample->points, sample->count);
 	LocalPlane *planes = scratch_alloc(sample->count, sizeof(LocalPlane));
@@ -278,13 +284,13 @@ estimate_normals(const Cloud *sample, float *normals, float *radii)
 
 	for (size_t i = 0; i < sample->count; i++)
 	{
-		planes[i] = local_plane(tree, sample->points + 3 * i, NEIGHBOURS);
+		planes[i] = local_plane(tree, sample->points + 3 * i, neighbours);
 		radii[i] = (float) planes[i].radius;
 	}
 	for (size_t i = 0; i < sample->count; i++)
 	{
-		Neighbour near[NEIGHBOURS];
-		int found = kd_tree_nearest(tree, sample->points + 3 * i, NEIGHBOURS, near);
+		Neighbour near[MOST_NEIGHBOURS];
+		int found = kd_tree_nearest(tree, sample->points + 3 * i, neighbours, near);
 
 		check_interrupts();
 		for (int k = 0; k < found; k++)
@@ -312,7 +318,9 @@ count_cloud_piece(const Cloud *cloud, double millimetres, PieceCounts out[GRAINS
 	float *points = scratch_alloc(count, sizeof(float[3]));
 	float *normals = scratch_alloc(count, sizeof(float[3]));
 	float *radii = scratch_alloc(count, sizeof(float));
-	const float *misfits = estimate_normals(&sample, normals, radii);
+	int neighbours =
+		CLAMP((int) (NEIGHBOUR_SHARE * sample.count), FEWEST_NEIGHBOURS, MOST_NEIGHBOURS);
+	const float *misfits = estimate_normals(&sample, neighbours, normals, radii);
 	float limit = quantile(misfits, count, FLATTEST);
 	double radius = quantile(radii, count, 0.5);
 
@@ -324,7 +332,7 @@ count_cloud_piece(const Cloud *cloud, double millimetres, PieceCounts out[GRAINS
 		}
 	sample = (Cloud){(uint32_t) kept, .points = points, .normals = normals};
 
-	Tally tally = tally_pairs(&sample, (double) kept * M_PI * radius * radius / NEIGHBOURS,
+	Tally tally = tally_pairs(&sample, (double) kept * M_PI * radius * radius / neighbours,
 							  millimetres, false);
 
 	piece_of_tally(&tally, out);
