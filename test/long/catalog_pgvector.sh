@@ -12,7 +12,10 @@ sql "CREATE EXTENSION pgshape; SELECT catalog_create('parts'); ALTER TABLE parts
 	INSERT INTO parts (path, label, mesh) SELECT i, i % 50, generate_mesh(i) FROM generate_series(1, 420) i;
 	CREATE ROLE alice; GRANT SELECT ON parts TO alice;
 	ALTER TABLE parts ENABLE ROW LEVEL SECURITY; CREATE POLICY rare ON parts USING (label = '1')" >/dev/null
-answers="SELECT md5(string_agg(hit::text, '')) FROM generate_series(1, 10) q, catalog_search('parts', q) hit;"
+
+# The index may miss a far candidate, and that moves distances on the neighbour graph a little.
+answers="SELECT md5(string_agg(hit::text, ''))
+	FROM generate_series(1, 10) q, catalog_search('parts', q, options => '{\"rerank\": false}') hit;"
 indexes="SELECT count(*) FROM pg_indexes WHERE indexdef LIKE '%hnsw%'"
 expected=$(sql "$answers")
 
@@ -23,6 +26,9 @@ sql "SELECT catalog_create('parts'); ALTER INDEX parts_shape_vec_idx RENAME TO r
 is "$(sql "$indexes")" 1 'and only once'
 is "$(sql "BEGIN READ ONLY; $answers SELECT pg_stat_get_xact_numscans('renamed'::regclass); SHOW hnsw.ef_search; SHOW enable_sort" | xargs)" \
 	"$expected 10 40 on" 'the index is used, gives the same answers, and leaves the settings alone'
+is "$(sql "SELECT count(*) >= 97 FROM generate_series(1, 10) q, LATERAL (SELECT id FROM catalog_search('parts', q)
+	INTERSECT SELECT id FROM catalog_search('parts', q, options => '{\"exact\": true}')) both_ways")" t \
+	'the second stage finds the same rows from its candidates'
 
 rare="SET ROLE alice; SELECT count(*) FROM catalog_search('parts', 1, 8)"
 is "$(sql "$rare")" 8 'a role that cannot use pgvector gets its answer'
