@@ -17,7 +17,7 @@ typedef struct Overlay
 
 /*
  * Fills in the equations, whose ball is set, for gaps of up to about `width`. Returns the mean
- * weight of the faces.
+ * weight of the faces; or 0, with no equations, if the pose is hopeless.
  */
 DECLARE_KERNEL(float, pull_overlay, (const Overlay *overlay, float width, Equations *equations));
 

@@ -14,6 +14,10 @@
 
 #define RIM_WEIGHT 0.4F
 
+/* Most guesses end at once, since the camera sees far through this share of their faces. */
+#define MOST_THROUGH 0.35F
+#define FAR_THROUGH 1.5F /* in widths of the fit */
+
 /* A rim is judged this many cells inside it and outside it. */
 #define RIM_MARGIN 3
 
@@ -42,6 +46,12 @@ SIMD_INLINE vf
 dot3(const vf a[3], const vf b[3])
 {
 	return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+SIMD_INLINE vf
+one_if(vi mask)
+{
+	return vf_keep(mask, vf_set(1));
 }
 
 /* Of Geman and McClure. */
@@ -198,7 +208,7 @@ float
 Kernel(pull_overlay)(const Overlay *overlay, float width, Equations *equations)
 {
 	Rows rows;
-	WideSum hold = {0};
+	WideSum hold = {0}, through = {0};
 
 	rows.count = 0;
 	for (int i = 0; i < ROUND_UP(overlay->faces, WIDEST_LANES); i += LANES)
@@ -211,7 +221,11 @@ Kernel(pull_overlay)(const Overlay *overlay, float width, Equations *equations)
 				 contact.has_normal & ~contact.floor & (contact.agreement > SAME_SIDE),
 				 contact.height, robust_weight(gap, width));
 		wide_add(&hold, i, rows.weights[rows.count - 1]);
+		wide_add(&through, i,
+				 one_if((contact.cell.z > 0) & (contact.behind < -FAR_THROUGH * width)));
 	}
+	if (wide_total(through) > MOST_THROUGH * (float) overlay->faces)
+		return 0;
 	for (int i = 0; i < overlay->rim; i += LANES)
 	{
 		Sighting at = sight(overlay, true, i);
@@ -233,12 +247,6 @@ Kernel(pull_overlay)(const Overlay *overlay, float width, Equations *equations)
 			equations->m[r][c < 6 ? c : UNKNOWNS] = wide_total(sums[c]);
 	}
 	return wide_total(hold) / (float) MAX(overlay->faces, 1);
-}
-
-SIMD_INLINE vf
-one_if(vi mask)
-{
-	return vf_keep(mask, vf_set(1));
 }
 
 SIMD_INLINE void
