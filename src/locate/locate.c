@@ -49,7 +49,10 @@
 #define SETTLED 0.8
 #define CHALLENGES 4
 
-/* A wrong scale is named only if the right one shows so many objects with such a score. */
+/*
+ * A frame with no settled row may have a wrong scale. That is named only if the right one shows so
+ * many objects with such a score.
+ */
 #define PROOFS 2
 #define SURE 0.95
 
@@ -339,7 +342,7 @@ locate(const Locator *locator, const DepthImage *frame, const Settings *given)
 	Findings findings = search_frame(locator, frame, distance, setting_int(&settings, "effort"),
 									 setting_number(&settings, "min_score"));
 
-	if (findings.count == 0 || findings.found[0].score < SURE)
+	if (findings.count == 0 || findings.found[0].score < SETTLED)
 		try_corrections(locator, frame, distance);
 	return findings;
 }
