@@ -42,7 +42,7 @@ adapted_vector(const Encoder *encoder, const ShapeVec *stored)
 	if (builtin_with_id(stored->encoder) != builtin_named(CATALOG_ENCODER) ||
 		stored->dim != encoder->dim)
 		fail(BAD_DATA, "invalid shape_vec: it is not from the encoder " CATALOG_ENCODER);
-	if (encoder->adapter.dims == 0)
+	if (!encoder->base)
 		return *stored;
 
 	ScratchMark mark = scratch_mark();
@@ -51,7 +51,7 @@ adapted_vector(const Encoder *encoder, const ShapeVec *stored)
 	ShapeVec vec = {encoder->id, stored->subject, encoder->dim, BYTE_NUMBERS};
 
 	shapevec_floats(stored, own);
-	whiten(&encoder->adapter, own, adapted);
+	adapter_apply(&encoder->adapter, own, adapted);
 	shapevec_set_floats(&vec, adapted);
 	vec = shapevec_open(shapevec_encode(&vec));
 	scratch_release(mark);

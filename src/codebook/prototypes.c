@@ -2,28 +2,25 @@
 
 #include "base/sort_keys.h"
 #include "codebook/discriminant.h"
+#include "geometry/quantile.h"
 #include "linalg/stored.h"
 #include "linalg/vector.h"
 
-/* A smaller class's mean is mostly its own rows' noise. */
-#define FEWEST_ROWS 16
-
-/* These were chosen on PSB's training split. */
-#define PULL 0.2F
+/* Chosen on PSB's training split. */
 #define SHARPNESS 20
 
 /* Writes the classes that have enough rows, and returns how many. */
 static size_t
-large_classes(const uint64_t *classes, size_t rows, uint64_t out[MOST_PROTOTYPES])
+large_classes(const ClassedRows *rows, size_t fewest, uint64_t out[MOST_PROTOTYPES])
 {
-	uint64_t *sorted = mem_copy(classes, rows, sizeof(uint64_t));
+	uint64_t *sorted = mem_copy(rows->classes, rows->count, sizeof(uint64_t));
 	size_t count = 0;
 
-	sort_keys(sorted, rows);
-	for (size_t i = 0, run = 0; i < rows && count < MOST_PROTOTYPES; i++)
+	sort_keys(sorted, rows->count);
+	for (size_t i = 0, run = 0; i < rows->count && count < MOST_PROTOTYPES; i++)
 	{
 		run = i > 0 && sorted[i] == sorted[i - 1] ? run + 1 : 1;
-		if (run == FEWEST_ROWS && sorted[i] != NO_CLASS)
+		if (run == fewest && sorted[i] != NO_CLASS)
 			out[count++] = sorted[i];
 	}
 	mem_free(sorted);
@@ -31,35 +28,61 @@ large_classes(const uint64_t *classes, size_t rows, uint64_t out[MOST_PROTOTYPES
 }
 
 Matrix
-prototypes_train(const Sample *vectors, const uint64_t *classes, const ByteMap *map)
+prototypes_train(const ClassedRows *rows, size_t fewest, uint64_t owners[MOST_PROTOTYPES])
 {
-	ScratchMark mark = scratch_mark();
-	uint64_t large[MOST_PROTOTYPES];
-	size_t count = large_classes(classes, vectors->rows, large);
-	Matrix means = {count, map->dims, mem_zero(count * map->dims, sizeof(float))};
-	Matrix full = {1, vectors->cols, scratch_alloc(vectors->cols, sizeof(float))};
-	float *shortened = scratch_alloc(map->dims, sizeof(float));
+	size_t count = large_classes(rows, fewest, owners);
+	Matrix means = {count, rows->dims, mem_zero(count * rows->dims, sizeof(float))};
 
 	for (size_t k = 0; k < count; k++)
 	{
-		for (size_t row = 0; row < vectors->rows; row++)
-			if (classes[row] == large[k])
+		for (size_t row = 0; row < rows->count; row++)
+			if (rows->classes[row] == owners[k])
 			{
+				ScratchMark mark = scratch_mark();
+				float *vector = scratch_alloc(rows->dims, sizeof(float));
+
 				check_interrupts();
-				sample_row(vectors, row, full.data);
-				byte_map_apply(map, &full, &shortened);
-				Kernel(add_scaled)(matrix_row(&means, k), 1, shortened, map->dims);
+				rows->get(rows->source, row, vector);
+				Kernel(add_scaled)(matrix_row(&means, k), 1, vector, rows->dims);
+				scratch_release(mark);
 			}
-		Kernel(normalise)(matrix_row(&means, k), map->dims);
+		Kernel(normalise)(matrix_row(&means, k), rows->dims);
 	}
-	scratch_release(mark);
 	return means;
 }
 
-void
-pull_to_prototypes(const Matrix *prototypes, float *vector)
+float
+stranger_cosine(const ClassedRows *rows, const Matrix *prototypes, const uint64_t *owners,
+				double share)
 {
-	float weights[MOST_PROTOTYPES], total = 0;
+	ScratchMark mark = scratch_mark();
+	float *nearest = scratch_alloc(rows->count, sizeof(float));
+	float *vector = scratch_alloc(rows->dims, sizeof(float));
+	size_t count = 0;
+
+	/* A row with no class may well be of one of these. */
+	for (size_t row = 0; row < rows->count; row++, check_interrupts())
+	{
+		float best = -INFINITY;
+
+		rows->get(rows->source, row, vector);
+		for (size_t k = 0; k < prototypes->rows && rows->classes[row] != NO_CLASS; k++)
+			if (owners[k] != rows->classes[row])
+				best = fmaxf(best, Kernel(dot)(vector, matrix_row(prototypes, k), rows->dims));
+		if (best > -INFINITY)
+			nearest[count++] = best;
+	}
+
+	float cosine = count > 0 ? quantile(nearest, count, share) : 1;
+
+	scratch_release(mark);
+	return cosine;
+}
+
+void
+pull_to_prototypes(const Matrix *prototypes, Pull pull, float *vector)
+{
+	float weights[MOST_PROTOTYPES], total = expf(SHARPNESS * pull.threshold);
 
 	for (size_t k = 0; k < prototypes->rows; k++)
 	{
@@ -68,7 +91,7 @@ pull_to_prototypes(const Matrix *prototypes, float *vector)
 		total += weights[k];
 	}
 	for (size_t k = 0; k < prototypes->rows; k++)
-		Kernel(add_scaled)(vector, PULL * weights[k] / total, matrix_row(prototypes, k),
+		Kernel(add_scaled)(vector, pull.strength * weights[k] / total, matrix_row(prototypes, k),
 						   prototypes->cols);
 	Kernel(normalise)(vector, prototypes->cols);
 }

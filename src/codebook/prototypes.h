@@ -2,22 +2,44 @@
  * The mean directions of the larger training classes. A short vector x is drawn a little towards
  * those that it resembles, which no linear map can do:
  *
- *		x + pull sum_k softmax(sharpness x.m_k) m_k
+ *		x + strength sum_k w_k m_k / (w_0 + sum_k w_k),   w_k = exp(sharpness x.m_k)
  *
- * That takes a share off what sets it apart within its kind. Near neighbours move together.
+ * That takes a share off what sets it apart within its kind. Near neighbours move together. w_0 is
+ * the weight of a cosine at the threshold, so a vector that is less like every mean hardly moves.
  */
 #pragma once
 
-#include "codebook/byte_map.h"
-#include "codebook/sample.h"
+#include "base/bytes.h"
 
 #define MOST_PROTOTYPES 256
 
-/* Of the sample's rows after the map; there may be none. The result is from mem_alloc(). */
-Matrix prototypes_train(const Sample *vectors, const uint64_t *classes, const ByteMap *map);
+typedef struct Pull
+{
+	float strength, threshold;
+} Pull;
+
+/* Short vectors of unit length, with their classes. */
+typedef struct ClassedRows
+{
+	size_t count;
+	int dims;
+	const uint64_t *classes;
+	void (*get)(const void *source, size_t row, float *out);
+	const void *source;
+} ClassedRows;
+
+/*
+ * Of the classes with so many rows; there may be none. The result is from mem_alloc(), and
+ * `owners` gets the class of each.
+ */
+Matrix prototypes_train(const ClassedRows *rows, size_t fewest, uint64_t owners[MOST_PROTOTYPES]);
+
+/* The cosine with the nearest other class's mean, which that share of the rows stays under. */
+float stranger_cosine(const ClassedRows *rows, const Matrix *prototypes, const uint64_t *owners,
+					  double share);
 
 /* The vector has unit length before and after. */
-void pull_to_prototypes(const Matrix *prototypes, float *vector);
+void pull_to_prototypes(const Matrix *prototypes, Pull pull, float *vector);
 
 void write_prototypes(Writer *writer, const Matrix *prototypes);
 

@@ -17,6 +17,14 @@
 #define CLASS_RIDGE 1
 #define CENTRING 0.5F
 
+/*
+ * Chosen in the same way. A lower threshold helps the labelled classes more, but draws the shapes
+ * of other classes apart.
+ */
+#define FEWEST_FOR_PROTOTYPE 3
+#define PULL_STRENGTH 0.4F
+#define STRANGERS_LEFT 0.85
+
 static float
 trust(size_t rows)
 {
@@ -39,19 +47,41 @@ embed_rows(const Encoder *base, const Corpus *corpus, Matrix *vectors)
 	}
 }
 
-/* With no labels, the whole library counts as one class. */
-static void
-learn_damping(const Corpus *corpus, const Matrix *vectors, Matrix *out)
+/* With no labels, the whole library counts as one class. The result is from mem_alloc(). */
+static uint64_t *
+classes_of(const Corpus *corpus, size_t rows)
 {
-	uint64_t *classes = mem_alloc(vectors->rows, sizeof(uint64_t));
+	uint64_t *classes = mem_alloc(rows, sizeof(uint64_t));
 
-	for (size_t row = 0; row < vectors->rows; row++)
+	for (size_t row = 0; row < rows; row++)
 		classes[row] = corpus->classes ? corpus->rows[row].label : NO_CLASS + 1;
+	return classes;
+}
 
-	size_t freedom = within_covariance(vectors, classes, out);
+typedef struct Mapped
+{
+	const Matrix *vectors;
+	const Whitening *map;
+} Mapped;
 
-	covariance_to_damping(out, (corpus->classes ? CLASS_RIDGE : LIBRARY_RIDGE) / trust(freedom), 1);
-	mem_free(classes);
+static void
+get_mapped(const void *source, size_t row, float *out)
+{
+	const Mapped *rows = source;
+
+	whiten(rows->map, matrix_row(rows->vectors, row), out);
+}
+
+static void
+learn_pull(const Matrix *vectors, const uint64_t *classes, float say, Adapter *adapter)
+{
+	ClassedRows rows = {vectors->rows, vectors->cols, classes, get_mapped,
+						&(Mapped){vectors, &adapter->map}};
+	uint64_t owners[MOST_PROTOTYPES];
+
+	adapter->prototypes = prototypes_train(&rows, FEWEST_FOR_PROTOTYPE, owners);
+	adapter->pull = (Pull){PULL_STRENGTH * say,
+						   stranger_cosine(&rows, &adapter->prototypes, owners, STRANGERS_LEFT)};
 }
 
 Bytes
@@ -70,12 +100,19 @@ encoder_adapt(const Corpus *corpus, size_t memory)
 	float *centre = mem_zero(dim, sizeof(float));
 
 	embed_rows(encoder, corpus, &vectors);
-	learn_damping(corpus, &vectors, &damping);
+
+	uint64_t *classes = classes_of(corpus, rows);
+	float say = trust(within_covariance(&vectors, classes, &damping));
+
+	covariance_to_damping(&damping, (corpus->classes ? CLASS_RIDGE : LIBRARY_RIDGE) / say, 1);
 	for (size_t row = 0; row < rows; row++)
 		Kernel(add_scaled)(centre, CENTRING * trust(rows) / (float) rows, matrix_row(&vectors, row),
 						   dim);
-	mem_free(vectors.data);
-	encoder->adapter = whitening_from_axes(&damping, centre);
+	encoder->adapter = (Adapter){whitening_from_axes(&damping, centre), {0, (int) dim}};
 	mem_free(damping.data);
+	if (corpus->classes)
+		learn_pull(&vectors, classes, say, &encoder->adapter);
+	mem_free(classes);
+	mem_free(vectors.data);
 	return encoder_encode(encoder);
 }

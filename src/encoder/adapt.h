@@ -3,7 +3,8 @@
  * one square matrix. The fewer the meshes, the nearer that stays to the identity.
  *
  * Without labels it moves the origin towards the library's mean, and damps a little the directions
- * in which the library varies most. With labels it damps those in which each class varies.
+ * in which the library varies most. With labels it damps those in which each class varies, and
+ * then draws a vector towards the mean of a class that it is clearly like, as in prototypes.h.
  */
 #pragma once
 

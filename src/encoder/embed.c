@@ -166,30 +166,41 @@ encoder_unwhitened_view(const Encoder *encoder, View *view, float *out)
 	damp(encoder, out);
 }
 
+static void
+require_finite(const float *numbers, size_t count)
+{
+	if (!Kernel(floats_finite)(numbers, count))
+		fail(BAD_DATA, "the encoder's numbers are too large or too small to compute with");
+}
+
+void
+adapter_apply(const Adapter *adapter, const float *vector, float *out)
+{
+	whiten(&adapter->map, vector, out);
+	pull_to_prototypes(&adapter->prototypes, adapter->pull, out);
+	require_finite(out, (size_t) adapter->map.dims);
+}
+
+/* Chosen on PSB's training split. */
+static const Pull usual_pull = {.strength = 0.2F, .threshold = -INFINITY};
+
 /* Writes encoder->dim numbers, and changes the vector. */
 static void
 shorten(const Encoder *encoder, float *vector, float *out)
 {
-	float *own = encoder->adapter.dims > 0 ? scratch_alloc(encoder->dim, sizeof(float)) : out;
+	float *own = encoder->adapter.map.dims > 0 ? scratch_alloc(encoder->dim, sizeof(float)) : out;
 
 	damp(encoder, vector);
 	if (encoder->labelled)
 	{
 		byte_map_apply(&encoder->discriminant, &(Matrix){1, encoder->discriminant.length, vector},
 					   &own);
-		pull_to_prototypes(&encoder->prototypes, own);
+		pull_to_prototypes(&encoder->prototypes, usual_pull, own);
 	}
 	else
 		whiten(&encoder->whitening, vector, own);
-	if (encoder->adapter.dims > 0)
-		whiten(&encoder->adapter, own, out);
-}
-
-static void
-require_finite(const float *numbers, size_t count)
-{
-	if (!Kernel(floats_finite)(numbers, count))
-		fail(BAD_DATA, "the encoder's numbers are too large or too small to compute with");
+	if (encoder->adapter.map.dims > 0)
+		adapter_apply(&encoder->adapter, own, out);
 }
 
 /* In scratch memory. Where nothing was found, the vector stays zero. */

@@ -18,3 +18,6 @@ bool encoder_unwhitened(const Encoder *encoder, Input input, float *out);
 
 /* The same for one view, which has encoder->length numbers. */
 void encoder_unwhitened_view(const Encoder *encoder, View *view, float *out);
+
+/* From a vector of the adapter's base encoder. Both have unit length. */
+void adapter_apply(const Adapter *adapter, const float *vector, float *out);

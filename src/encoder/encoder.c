@@ -40,7 +40,9 @@ encode_adapted(const Encoder *encoder)
 	Writer writer = model_begin(FORMAT_VERSION);
 
 	write_string(&writer, encoder->base);
-	write_whitening(&writer, &encoder->adapter);
+	write_whitening(&writer, &encoder->adapter.map);
+	write_prototypes(&writer, &encoder->adapter.prototypes);
+	write_array(&writer, &encoder->adapter.pull, 2, sizeof(float));
 	return model_seal(&writer);
 }
 
@@ -140,6 +142,16 @@ encoder_from_base(const char *name)
 	return encoder;
 }
 
+static Adapter
+read_adapter(Reader *reader, int dims)
+{
+	Adapter adapter = {read_whitening(reader, dims, dims)};
+
+	adapter.prototypes = read_prototypes(reader, dims);
+	memcpy(&adapter.pull, read_floats(reader, 2), sizeof(Pull));
+	return adapter;
+}
+
 const Encoder *
 encoder_decode(Bytes bytes)
 {
@@ -148,7 +160,7 @@ encoder_decode(Bytes bytes)
 	Encoder *encoder = *base ? encoder_from_base(base) : read_trained(&reader);
 
 	if (*base)
-		encoder->adapter = read_whitening(&reader, encoder->dim, encoder->dim);
+		encoder->adapter = read_adapter(&reader, encoder->dim);
 	reader_close(&reader);
 	encoder->id = model_digest(bytes).low;
 	return encoder;

@@ -8,6 +8,14 @@
 #include "encoder/channel.h"
 #include "encoder/view_set.h"
 
+/* What fits a built-in encoder's vectors to a library; see adapt.h. */
+typedef struct Adapter
+{
+	Whitening map;
+	Matrix prototypes;
+	Pull pull;
+} Adapter;
+
 typedef struct Encoder
 {
 	uint64_t id; /* the digest that its vectors carry */
@@ -30,7 +38,7 @@ typedef struct Encoder
 
 	/* An adapted encoder is the built-in one of this name, and then the adapter. */
 	const char *base;
-	Whitening adapter;
+	Adapter adapter;
 } Encoder;
 
 /* A built-in encoder that lacks only its adapter. Fails if there is none of that name. */

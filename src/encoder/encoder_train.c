@@ -6,6 +6,7 @@
 #include "encoder/embed.h"
 #include "encoder/view_train.h"
 #include "generate/generate.h"
+#include "linalg/blas.h"
 #include "mesh/affine.h"
 
 /* Up to this many scans show few poses. Point pairs carry over to others better than patches do. */
@@ -266,6 +267,25 @@ room_for_sample(const Corpus *corpus, size_t spare)
 	return spare - spill_memory_used(corpus->values);
 }
 
+/* A smaller class's mean is mostly its own rows' noise. */
+#define FEWEST_FOR_PROTOTYPE 16
+
+typedef struct Shortened
+{
+	const Sample *vectors;
+	const ByteMap *map;
+} Shortened;
+
+static void
+get_shortened(const void *source, size_t row, float *out)
+{
+	const Shortened *rows = source;
+	Matrix full = scratch_matrix(1, rows->vectors->cols);
+
+	sample_row(rows->vectors, row, full.data);
+	byte_map_apply(rows->map, &full, &out);
+}
+
 static void
 learn_shortening(Encoder *encoder, const Corpus *corpus, size_t memory)
 {
@@ -286,7 +306,10 @@ learn_shortening(Encoder *encoder, const Corpus *corpus, size_t memory)
 	if (encoder->labelled)
 	{
 		encoder->discriminant = discriminant_train(&vectors, classes, encoder->dim, power, &rng);
-		encoder->prototypes = prototypes_train(&vectors, classes, &encoder->discriminant);
+		encoder->prototypes =
+			prototypes_train(&(ClassedRows){vectors.rows, encoder->dim, classes, get_shortened,
+											&(Shortened){&vectors, &encoder->discriminant}},
+							 FEWEST_FOR_PROTOTYPE, (uint64_t[MOST_PROTOTYPES]){0});
 	}
 	else
 		encoder->whitening = whitening_train(&vectors, encoder->dim, power, &rng);

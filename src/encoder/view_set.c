@@ -64,14 +64,6 @@ view_set_grid(const ShapeVec *set)
 	return set->subject == SUBJECT_MESH ? numbers_of(set) + views * VIEW_DIMS : NULL;
 }
 
-typedef struct OpenSet
-{
-	int count;
-	const int8_t (*views)[VIEW_DIMS];
-	float *scales;  /* to unit length; 0 for a blank view */
-	float *nearest; /* the largest cosine with a view of the other set */
-} OpenSet;
-
 static OpenSet
 open_set(const ShapeVec *vec)
 {
@@ -115,15 +107,7 @@ view_set_distance(const ShapeVec *a, const ShapeVec *b)
 	if (a->encoder != b->encoder)
 		shapevec_reject_unlike(a, b, "compare");
 	check_interrupts();
-	for (int i = 0; i < left.count; i++)
-		for (int j = 0; j < right.count; j++)
-		{
-			float cosine = (float) Kernel(dot_bytes)(left.views[i], right.views[j], VIEW_DIMS) *
-						   (left.scales[i] * right.scales[j]);
-
-			left.nearest[i] = MAX(left.nearest[i], cosine);
-			right.nearest[j] = MAX(right.nearest[j], cosine);
-		}
+	Kernel(match_views)(&left, &right);
 
 	double cosine = a->subject == b->subject     ? (mean_nearest(&left) + mean_nearest(&right)) / 2
 					: a->subject == SUBJECT_VIEW ? mean_nearest(&left)

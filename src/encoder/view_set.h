@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "base/cpu.h"
 #include "encoder/shapevec.h"
 #include "feature/describe/inside.h"
 
@@ -29,3 +30,14 @@ const int8_t *view_set_grid(const ShapeVec *set);
  * from one encoder.
  */
 double view_set_distance(const ShapeVec *a, const ShapeVec *b);
+
+typedef struct OpenSet
+{
+	int count;
+	const int8_t (*views)[VIEW_DIMS];
+	float *scales;  /* bring each view to unit length; 0 for a blank one */
+	float *nearest; /* each one's highest cosine so far */
+} OpenSet;
+
+/* Raises `nearest` in both, by the cosines between all their views. */
+DECLARE_KERNEL(void, match_views, (const OpenSet *left, const OpenSet *right));

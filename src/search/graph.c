@@ -39,8 +39,7 @@ cosine_matrix(const ShapeVec *points, int count)
 	return cosines;
 }
 
-/* Equal cosines share a rank, so that the order of the candidates does not matter. */
-static int *
+const int *
 neighbour_ranks(const Matrix *cosines)
 {
 	int count = cosines->cols;

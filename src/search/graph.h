@@ -9,6 +9,12 @@
 /* Between every two points. Fails unless all are alike, and past MAX_CANDIDATES. */
 Matrix cosine_matrix(const ShapeVec *points, int count);
 
+/*
+ * Row i has each point's place among the neighbours of point i, from 0. Equal cosines share a
+ * place, so that the order of the candidates does not matter.
+ */
+const int *neighbour_ranks(const Matrix *cosines);
+
 /* The cosines that the points would have if each were the weighted mean of its neighbours. */
 Matrix cosines_after_averaging(const Matrix *cosines, double neighbours);
 

@@ -1,17 +1,23 @@
 #include "search/second_stage.h"
 
-#include "base/sort_keys.h"
+#include "linalg/blas.h"
 #include "linalg/vector.h"
 #include "search/grids.h"
 
 /* These were chosen on PSB's training split. */
 #define GRID_SHARE 0.33F
-#define COMPARED_BY_VIEWS 50
-#define VIEW_WEIGHT 0.25F
+#define VIEW_SHARE 0.25F
 #define CROWD 10
-#define CROWD_WEIGHT 0.33F
-#define AVERAGED_NEIGHBOURS 5
-#define GRAPH_NEIGHBOURS 6
+#define CROWD_WEIGHT 0.4F
+
+/* Only near pairs shape the graph: the query's nearest, and those of each of its nearer candidates.
+ */
+#define QUERY_NEIGHBOURS 50
+#define NEAR_CANDIDATES 100
+#define THEIR_NEIGHBOURS 16
+
+/* One number of neighbours suits a kind with a few shapes, and the other one with dozens. */
+static const double graph_scales[] = {3, 12};
 
 /* Turning a mesh, or meshing it again, moves its vector by a smaller cosine distance than this. */
 #define COPY_DISTANCE 0.005
@@ -93,37 +99,66 @@ put_first(int best, const float *plain, int count, double *distances)
 			distances[best] = fmin(distances[best], JUST_UNDER * distances[i]);
 }
 
+static bool
+is_near(const int *ranks, int count, int from, int to)
+{
+	return ranks[from] <= NEAR_CANDIDATES &&
+		   ranks[from * count + to] <= (from == 0 ? QUERY_NEIGHBOURS : THEIR_NEIGHBOURS);
+}
+
 /*
- * The nearest candidates keep their cosines with the query as a set, and are dealt them again in a
- * new order. So the query's cosines stay comparable with those among the candidates.
+ * Comparing views is costly, so only near pairs are compared. Their distances are scaled to the
+ * same sum as those of the vectors, which keeps them comparable with the other pairs.
  */
 static void
-reorder_by_views(const ShapeVec *views, Matrix *cosines)
+blend_in_views(const ShapeVec *views, Matrix *cosines)
 {
-	uint64_t *before = scratch_alloc(cosines->rows, sizeof(uint64_t)), after[COMPARED_BY_VIEWS];
-	float *query = matrix_row(cosines, 0), dealt[COMPARED_BY_VIEWS];
-	size_t count = 0;
+	ScratchMark mark = scratch_mark();
+	int count = cosines->cols;
+	const int *ranks = neighbour_ranks(cosines);
+	Matrix gaps = scratch_matrix((size_t) count, count);
+	double by_views = 0, by_vectors = 0;
 
-	for (uint32_t i = 1; i < cosines->rows; i++)
-		if (views[i].dim > 0)
-			before[count++] = falling_key(query[i]) << 32 | i;
-	sort_keys(before, count);
-	count = MIN(count, COMPARED_BY_VIEWS);
-	for (size_t k = 0; k < count; k++)
+	for (int i = 0; i < count; i++)
+		for (int j = 0; j < i; j++)
+		{
+			float *gap = &matrix_row(&gaps, i)[j];
+
+			*gap = NAN;
+			if (views[i].dim == 0 || views[j].dim == 0 ||
+				!(is_near(ranks, count, i, j) || is_near(ranks, count, j, i)))
+				continue;
+			by_views += *gap = (float) view_set_distance(&views[j], &views[i]);
+			by_vectors += MAX(1 - matrix_row(cosines, i)[j], 0);
+		}
+	for (int i = 0; i < count && by_views > 0; i++)
+		for (int j = 0; j < i; j++)
+		{
+			float gap = matrix_row(&gaps, i)[j] * (float) (by_vectors / by_views);
+			float *cosine = &matrix_row(cosines, i)[j];
+
+			if (!isnan(gap))
+				matrix_row(cosines, j)[i] = *cosine += VIEW_SHARE * (1 - MIN(gap, 2) - *cosine);
+		}
+	scratch_release(mark);
+}
+
+static void
+diffuse_at_each_scale(const Matrix *cosines, double *distances)
+{
+	const size_t scales = COUNT_OF(graph_scales);
+
+	memset(distances, 0, cosines->rows * sizeof(double));
+	for (size_t scale = 0; scale < scales; scale++)
 	{
-		uint32_t i = (uint32_t) before[k];
+		ScratchMark mark = scratch_mark();
+		Matrix averaged = cosines_after_averaging(cosines, graph_scales[scale]);
+		double *each = scratch_alloc(cosines->rows, sizeof(double));
 
-		dealt[k] = query[i];
-		after[k] = falling_key(query[i] - VIEW_WEIGHT * (float) view_set_distance(views, &views[i]))
-					   << 32 |
-				   i;
-	}
-	sort_keys(after, count);
-	for (size_t k = 0; k < count; k++)
-	{
-		uint32_t i = (uint32_t) after[k];
-
-		query[i] = matrix_row(cosines, i)[0] = dealt[k];
+		diffuse(&averaged, graph_scales[scale], each);
+		for (size_t i = 0; i < cosines->rows; i++)
+			distances[i] += each[i] / (double) scales;
+		scratch_release(mark);
 	}
 }
 
@@ -161,15 +196,9 @@ second_stage_distances(const ShapeVec *points, const ShapeVec *views, int count,
 	memcpy(plain, cosines.data, count * sizeof(float));
 	if (all_have_grids(views, count))
 		blend_in_grids(views, &cosines);
-
-	int best = best_match(&cosines, plain);
-
-	reorder_by_views(views, &cosines);
-
-	Matrix averaged = cosines_after_averaging(&cosines, AVERAGED_NEIGHBOURS);
-
-	diffuse(&averaged, GRAPH_NEIGHBOURS, distances);
-	put_first(best, plain, count, distances);
+	blend_in_views(views, &cosines);
+	diffuse_at_each_scale(&cosines, distances);
+	put_first(best_match(&cosines, plain), plain, count, distances);
 	put_copies_first(plain, count, distances);
 	scratch_release(mark);
 }

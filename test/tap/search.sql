@@ -87,6 +87,12 @@ SELECT ok(bool_and(id = query), 'a copy of the query comes first') FROM reranked
 SELECT cmp_ok((retrieval(query, query_family, id, family, distance)).first_tier, '>', 0.9::float8, 'and then its family') FROM reranked;
 SELECT is_empty($$SELECT FROM scans s, candidates c, rerank(s.vec, s.views, c.ids, c.vecs, c.views) r JOIN parts p USING (id)
 	WHERE r.distance <> view_distance(s.views, p.views)$$, 'for one view, only views count');
+SELECT cmp_ok(max(abs(r.distance - reranked.distance)), '<', 1e-5::float8, 'the order of the candidates does not matter')
+FROM parts q, (SELECT array_agg(id) AS ids, array_agg(vec) AS vecs, array_agg(views) AS views
+		FROM (SELECT * FROM parts ORDER BY id DESC) p) c,
+	rerank(q.vec, q.views, c.ids, c.vecs, c.views) r, reranked WHERE (query, reranked.id) = (q.id, r.id);
+SELECT is(array_agg(distance < 1e-6), '{t,t,t}', 'copies alone are all at no distance')
+FROM parts, rerank(vec, views, '{1,2,3}'::int[], array_fill(vec, '{3}'), array_fill(views, '{3}')) WHERE parts.id = 1;
 SELECT is(count(*), 36::bigint, 'candidates need no views')
 FROM parts q, candidates c, rerank(q.vec, q.views, c.ids, c.vecs, array_fill(NULL::shapevec, '{36}')) WHERE q.id = 1;
 SELECT throws_like($$SELECT rerank(vec, views, '{1}'::int[], ARRAY[vec], '{}') FROM parts$$, '%1 ids for 0 sets of views%');
