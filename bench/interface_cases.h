@@ -145,7 +145,7 @@ static const Subject subjects[] = {
 	 "render_views(generate_mesh(i), $n / 2, 64)",
 	 20, 200,
 	 CALLS("predict(x)", "view_distance(embed_views(x), embed_views(x))",
-		   ROWS_OF("rerank(x, ARRAY[1, 2], ARRAY[generate_mesh(1), generate_mesh(2)])"),
+		   ROWS_OF("rerank_by_depth(x, ARRAY[1, 2], ARRAY[generate_mesh(1), generate_mesh(2)])"),
 		   ROWS_OF("training_vectors(x, 'default', 2)"),
 		   "SELECT train_encoder(x) IS NULL FROM input", TRAINING(""))},
 

@@ -33,7 +33,7 @@ FROM scenes, jsonb_each(cameras) c (image, camera), lpad(image, 6, '0') frame,
 
 CREATE TEMP TABLE places AS
 SELECT among, mostly_visible, q.set, array_position(ids, q.set || q.object) AS by_views,
-       (SELECT place FROM rerank(q.crop, ids, shapes) WITH ORDINALITY r (id, distance, place)
+       (SELECT place FROM rerank_by_depth(q.crop, ids, shapes) WITH ORDINALITY r (id, distance, place)
         WHERE id = q.set || q.object) AS reranked
 FROM queries q, unnest('{its set,all sets}'::text[]) among,
      LATERAL (SELECT array_agg(id) AS ids, array_agg(mesh) AS shapes
@@ -43,5 +43,5 @@ FROM queries q, unnest('{its set,all sets}'::text[]) among,
 SELECT method, among, mostly_visible, count(*) AS crops,
        eval.percent(avg(((place = 1) IS TRUE)::int)) AS first,
        eval.percent(avg(((place <= 5) IS TRUE)::int)) AS "in the top 5"
-FROM places, LATERAL (VALUES ('view_distance', by_views), ('then rerank', reranked)) m (method, place)
+FROM places, LATERAL (VALUES ('view_distance', by_views), ('then rerank_by_depth', reranked)) m (method, place)
 GROUP BY method, among, ROLLUP (mostly_visible) ORDER BY among, mostly_visible, method DESC;

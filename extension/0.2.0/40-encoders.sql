@@ -48,10 +48,10 @@ AS 'MODULE_PATHNAME', 'pgshape_rerank_with_views' LANGUAGE c IMMUTABLE STRICT PA
 COMMENT ON FUNCTION rerank(shapevec, shapevec, anyarray, shapevec[], shapevec[])
 IS 'a query''s nearest candidates, compared by their surfaces and views and then on their neighbour graph; best first';
 
-CREATE FUNCTION rerank(query depth_image, ids anyarray, meshes mesh[])
+CREATE FUNCTION rerank_by_depth(query depth_image, ids anyarray, meshes mesh[])
 RETURNS TABLE (id anyelement, distance float8)
 AS 'MODULE_PATHNAME', 'pgshape_rerank_by_depth' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 8000000 ROWS 20;
-COMMENT ON FUNCTION rerank(depth_image, anyarray, mesh[])
+COMMENT ON FUNCTION rerank_by_depth(depth_image, anyarray, mesh[])
 IS 'the meshes that an object in a depth image may be, given likeliest first, by how well it lies on each; best first';
 
 CREATE OR REPLACE FUNCTION model_info(model text) RETURNS jsonb

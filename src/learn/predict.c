@@ -117,7 +117,9 @@ mesh_scores(const Classifier *classifier, Input mesh, Detail detail)
 
 	Scores average = pool_scores(&pool);
 
-	return extremes.views > 0 ? join_mesh_head(classifier, mesh, &extremes, &average) : average;
+	if (!classifier->mesh_head || extremes.views == 0)
+		return average;
+	return join_mesh_head(classifier, mesh, &extremes, &average);
 }
 
 static Scores

@@ -66,8 +66,7 @@ higher_first(const void *left, const void *right)
 void
 rank_contacts(Tabletop *scene)
 {
-	if (scene->contact_count > 0)
-		qsort(scene->contacts, scene->contact_count, sizeof(Contact), higher_first);
+	qsort(scene->contacts, scene->contact_count, sizeof(Contact), higher_first);
 }
 
 void

@@ -67,6 +67,7 @@ group_standing(Tabletop *scene, const Settings *settings)
 	scene->sets = sets_create(scene->pieces.count);
 	scene->bodies = scratch_zero(scene->pieces.count, sizeof(bool));
 	scene->bases = scratch_zero(scene->pieces.count, sizeof(float));
+	scene->contacts = mem_grow(NULL, &scene->contact_capacity, 1, sizeof(Contact));
 	find_neighbours(scene, gap > 0 ? gap : DEFAULT_GAP * scene->support.pixel_width,
 					split ? SPLIT_STRIDE : 1);
 	if (split)

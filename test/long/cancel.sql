@@ -19,6 +19,7 @@ INSERT INTO sound_arguments (id, functions, type, value)
 SELECT -row_number() OVER (), functions, type::regtype, value FROM large, LATERAL (VALUES
 	('', 'mesh', mesh::text),
 	('', 'mesh[]', ARRAY[mesh]::text),
+	('^rerank', 'mesh[]', ARRAY[mesh, mesh]::text),
 	('', 'point_cloud', cloud::text),
 	('^(locate|cloud_to_depth)', 'point_cloud', depth_to_cloud(frame)::text),
 	('', 'depth_image', view::text),

@@ -126,6 +126,7 @@ INSERT INTO sound_arguments (functions, name, type, value) VALUES
 	('^view_distance\M', NULL, 'shapevec', embed_views(generate_mesh(1, 'box'))::text),
 	('', 'query_views', 'shapevec', embed_views(generate_mesh(1, 'box'))::text),
 	('^rerank', 'views', 'shapevec[]', array_fill(embed_views(generate_mesh(2, 'box')), '{2}')::text),
+	('^rerank', NULL, 'mesh[]', ARRAY[generate_mesh(1, 'box'), generate_mesh(1, 'mug')]::text),
 	('^depth_crop\M', NULL, 'int[]', '{10,10,50,50}'),
 	('^locate', NULL, 'depth_image', (SELECT frame::text FROM located)),
 	('^locate', NULL, 'point_cloud', (SELECT depth_to_cloud(frame)::text FROM located)),

@@ -176,7 +176,7 @@ FROM unnest('{chair,table,car}'::text[]) label, generate_series(1, 24) seed;
 INSERT INTO shape_classifiers (name, classifier)
 SELECT 'catalog', train_classifier(mesh, label, '{"encoder": "own", "views": 4}') FROM catalog
 WHERE seed <= 20;
-SELECT is(model_info('catalog') -> 'heads', '2', 'many meshes get a head of their own');
+SELECT is(model_info('catalog') -> 'heads', '3', 'many meshes get a mesh head and a geometry head');
 SELECT is(accuracy(label, predict(mesh, 'catalog')), 1::float8, 'and are recognised with it')
 FROM catalog WHERE seed > 20;
 SELECT cmp_ok(avg(familiarity(scores(mesh, 'catalog'))), '>', 0.1 + (

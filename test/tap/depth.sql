@@ -100,7 +100,7 @@ CREATE TEMP TABLE encoder AS SELECT train_encoder(crop, encoder_options(words =>
 
 SELECT is(model_info(train_encoder) #>> '{recipe, pairs}', '0.9', 'a few scans lean on point pairs')
 FROM encoder;
-SELECT is(count(*), 2 * (2 + 5)::bigint, 'and each also gives partial views')
+SELECT is(count(*), 2 * (2 + 40 / 4)::bigint, 'and each also gives partial views')
 FROM scans, encoder, training_vectors(crop, train_encoder, 40);
 
 -- A dome in a Kinect's frame, whose camera is also the one that is guessed.

@@ -13,20 +13,20 @@ CREATE TABLE crops AS
 SELECT id, crop FROM parts, simulate_objects(ARRAY[mesh], id, '{"objects": 1, "clutter": 0, "unit": "mm"}');
 
 SELECT is(r.id, c.id, format('part %s comes first, at its own size', c.id))
-FROM crops c, library, LATERAL (SELECT * FROM rerank(crop, ids, meshes) LIMIT 1) r;
-SELECT is((SELECT id FROM rerank(crop, '{large,small}'::text[], ARRAY[mesh_to_unit(mesh_with_unit(meshes[2], 'mm'), 'inch'),
+FROM crops c, library, LATERAL (SELECT * FROM rerank_by_depth(crop, ids, meshes) LIMIT 1) r;
+SELECT is((SELECT id FROM rerank_by_depth(crop, '{large,small}'::text[], ARRAY[mesh_to_unit(mesh_with_unit(meshes[2], 'mm'), 'inch'),
 		mesh_to_unit(mesh_with_unit(meshes[1], 'mm'), 'm')]) LIMIT 1),
 	'small', 'each mesh may have its own unit') FROM crops, library WHERE id = 1;
-SELECT is((SELECT id FROM rerank(crop, '{3,5}'::int[], ARRAY[mesh_transform(meshes[3], tenth), mesh_transform(meshes[5], tenth)]) LIMIT 1),
+SELECT is((SELECT id FROM rerank_by_depth(crop, '{3,5}'::int[], ARRAY[mesh_transform(meshes[3], tenth), mesh_transform(meshes[5], tenth)]) LIMIT 1),
 	5, 'a small model of the object is found too')
 FROM crops, library, CAST('{{0.07,0,0},{0,0.07,0},{0,0,0.07}}' AS float8[]) tenth WHERE id = 5;
-SELECT is(ARRAY(SELECT id FROM rerank(crop, '{1,2}'::int[], ARRAY[NULL, meshes[2]])), '{2}', 'a NULL mesh is left out')
+SELECT is(ARRAY(SELECT id FROM rerank_by_depth(crop, '{1,2}'::int[], ARRAY[NULL, meshes[2]])), '{2}', 'a NULL mesh is left out')
 FROM crops, library WHERE id = 1;
-SELECT is_empty($$SELECT FROM crops, rerank(crop, '{}'::int[], '{}'::mesh[])$$, 'no candidates');
-SELECT is(ARRAY(SELECT id FROM rerank(depth_from_array('{{1,1},{1,1}}', fx => 500, fy => 500, cx => 1, cy => 1), ids, meshes)), ids,
+SELECT is_empty($$SELECT FROM crops, rerank_by_depth(crop, '{}'::int[], '{}'::mesh[])$$, 'no candidates');
+SELECT is(ARRAY(SELECT id FROM rerank_by_depth(depth_from_array('{{1,1},{1,1}}', fx => 500, fy => 500, cx => 1, cy => 1), ids, meshes)), ids,
 	'a crop too small to tell leaves the order') FROM library;
-SELECT throws_like($$SELECT rerank(depth_from_array('{{0,0},{0,0}}'), ids, meshes) FROM library$$, '%is empty%');
-SELECT throws_like($$SELECT rerank(crop, '{1}'::int[], meshes) FROM crops, library$$, '%1 ids for 6 meshes%');
+SELECT throws_like($$SELECT rerank_by_depth(depth_from_array('{{0,0},{0,0}}'), ids, meshes) FROM library$$, '%is empty%');
+SELECT throws_like($$SELECT rerank_by_depth(crop, '{1}'::int[], meshes) FROM crops, library$$, '%1 ids for 6 meshes%');
 
 SELECT * FROM finish();
 ROLLBACK;

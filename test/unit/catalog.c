@@ -154,7 +154,8 @@ no_row_within_a_distance_is_outside_its_window(void **state)
 
 		int sides = size_window(query, subject, size_distance(query, row, subject), low, high);
 
-		for (int i = 0; i < sides; i++)
+		assert_int_equal(sides, subject == SUBJECT_VIEW ? 1 : 3);
+		for (int i = 0; i < MIN(sides, 3); i++)
 			assert_between(row[i], low[i], high[i]);
 	}
 }
