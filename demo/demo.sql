@@ -60,7 +60,7 @@ FROM unnest('{bracket,gear,housing,mug,quadruped,teapot,toilet,truck}'::text[])
      WITH ORDINALITY AS listed (family, item);
 
 SELECT count(*) AS meshes, array_agg(mesh ORDER BY item) AS all_parts FROM parts \gset
-\echo Locating :meshes known parts among clutter, in simulated frames of a depth camera, with min_score 0.8
+\echo Locating :meshes known parts among clutter, in simulated frames of a depth camera
 \echo
 INSERT INTO shape_locators SELECT 'demo', train_locator(mesh, label) FROM parts;
 
@@ -69,10 +69,7 @@ SELECT layout, options, simulate_frame(:'all_parts', 1, options) AS depth
 FROM (VALUES ('table', 'structured'), ('bin', 'stereo')) scenes (layout, camera),
      jsonb_build_object('layout', layout, 'camera', camera) options;
 
--- A score is a probability. Of the rows that are only just over the default of 0.4, half are wrong.
-\set picking '{"min_score": 0.8}'
-CREATE TABLE located AS
-SELECT layout, found.* FROM frames, locate(depth, 'demo', :'picking') WITH ORDINALITY found;
+CREATE TABLE located AS SELECT layout, found.* FROM frames, locate(depth, 'demo') WITH ORDINALITY found;
 
 SELECT layout AS scene, ordinality AS row, label, to_char(score, '0.00') AS score,
        to_char(100 * visible, '990"%"') AS visible,

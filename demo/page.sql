@@ -38,7 +38,7 @@ wrong answer is red.</p>
 <h2>Locate parts in clutter</h2>
 <p>Simulated frames of known parts among unknown things: on a table, and in a bin under a stereo
 camera that blurs. Each part that was found has its pixels in colour, and the outline of its mesh.</p>
-<pre>SELECT label, pose, score FROM locate(depth, 'demo', '{"min_score": 0.8}');</pre>
+<pre>SELECT label, pose, score FROM locate(depth, 'demo');</pre>
 <div class="row wide">%s</div>
 </html>$html$,
     (SELECT count(*) FROM catalog),
@@ -52,7 +52,7 @@ camera that blurs. Each part that was found has its pixels in colour, and the ou
                               CASE WHEN label <> family THEN 'wrong' END), '' ORDER BY family)
      FROM (SELECT DISTINCT ON (family) * FROM scans ORDER BY family, seed, view) scan,
           LATERAL (SELECT * FROM ranking(scores(depth, 'demo')) LIMIT 1) best),
-    (SELECT string_agg(figure(locate_picture(depth, 'demo', :'picking'), layout, names), '' ORDER BY layout DESC)
+    (SELECT string_agg(figure(locate_picture(depth, 'demo'), layout, names), '' ORDER BY layout DESC)
      FROM frames, LATERAL (SELECT string_agg(ordinality || ' ' || label, ', ' ORDER BY ordinality) AS names
                            FROM located WHERE layout = frames.layout) found))
 \g (format=unaligned tuples_only) :page
