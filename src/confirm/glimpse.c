@@ -173,8 +173,11 @@ static DepthImage
 seen_part(const DepthImage *depth)
 {
 	PixelBox box = depth_data_box(depth);
-	DepthImage seen = depth_guess_camera(depth, box), dense = depth_densify(&seen, &box);
+	DepthImage dense = depth_guess_camera(depth, box);
 
+	/* A small rendering of wires looks sparse, but is all that there is to see. */
+	if (dense.projection != PROJECTION_ORTHOGRAPHIC)
+		dense = depth_densify(&dense, &box);
 	return depth_crop(&dense, box);
 }
 

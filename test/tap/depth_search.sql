@@ -25,6 +25,8 @@ FROM crops, library WHERE id = 1;
 SELECT is_empty($$SELECT FROM crops, rerank_by_depth(crop, '{}'::int[], '{}'::mesh[])$$, 'no candidates');
 SELECT is(ARRAY(SELECT id FROM rerank_by_depth(depth_from_array('{{1,1},{1,1}}', fx => 500, fy => 500, cx => 1, cy => 1), ids, meshes)), ids,
 	'a crop too small to tell leaves the order') FROM library;
+SELECT is(count(*), 100::bigint, 'small renderings of thin wires are not taken for sparse scans')
+FROM generate_mesh(2) wires, render_views(wires, 100, 64), rerank_by_depth(depth, '{1}'::int[], ARRAY[wires]);
 SELECT throws_like($$SELECT rerank_by_depth(depth_from_array('{{0,0},{0,0}}'), ids, meshes) FROM library$$, '%is empty%');
 SELECT throws_like($$SELECT rerank_by_depth(crop, '{1}'::int[], meshes) FROM crops, library$$, '%1 ids for 6 meshes%');
 
