@@ -20,9 +20,18 @@ CREATE TEMP TABLE tested AS SELECT * FROM eval.members(:'protocol', 'test');
 
 CREATE TEMP TABLE model AS SELECT eval.train(:'protocol', :'options') AS classifier;
 
-SELECT 'clean views' AS input, count(*) AS views,
+-- A frame that is refused, as one of a few scattered pixels is, counts as wrong.
+CREATE FUNCTION pg_temp.try_predict(frame depth_image, model shape_classifier) RETURNS text
+LANGUAGE plpgsql AS $$
+BEGIN
+    RETURN predict(frame, model);
+EXCEPTION WHEN data_exception THEN
+    RETURN NULL;
+END $$;
+
+SELECT 'clean views' AS input, count(*) AS views, 0 AS refused,
        eval.percent(accuracy(label, predict(depth, (TABLE model)))) AS one_view
 FROM eval.views(:'protocol', 'test')
 UNION ALL
-SELECT 'simulated frames', count(*), eval.percent(accuracy(label, predict(depth, (TABLE model))))
-FROM frames JOIN tested USING (shape);
+SELECT 'simulated frames', count(*), count(*) - count(predicted), eval.percent(accuracy(label, predicted))
+FROM frames JOIN tested USING (shape), pg_temp.try_predict(depth, (TABLE model)) predicted;

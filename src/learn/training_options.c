@@ -14,7 +14,7 @@
 /*
  * With more labels than this and long vectors, the linear SVM's time goes on reading its examples
  * again and again. They are then kept at a byte a number, and it stops at a wider gap. On held-out
- * shapes of 90 and of 1,000 classes, that costs no accuracy.
+ * generated shapes of 77 classes, that halves the time and costs about 0.2 points.
  */
 #define MOST_LABELS_SOLVED_CLOSELY 64
 #define LONG_VECTOR 4096
