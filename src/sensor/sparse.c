@@ -32,6 +32,15 @@
  * box. */
 #define CROWDED_SHARE 0.15
 
+/*
+ * Data is clumped if pixels have a neighbour, on each axis, at least this often, and so many times
+ * as often as the other places within CLUMP_REACH have data. Chosen on simulated frames, whole and
+ * thinned at random.
+ */
+#define CLUMPED_SHARE 0.28
+#define CLUMPED_RATIO 1.25
+#define CLUMP_REACH 4
+
 /* What a sparse image needs to show a shape. */
 #define MIN_SAMPLES 64
 #define MIN_LINES 4
@@ -87,6 +96,42 @@ survey_gaps(const Image *image, PixelBox box, double shares[2])
 	}
 	for (int axis = ACROSS; axis <= DOWN; axis++)
 		shares[axis] = filled >= MIN_TELLING_PIXELS ? (double) gaps[axis] / (double) filled : 0;
+}
+
+static int
+count_around(const Image *image, int x, int y)
+{
+	int count = 0;
+
+	for (int v = MAX(y - CLUMP_REACH, 0); v <= MIN(y + CLUMP_REACH, image->height - 1); v++)
+		for (int u = MAX(x - CLUMP_REACH, 0); u <= MIN(x + CLUMP_REACH, image->width - 1); u++)
+			count += image_row(image, v)[u] > 0;
+	return count;
+}
+
+/*
+ * A dense camera's frayed view of twigs or of a blade has as many gaps as a sparse image. But its
+ * pixels hang together, where scan lines and scattered samples keep apart or fall at random.
+ */
+static bool
+is_clumped(const Image *image, PixelBox box, size_t filled)
+{
+	const double places = (2 * CLUMP_REACH + 1) * (2 * CLUMP_REACH + 1) - 1;
+	size_t stride = (filled / SURVEY_PIXELS) | 1, seen = 0;
+	double probes = 0, across = 0, down = 0, around = 0;
+
+	for (int y = box.top; y < box.bottom; y++, check_interrupts())
+		for (int x = box.left; x < box.right; x++)
+			if (image_row(image, y)[x] > 0 && seen++ % stride == 0)
+			{
+				int others = count_around(image, x, y) - 1;
+
+				probes += others > 0; /* a lone pixel may be a stray */
+				across += x + 1 < box.right && image_row(image, y)[x + 1] > 0;
+				down += y + 1 < box.bottom && image_row(image, y + 1)[x] > 0;
+				around += others / places;
+			}
+	return MIN(across, down) > MAX(CLUMPED_SHARE * probes, CLUMPED_RATIO * around);
 }
 
 /* How far along the axis the next data is, within 45 degrees of it. 0 if there is none. */
@@ -246,6 +291,10 @@ depth_densify(const DepthImage *depth, PixelBox *box)
 		return *depth;
 
 	size_t filled = Kernel(count_filled)(image->pixels, image_area(image));
+
+	if (is_clumped(image, *box, filled))
+		return *depth;
+
 	int sides[2] = {box->right - box->left, box->bottom - box->top};
 	Filling filling = {image, *box, depth_lens(depth)};
 	int *reach = filling.reach;

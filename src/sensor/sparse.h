@@ -8,7 +8,7 @@
  * the samples are filled in. Fails if they are too few to show a shape.
  *
  * An image is sparse if 40% of its pixels with data have none next to them, downwards or to the
- * right, but more a little farther on. The camera is known, and the box is that of the data; it is
- * updated.
+ * right, but more a little farther on, and they do not hang together in clumps. The camera is
+ * known, and the box is that of the data; it is updated.
  */
 DepthImage depth_densify(const DepthImage *depth, PixelBox *box);

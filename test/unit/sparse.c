@@ -101,6 +101,28 @@ dense_frames_are_left_alone(void **state)
 	}
 }
 
+/* A blade 2 or 3 pixels wide that has lost a quarter of them, and strays all over the frame. */
+static void
+frayed_thin_things_are_left_alone(void **state)
+{
+	Rng rng = {4};
+
+	for (int trial = 0; trial < 40; trial++)
+	{
+		DepthImage frame = kinect_blank();
+		Image *image = &frame.distance;
+		double slope = rng_between(&rng, 0.3, 1);
+
+		for (int x = 0; x < 80; x++)
+			for (int across = 0; across < 2 + trial % 2; across++)
+				image_row(image, 100 + (int) (slope * x) + across)[100 + x] =
+					rng_uniform(&rng) < 0.75 ? 1 : 0;
+		for (int stray = 0; stray < 40; stray++)
+			image->pixels[rng_below(&rng, image_area(image))] = 2;
+		assert_ptr_equal(densified(&frame).distance.pixels, image->pixels);
+	}
+}
+
 static void
 rectify(void *depth)
 {
@@ -148,6 +170,7 @@ main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(the_surface_between_the_samples_comes_back),
 		cmocka_unit_test(dense_frames_are_left_alone),
+		cmocka_unit_test(frayed_thin_things_are_left_alone),
 		cmocka_unit_test(too_few_samples_are_refused),
 		cmocka_unit_test(a_sparse_scene_gives_its_object),
 	};
