@@ -45,3 +45,10 @@ SELECT method, among, mostly_visible, count(*) AS crops,
        eval.percent(avg(((place <= 5) IS TRUE)::int)) AS "in the top 5"
 FROM places, LATERAL (VALUES ('view_distance', by_views), ('then rerank_by_depth', reranked)) m (method, place)
 GROUP BY method, among, ROLLUP (mostly_visible) ORDER BY among, mostly_visible, method DESC;
+
+BEGIN;
+SELECT catalog_create('eval.known') \gset
+INSERT INTO eval.known (path, mesh) SELECT set || object, mesh FROM meshes;
+SELECT 'catalog_search' AS method, eval.percent(avg((path = set || object)::int)) AS first
+FROM queries, catalog_search('eval.known', crop, 1) JOIN eval.known USING (id);
+ROLLBACK;

@@ -30,5 +30,15 @@ FROM generate_mesh(2) wires, render_views(wires, 100, 64), rerank_by_depth(depth
 SELECT throws_like($$SELECT rerank_by_depth(depth_from_array('{{0,0},{0,0}}'), ids, meshes) FROM library$$, '%is empty%');
 SELECT throws_like($$SELECT rerank_by_depth(crop, '{1}'::int[], meshes) FROM crops, library$$, '%1 ids for 6 meshes%');
 
+SELECT catalog_create('stock') \gset
+INSERT INTO stock (id, path, mesh) SELECT id, id, mesh FROM parts;
+SELECT is(array_agg(r.id ORDER BY c.id), '{1,2,3,4,5,6}', 'a catalog lays a crop on its rows too')
+FROM crops c, catalog_search('stock', crop, 1) r;
+SELECT is(array_agg(r.id ORDER BY c.id), '{1,2,3,4,5,6}', 'and a camera''s cloud')
+FROM crops c, catalog_search('stock', depth_to_cloud(crop), 1) r;
+SELECT is(r.distance, view_distance(embed_views(crop), embed_views(p.mesh)), 'unless it is told not to')
+FROM crops c, catalog_search('stock', crop, 1, options => '{"rerank": false}') r JOIN parts p ON p.id = r.id WHERE c.id = 1;
+SELECT is_empty($$SELECT FROM crops, catalog_search('stock', crop, among => '{}')$$, 'with no rows to lay it on');
+
 SELECT * FROM finish();
 ROLLBACK;

@@ -14,8 +14,12 @@
 #include "pg/mesh.h"
 #include "pg/rows.h"
 #include "pg/shapevec_datum.h"
+#include "search/by_depth.h"
 
 #define MAX_TOP 1000
+
+/* A depth image is laid on the meshes of so many rows. */
+#define LAID_ON 20
 
 /* A search by size looks first among the rows whose sizes are this near to the query's. */
 #define NEAR_SIZES 0.1
@@ -47,6 +51,7 @@ typedef struct Ranking
 	const Search *search;
 	Likeness query;
 	bool with_size;
+	Input input; /* zeros in a search by id */
 	double size[3];
 	bool use_graph;
 	Shortlist nearest;
@@ -209,6 +214,30 @@ adapt_vectors(Ranking *ranking)
 		ranking->candidates[i].vec = adapted_vector(encoder, &ranking->candidates[i].vec);
 }
 
+/* Views only propose. A row that is not visible a second time is left out. */
+static Shortlist
+lay_on_rows(const Ranking *ranking, const Shortlist *proposed)
+{
+	const Catalog *catalog = &ranking->search->catalog;
+	Shortlist best = shortlist_create(ranking->search->top);
+	int64 *ids = palloc(proposed->count * sizeof(int64));
+	double *distances = palloc(proposed->count * sizeof(double));
+	Bytes meshes[MOST_LAID_ON] = {0};
+	int count = 0;
+
+	for (int i = 0; i < proposed->count; i++)
+	{
+		ids[count] = proposed->items[i].id;
+		if (count >= MOST_LAID_ON || fetch_row(catalog, ids[count], "mesh", &meshes[count], 1))
+			count++;
+	}
+	lay_on_candidates(ranking->input.bytes, meshes, count, unit_millimetres(catalog->unit, 0),
+					  distances);
+	for (int i = 0; i < count; i++)
+		shortlist_offer(&best, ids[i], distances[i]);
+	return best;
+}
+
 static void
 search_by_likeness(Ranking *ranking)
 {
@@ -230,12 +259,15 @@ search_by_likeness(Ranking *ranking)
 
 	int count = ranking->nearest.count;
 	double *distances = palloc(count * sizeof(double));
-	Shortlist best = shortlist_create(search->top);
+	bool lays = ranking->use_graph && ranking->input.kind == INPUT_DEPTH;
+	Shortlist best = shortlist_create(lays ? MAX(search->top, LAID_ON) : search->top);
 
 	second_stage(&ranking->query, ranking->candidates, count, ranking->use_graph, distances);
 	for (int i = 0; i < count; i++)
 		shortlist_offer(&best, ranking->nearest.items[i].id,
 						distances[i] + ranking->size_distances[i]);
+	if (lays)
+		best = lay_on_rows(ranking, &best);
 	for (int i = 0; i < best.count; i++)
 		put_row(
 			search->fcinfo,
@@ -285,7 +317,7 @@ static Ranking
 ranking_of(const Search *search, const char *mode, Input input)
 {
 	return (Ranking){search, likeness_of(builtin_encoder(CATALOG_ENCODER).decoded, input),
-					 strcmp(mode, "size") == 0};
+					 strcmp(mode, "size") == 0, input};
 }
 
 SQL_FUNCTION(catalog_search_mesh)
