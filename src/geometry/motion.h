@@ -61,6 +61,20 @@ motion_inverse(const Motion *motion)
 	return motion_taking(back, 1 / motion->scale, motion->shift, vec3(0, 0, 0));
 }
 
+/*
+ * The same motion at this point, with a turn that is orthonormal as doubles go. One that is made of
+ * floats is not undone by motion_inverse(), and the error grows with the distance from the origin.
+ */
+static inline Motion
+motion_made_rigid(const Motion *motion, Vec3 point)
+{
+	const Vec3 *row = motion->turn.row;
+	Vec3 x = vec3_unit(row[0]), y = vec3_unit(vec3_reject(row[1], x));
+	Vec3 z = vec3_unit(vec3_reject(vec3_reject(row[2], x), y));
+
+	return motion_taking((Mat3){{x, y, z}}, motion->scale, point, motion_apply(motion, point));
+}
+
 static inline bool
 motion_mirrors(const Motion *motion)
 {

@@ -375,6 +375,7 @@ fit_as_piece(const Pair *pair, int effort)
 
 	Motion motion = search_motion(&piece, pair->wholes[!side]->target, plan);
 
+	motion = motion_made_rigid(&motion, piece.ball.centre);
 	piece_free(&piece);
 	return side == 0 ? motion : motion_inverse(&motion);
 }

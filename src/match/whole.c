@@ -59,6 +59,7 @@ whole_create(const Mesh *mesh)
 	whole->ball = (Ball){vec3_add(origin, vec3_load(pose.centre)), pose.radius};
 	whole->pose =
 		motion_taking(pose_axes(&pose), 1.0 / pose.radius, whole->ball.centre, vec3(0, 0, 0));
+	whole->pose = motion_made_rigid(&whole->pose, whole->ball.centre);
 	for (size_t i = 0; i < WHOLE_SAMPLES; i++)
 	{
 		whole->samples[i] = cloud_point(&sample, i);

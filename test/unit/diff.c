@@ -429,6 +429,28 @@ a_far_speck_is_a_small_edit_and_no_more(void **state)
 	}
 }
 
+/* As a screw in a building's coordinates is, or a model in a map's. */
+static void
+distance_from_the_origin_changes_nothing(void **state)
+{
+	Mesh hand = generate_mesh(1, "hand"), piece = cut_piece(&hand, 0.7, &rng);
+
+	for (int power = 4; power <= 8; power += 2)
+	{
+		Motion motions[] = {random_motion(pow(10, power), &rng),
+							random_motion(pow(10, power), &rng)};
+		Mesh whole = moved_mesh(&hand, &motions[0]), copy = moved_mesh(&hand, &motions[1]);
+		Mesh part = moved_mesh(&piece, &motions[1]);
+		Diff cut = mesh_diff(&whole, &part, &(Settings){0});
+
+		assert_between(mesh_compare(&whole, &copy).deviation, 0, 1e-5);
+		assert_relation(mesh_diff(&whole, &copy, &(Settings){0}), RELATION_SAME);
+		assert_relation(cut, RELATION_EDITED);
+		assert_int_equal(cut.added.count, 0);
+		assert_near(cut.removed.area / mesh_area(&hand), 0.3, 0.02);
+	}
+}
+
 int
 main(void)
 {
@@ -445,6 +467,7 @@ main(void)
 		cmocka_unit_test(the_motion_follows_what_did_not_change),
 		cmocka_unit_test(a_file_with_few_decimals_is_the_same),
 		cmocka_unit_test(a_far_speck_is_a_small_edit_and_no_more),
+		cmocka_unit_test(distance_from_the_origin_changes_nothing),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
