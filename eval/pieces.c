@@ -1,7 +1,7 @@
 /*
  * Makes test cases from meshes, for COPY. It reads rows of an id and a mesh as text. For each kind
- * that is named as an argument, it writes the id, the kind, an altered mesh, a cloud or NULL, and
- *the motion that took the original there:
+ * that is an argument, it writes the id, the kind, an altered mesh, a cloud or NULL, and the
+ * motion that took the original there:
  *
  *		half, third		50% and 30% of the area, on one side of a random plane
  *		scan			5,000 points of a half, with noise of 0.2% of the diameter and 10% outliers

@@ -42,8 +42,7 @@ typedef struct ImportRequest
 	/* The file's path in that archive. For the job "zip", the member to read. May be NULL. */
 	const char *path;
 
-	/* If the file was unpacked, the size of what the user sent, which bounds what it may grow to.
-	 */
+	/* If the file was unpacked, the size of what the user sent, which bounds its growth. */
 	size_t packed_size;
 } ImportRequest;
 

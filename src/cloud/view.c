@@ -27,8 +27,7 @@
 #define STEEPEST 3
 #define MAX_HIDDEN 0.3
 
-/* Rays form a lattice if the second nearest to one is at most this much farther than the nearest.
- */
+/* Rays form a lattice if the second nearest to one is within this many times the nearest. */
 #define EVEN 1.08
 
 /*
@@ -130,8 +129,7 @@ cast_rays(const Cloud *cloud)
 	return rays;
 }
 
-/* The width and the height of a pixel, as slopes. They are 0 if the rays are too few or coincide.
- */
+/* A pixel's width and height, as slopes. They are 0 if the rays are too few or coincide. */
 static void
 find_pitch(const Cloud *slopes, double scattered_pixel, double pitch[2])
 {
@@ -168,8 +166,7 @@ find_pitch(const Cloud *slopes, double scattered_pixel, double pitch[2])
 	scratch_release(mark);
 }
 
-/* Places the pixels along one axis so that their centres are near the rays. Returns their number.
- */
+/* Places the pixels along one axis, with their centres near the rays. Returns their number. */
 static int
 place_pixels(const Cloud *slopes, size_t axis, double pitch, float *focal_length, float *centre)
 {

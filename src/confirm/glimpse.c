@@ -221,3 +221,9 @@ glimpse_create(const Isolation *crop, Glimpse *glimpse)
 	glimpse->voters = voters_create(glimpse->surfels, MIN(glimpse->count, VOTERS));
 	return true;
 }
+
+void
+glimpse_free(const Glimpse *glimpse)
+{
+	mem_free(glimpse->voters.columns);
+}

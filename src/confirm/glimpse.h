@@ -21,10 +21,11 @@ typedef struct Glimpse
 } Glimpse;
 
 /*
- * The images hold data. Returns false if the object has too few pixels to tell. It is in scratch
- * memory, but for the voters' columns.
+ * The images hold data. Returns false if the object has too few pixels to tell. Most of it is in
+ * scratch memory, and glimpse_free() frees the rest.
  */
 bool glimpse_create(const Isolation *crop, Glimpse *glimpse);
+void glimpse_free(const Glimpse *glimpse);
 
 /*
  * Writes at most so many surfels from a grid over the data, each from a plane through the pixels

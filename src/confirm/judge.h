@@ -29,6 +29,9 @@ typedef struct Fit
  */
 #define FAMILIAR_ODDS (-0.2)
 
+/* A fit with lower log odds than these says less about a crop than its vector does. */
+#define NO_FIT_ODDS (-4.5)
+
 /* The motion is from the camera to the likeness. */
 Fit judge_motion(const Glimpse *glimpse, const Likeness *likeness, const Motion *motion,
 				 bool free_size);

@@ -39,7 +39,7 @@ sets_root(const DisjointSets *sets, uint32_t member, bool *flipped)
 	return member;
 }
 
-/* Returns false if they were in one set already, and the other way round. */
+/* Returns false if they were in one set already, and `flipped` contradicts it. */
 static inline bool
 sets_join(const DisjointSets *sets, uint32_t a, uint32_t b, bool flipped)
 {

@@ -20,8 +20,8 @@ typedef struct DepthImage
 	float scale;   /* each distance is a 16-bit integer divided by this; 0 if that is not known */
 	bool isolated; /* known to hold one object, however much it looks like a scene */
 
-	/* A crop of a frame with no known camera keeps the one that was guessed, in the fields above.
-	 */
+	/* A crop of a frame with no known camera keeps the one that was guessed for the frame: its
+	 * projection here, and its numbers in the fields above. */
 	Projection guess;
 } DepthImage;
 
@@ -70,6 +70,6 @@ PixelBox depth_data_box(const DepthImage *depth);
 /* A copy in scratch memory, whose camera sees the same points. */
 DepthImage depth_crop(const DepthImage *depth, PixelBox box);
 
-/* A copy in scratch memory with only the distances from `near` to `far`. Fails unless near < far.
- */
+/* A copy in scratch memory with only the distances from `near` to `far`, ends included. Fails
+ * unless near < far. */
 DepthImage depth_clip(const DepthImage *depth, double near, double far);

@@ -50,8 +50,8 @@ typedef struct Resampling
 
 #define RESIZE_ROWS 4
 
-/* So many rows from y on, or as many as are left. `lines` is work space, 32 wider than the image.
- */
+/* RESIZE_ROWS rows from y on, or as many as are left. `lines` is work space, 32 wider than the
+ * image. */
 DECLARE_KERNEL(void, resize_rows,
 			   (const Image *image, const Resampling *across, const Resampling *down, int y,
 				const Image *lines, Image *out));

@@ -170,8 +170,7 @@ resample_across(const float *line, Resampling across, int taps, int width, float
 	}
 }
 
-/* A load that straddles two recent stores stalls, so several lines are stored before any is read.
- */
+/* A load that straddles two recent stores stalls, so several lines are stored before a read. */
 void
 Kernel(resize_rows)(const Image *image, const Resampling *across, const Resampling *down, int y,
 					const Image *lines, Image *out)

@@ -55,8 +55,7 @@ classifier_begin(const Classifier *classifier)
 	const BuiltinEncoder *builtin = builtin_with_id(classifier->vectors.encoder);
 	Classifier ordered = {0};
 
-	/* In the tables' order, so that it makes no difference whether training or the user chose one.
-	 */
+	/* In the tables' order, so that it is the same whether training or the user chose one. */
 	classifier_resolve(&ordered, &classifier->settings);
 	write_settings(&writer, &ordered.settings);
 	write_labels(&writer, &classifier->labels);

@@ -4,10 +4,9 @@
 #include "render/render.h"
 
 /*
- * The vector decides where no fit has better log odds than these. Where labels have several shapes,
- * the object is likelier to be none of those, and yet of a known kind.
+ * In place of NO_FIT_ODDS where labels have several shapes: the object is then likelier to be none
+ * of those, and yet of a known kind.
  */
-#define NO_FIT_ODDS (-4.5)
 #define NO_FIT_ODDS_OF_KINDS (-2.0)
 
 /* Added to the vector's probabilities, since it is often sure and wrong about a hidden object. */
@@ -44,7 +43,7 @@ search_crop(const Classifier *classifier, const Isolation *crop, bool metric, co
 	if (usable)
 	{
 		gallery_search(&classifier->gallery, &glimpse, metric, prior, odds);
-		mem_free(glimpse.voters.columns);
+		glimpse_free(&glimpse);
 	}
 	scratch_release(mark);
 	return usable;
@@ -88,7 +87,7 @@ check_focal_length(const Gallery *gallery, const Isolation *crop, const float *p
 		if (glimpse_create(&other, &glimpse))
 		{
 			proved = gallery_probe(gallery, &glimpse, prior) > SURE_ODDS;
-			mem_free(glimpse.voters.columns);
+			glimpse_free(&glimpse);
 		}
 		if (proved)
 			notice(
@@ -192,7 +191,7 @@ confirm_size(const Classifier *classifier, const Isolation *crop)
 	if (classifier->sizes.most > 0 && crop->object.projection == PROJECTION_PERSPECTIVE &&
 		glimpse_create(crop, &glimpse))
 	{
-		mem_free(glimpse.voters.columns);
+		glimpse_free(&glimpse);
 		require_possible_size(&glimpse, classifier->sizes);
 	}
 	scratch_release(mark);

@@ -12,8 +12,7 @@ typedef enum Head
 	HEADS,
 } Head;
 
-/* Which examples to make of each row. It has no pointers, so that another process can be sent it.
- */
+/* Which examples to make of each row. It has no pointers, so it can go to another process. */
 typedef struct ExamplePlan
 {
 	InputKind kind;

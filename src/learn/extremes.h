@@ -1,5 +1,4 @@
-/* The largest and the smallest value of each number over the views of a mesh: max and min pooling.
- */
+/* Max and min pooling: the largest and the smallest value of each number over a mesh's views. */
 #pragma once
 
 #include "encoder/shapevec.h"

@@ -22,8 +22,7 @@
 /* Some methods are certain of everything; past this, certainty counts for no more. */
 #define HIGHEST_LOGIT 5
 
-/* Without held-out rows, the usual distance and its deviation, as shares of that between classes.
- */
+/* Without held-out rows: the usual distance and its deviation, over that between classes. */
 #define GUESSED_DISTANCE 0.6
 #define GUESSED_SPREAD 0.15
 

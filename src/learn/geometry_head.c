@@ -3,8 +3,7 @@
 #include "mesh/strays.h"
 #include "render/views.h"
 
-/* They let each histogram vary among shapes about as much as the others. Outer pairs add nothing.
- */
+/* With these, each histogram varies about equally among shapes. Outer pairs add nothing. */
 static const InsideWeights weights = {.pairs = 3, .places = 1.5F, .chords = 1.8F};
 
 /*

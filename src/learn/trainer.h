@@ -6,8 +6,8 @@
  *	3. training_fit() fits the method, calibrates familiarity, fits any mesh head, and samples
  *	   the surfaces that the classifier keeps.
  *
- * The result depends on neither the order of the rows nor the memory allowed; what does not fit
- *goes to temporary files. The rows can be trained on again.
+ * The result depends on neither the order of the rows nor the memory allowed: the excess goes to
+ * temporary files. The rows can be trained on again.
  */
 #pragma once
 

@@ -5,8 +5,7 @@
 #include "learn/mesh_head.h"
 #include "learn/method/metric.h"
 
-/* Past this, more memory speeds a solver up less than keeping more examples out of the file does.
- */
+/* Past this, memory saves more time by holding examples than by going to the solver. */
 #define AMPLE_FOR_WORK ((size_t) 48 << 20)
 
 /* Examples of so many times the spare memory are read from the file all the same. */

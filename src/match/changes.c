@@ -65,9 +65,8 @@ typedef struct Cutter
 	double coarsest; /* a length */
 	Nearest latest;
 	Changes changes;
-	Summit
-		summits[SUMMITS]; /* the changed probes with the largest gaps, each far from the others */
-	Summit unchanged;     /* the other probe with the largest */
+	Summit summits[SUMMITS]; /* the changed probes with the largest gaps, far from each other */
+	Summit unchanged;        /* the unchanged probe with the largest */
 } Cutter;
 
 static void cut_up(Cutter *cutter, const Shard *shard, int depth);
@@ -143,8 +142,7 @@ keep_changed(Changes *changes, const Shard *shard)
 	changes->area += shard_area(shard);
 }
 
-/* Leaves in *shard what is within the fence. Returns false if that is all, and else fills *beyond.
- */
+/* Keeps in *shard what is within the fence, and the rest in *beyond. False if there is no rest. */
 static bool
 split_shard(Shard *shard, Vec3 origin, Fence fence, Shard *beyond)
 {

@@ -18,8 +18,7 @@
 /* Copies that are meshed differently agree in size to within this share. */
 #define SAME_SIZE 0.05
 
-/* A fit that leaves more than this share of the samples off the surface lacks more than a detail.
- */
+/* A fit that leaves over this share of the samples off the surface lacks more than a detail. */
 #define DETAIL 0.1
 
 /* Past this share, the whole shapes' axes may have misled, and pieces are matched too. */
@@ -228,8 +227,7 @@ measure_strictly_if_alike(const Pair *pair, Diff copy)
 	return measure(gauges, pair->plan, copy.relation);
 }
 
-/* Checks the samples; then the vertices, which small features have too; and then all the surface.
- */
+/* Checks the samples, then the vertices, which small features have too, and then all of it. */
 static Candidate
 check_motion(const Pair *pair, Motion motion, MeshRelation copy)
 {

@@ -24,10 +24,12 @@ typedef struct DiffPlan
 	double scale;     /* from the first mesh's unit to the second's */
 	double tolerance; /* allowed on top of rounding and faceting, in the second's unit */
 
-	/* Anything but a copy is then `different`, with no further measures, which is much faster. So
-	 * is a merged copy. */
+	/*
+	 * Edits are not measured, which is much faster. All but a copy is then `different`, and so is a
+	 * copy whose bodies were merged.
+	 */
 	bool copies_only;
-	bool fixed_scale; /* a rescaled copy is then none */
+	bool fixed_scale; /* rescaled copies are not looked for */
 } DiffPlan;
 
 /* Lengths and surfaces are in the second mesh's frame and unit. */
@@ -45,8 +47,10 @@ typedef struct Diff
 /* Of prepared shapes, whose strays play no part. */
 Diff diff_wholes(const Whole *first, const Whole *second, DiffPlan plan);
 
-/* A stray that only one of them has is an edit. Faces that merging bodies loses are not, though
- * they are listed. */
+/*
+ * A stray that only one of them has is an edit. The loss of faces in merging bodies is none, though
+ * they are listed among the changes.
+ */
 Diff mesh_diff_planned(const Mesh *first, const Mesh *second, DiffPlan plan);
 
 extern const Option diff_options[];
@@ -54,6 +58,5 @@ extern const Option diff_options[];
 /* The settings are checked already. */
 Diff mesh_diff(const Mesh *first, const Mesh *second, const Settings *given);
 
-/* A PNG file of the second mesh in grey, with what was added in green and what was removed in red.
- */
+/* A PNG file of the second mesh in grey, with the added surface green and the removed red. */
 Bytes diff_thumbnail(const Mesh *second, const Diff *diff, int size, const char *up);

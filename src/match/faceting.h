@@ -1,8 +1,8 @@
 /*
  * How far the surface that a mesh was made from may lie from each of its triangles. A chord of
- * width w, in a curve that bends by the angle t from one chord to the next, falls short of it by t
- * w / 8. A sharp crease is taken to be meant, and so is a face that is much wider than those beside
- * it: the slack is wide where a facet stands for a curve, and zero where the surface is flat.
+ * width w, in a curve that bends by the angle t from one chord to the next, falls short of it by
+ * t w / 8. A sharp crease is taken to be meant, and so is a face that is much wider than those
+ * beside it. So this slack is wide where a facet stands for a curve, and zero on a flat surface.
  */
 #pragma once
 

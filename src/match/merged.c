@@ -16,8 +16,10 @@
 /* Each triangle is tried at its centre, and this share of the way to each corner. */
 #define NEAR_CORNER 0.9
 
-/* Holes count as seams if this share of all that is lost is buried, and each body keeps most of
- * itself. */
+/*
+ * Holes count as seams if this share of all that is lost is buried, and they take at most this
+ * share of any body's area.
+ */
 #define LEAST_BURIED 0.1
 #define MOST_HOLES 0.5
 
@@ -37,8 +39,7 @@ typedef struct Solids
 	double reach;     /* of a line, either way */
 	int64_t tests_left;
 
-	/* Of the line at hand: for each body, a bit each way for an odd count; and the bodies it met.
-	 */
+	/* The line at hand. `odd` has a bit for each body and way, and `met` the bodies crossed. */
 	Vec3 point;
 	uint8_t *odd;
 	uint32_t *met, met_count;
@@ -141,8 +142,7 @@ is_exposed(Solids *solids, const Faceting *faceting, const Mat3 *corners, uint32
 	return false;
 }
 
-/* Writes the exposed area that each body has lost, and then that of none. Returns the buried area.
- */
+/* Writes the exposed area that each body lost, and then that of none. Returns the buried area. */
 static double
 sort_losses(const Changes *lost, const Motion *back, const Bodies *assembly, double *holes)
 {

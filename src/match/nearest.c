@@ -94,8 +94,7 @@ along(const float direction[4], const Entry *entry)
 		   direction[2] * entry->place[2] + direction[3] * entry->place[3];
 }
 
-/* Splits at the mean of the direction in which the entries vary most. Returns how many are first.
- */
+/* Splits at the mean of the direction in which the entries vary most. Counts the first part. */
 static uint32_t
 split(Entry *entries, uint32_t count, const float directions[4][4])
 {

@@ -32,8 +32,7 @@ void surface_tree_free(SurfaceTree *tree);
 /* The distance is at most 1% more than the least. A short reach is faster; it may be INFINITY. */
 Nearest surface_nearest(SurfaceTree *tree, Vec3 query, double reach);
 
-/* The same, and faster if the query is near the one that gave `last`, on this tree. It may be {0}.
- */
+/* The same, and faster near the query that gave `last`, which is from this tree or is {0}. */
 Nearest surface_nearest_after(SurfaceTree *tree, Vec3 query, double reach, const Nearest *last);
 
 /* The distance to a ten-thousandth, for a figure to report. It may be much slower. */

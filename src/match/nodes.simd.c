@@ -31,8 +31,7 @@ box_squares(const Node *node, int first, const float query[3])
 	return sum;
 }
 
-/* Replaces the gap by that from the segment (0, 0) to (ex, ey) to the point (x, y), if it is less.
- */
+/* Replaces the gap by that from the segment (0, 0) to (ex, ey) to the point (x, y), if less. */
 SIMD_INLINE void
 offer_edge(vf gap[2], vf x, vf y, vf ex, vf ey)
 {

@@ -39,6 +39,5 @@ typedef struct Reference
 DECLARE_KERNEL(size_t, describe_pairs,
 			   (const Voters *voters, const Reference *reference, uint32_t *out));
 
-/* For each row of TURN_BINS tallies, the largest sum of two neighbours << 5 | the first one's bin.
- */
+/* For each row of TURN_BINS tallies: the largest sum of two neighbours << 5 | the first's bin. */
 DECLARE_KERNEL(void, find_peaks, (const uint16_t *tallies, size_t rows, uint32_t *peaks));

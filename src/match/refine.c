@@ -34,8 +34,7 @@ typedef struct Match
 	const struct Leaf *leaf; /* that holds the partner */
 } Match;
 
-/* The slack where a point meets the other surface. Past a flat face's edge, it is the next face's.
- */
+/* The slack where a point meets the other surface. Past a flat face's edge, the next face's. */
 static double
 other_slack(const Probes *probes, Vec3 point, const Nearest *nearest)
 {

@@ -304,6 +304,7 @@ is_mirror_plane(const Whole *whole, Vec3 normal)
 						 : vec3_add(mesh_origin(mesh),
 									vec3_load(mesh->vertices + 3 * (i - mesh->triangle_count)));
 
+		check_interrupts();
 		point =
 			vec3_step(point, normal, -2 * vec3_dot(vec3_sub(point, whole->ball.centre), normal));
 		latest = surface_nearest_after(whole->target->tree, point, reach, &latest);

@@ -3,13 +3,10 @@
 #include "confirm/gallery.h"
 #include "sensor/sensor.h"
 
-/* A fit with lower log odds than these says less than the candidate's place does. */
-#define NO_FIT_ODDS (-4.5)
-
 /*
- * Sizes are given in millimetres but not declared. The gallery then tries millimetres first, and
- * goes on to other sizes where it would else refuse the crop: a search may be for a model of the
- * object.
+ * A search may be for a scale model of the object, and a gallery refuses a crop that has none of
+ * its known sizes. So each size is converted to millimetres and its unit is dropped. The gallery
+ * then tries millimetres first, and other sizes after.
  */
 static Gallery
 gallery_of(const Bytes *meshes, int count, double millimetres)
@@ -59,7 +56,7 @@ lay_on_candidates(Bytes depth, const Bytes *meshes, int count, double millimetre
 		Gallery gallery = gallery_of(meshes, MIN(count, MOST_LAID_ON), millimetres);
 
 		gallery_search(&gallery, &glimpse, false, prior, odds);
-		mem_free(glimpse.voters.columns);
+		glimpse_free(&glimpse);
 	}
 	for (int i = 0; i < count; i++)
 		distances[i] =

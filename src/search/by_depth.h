@@ -11,8 +11,8 @@
 
 /*
  * The meshes are stored values, the likeliest first. `millimetres` is the length of the unit of one
- * that names none, or 0 to guess it. Writes a distance from 0 to 1 for each: under 0.5 if the crop
- * fits it. Those that do not fit at all keep their order, and so do those past MOST_LAID_ON.
+ * that names none, or 0 to guess it. Writes a distance from 0 to 1 for each, under 0.5 only if the
+ * crop fits it. Those that do not fit at all keep their order, and so do those past MOST_LAID_ON.
  */
 void lay_on_candidates(Bytes depth, const Bytes *meshes, int count, double millimetres,
 					   double *distances);

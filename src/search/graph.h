@@ -1,5 +1,4 @@
-/* The neighbour graph of a query, which is point 0, and its candidates. All is in scratch memory.
- */
+/* The neighbour graph of a query, which is point 0, and its candidates, in scratch memory. */
 #pragma once
 
 #include "encoder/shapevec.h"

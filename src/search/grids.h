@@ -7,6 +7,5 @@
 
 #include "encoder/view_set.h"
 
-/* The cosines between every two, in scratch memory. All are the views of meshes, the query's first.
- */
+/* The cosines between every two meshes' grids, in scratch memory. The query's set is first. */
 Matrix grid_cosines(const ShapeVec *sets, int count);

@@ -10,8 +10,7 @@
 #define CROWD 10
 #define CROWD_WEIGHT 0.4F
 
-/* Only near pairs shape the graph: the query's nearest, and those of each of its nearer candidates.
- */
+/* Only near pairs shape the graph: the query's nearest, and those of its nearer candidates. */
 #define QUERY_NEIGHBOURS 50
 #define NEAR_CANDIDATES 100
 #define THEIR_NEIGHBOURS 16

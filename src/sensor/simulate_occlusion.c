@@ -17,8 +17,7 @@
 /* In pixel widths. It is low, since a rectified view is smooth. */
 #define JUMP 4
 
-/* Keeps the surface of a random pixel. Returns false, and keeps all, if it is nearly all or none.
- */
+/* Keeps only the surface of a random pixel. Returns false if that is nearly all or nothing. */
 static bool
 keep_one_surface(DepthImage *part, Rng *rng)
 {

@@ -21,15 +21,13 @@
 #define PROBES 256
 #define MAX_SPACING 128
 
-/* The reach is the spacing that this share of the probes stay within. Less leaves holes in a random
- * scatter. */
+/* This share of the probes have a sample within the reach. Less leaves holes in random scatter. */
 #define SPACING_QUANTILE 0.85
 
 /* Fewer pixels cannot be told from a tiny dense object. */
 #define MIN_TELLING_PIXELS 16
 
-/* Pixels that touch only at their corners are a slanting wire, unless they fill this much of their
- * box. */
+/* Pixels that touch only at corners are a slanting wire, unless they fill this much of the box. */
 #define CROWDED_SHARE 0.15
 
 /*
@@ -69,8 +67,7 @@ scattering_step(size_t count)
 	}
 }
 
-/* Of the pixels with data, the shares whose neighbour has none. Dense images cost no more than
- * this. */
+/* Of the pixels with data, the shares whose neighbour has none. A dense image needs no more. */
 static void
 survey_gaps(const Image *image, PixelBox box, double shares[2])
 {

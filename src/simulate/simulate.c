@@ -1,10 +1,10 @@
 #include "simulate/simulate.h"
 
 #include "generate/generate.h"
-#include "simulate/camera_faults.h"
-#include "simulate/heap.h"
 #include "mesh/strays.h"
 #include "mesh/unit.h"
+#include "simulate/camera_faults.h"
+#include "simulate/heap.h"
 
 /* Sizes of objects in metres, well within what a depth image holds. */
 #define LEAST_RADIUS 1e-5
@@ -201,6 +201,7 @@ simulate_scene(const Mesh *meshes, int count, uint64_t seed, const Settings *giv
 	Simulation scene = empty_scene(&settings);
 	Prop *props = scratch_alloc((size_t) scene.count, sizeof(Prop));
 	uint32_t *order = scratch_alloc((size_t) scene.count, sizeof(uint32_t));
+	Prop *prepared = scratch_zero((size_t) count, sizeof(Prop)); /* each mesh, once it is chosen */
 	int known = setting_int(&settings, "objects");
 	double radius = known > 0 ? 0 : known_prop(meshes, given).body.radius, largest = radius;
 
@@ -208,7 +209,9 @@ simulate_scene(const Mesh *meshes, int count, uint64_t seed, const Settings *giv
 	{
 		int mesh = i < known ? (int) rng_below(&rng, (size_t) count) : -1;
 
-		props[i] = i < known ? known_prop(&meshes[mesh], given) : clutter_prop(radius, &rng);
+		if (i < known && !prepared[mesh].body.points)
+			prepared[mesh] = known_prop(&meshes[mesh], given);
+		props[i] = i < known ? prepared[mesh] : clutter_prop(radius, &rng);
 		radius += i < known ? props[i].body.radius / known : 0;
 		largest = fmax(largest, props[i].body.radius);
 		scene.objects[i].mesh = mesh;

@@ -90,8 +90,7 @@ the_main_member(void **state)
 	assert_fails(read_absent_member, &two, "no member \"c.obj\"");
 }
 
-/* The rule goes by names and quotes alone, so OBJ text can stand in for the STEP that it looks for.
- */
+/* The rule goes by names and quotes alone, so OBJ text can stand in for STEP. */
 static void
 an_assembly_is_the_file_that_no_other_names(void **state)
 {

@@ -27,8 +27,7 @@ add_quad(MeshBuilder *builder, uint32_t a, uint32_t b, uint32_t c, uint32_t d)
 	builder_triangle(builder, a, c, d);
 }
 
-/* The walls of an outline between two heights. Returns the first vertex; the tops are the odd ones.
- */
+/* The walls of an outline between two heights. Returns the first vertex; odd ones are tops. */
 static uint32_t
 add_walls(MeshBuilder *builder, const Point2 *outline, uint32_t count, double bottom, double top)
 {

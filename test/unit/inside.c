@@ -95,8 +95,7 @@ same_for_other_triangles(void **state)
 	}
 }
 
-/* On a convex shape, out is away from the middle. A ray that grazes an edge takes it for a sheet.
- */
+/* On a convex shape, out is away from the middle. A ray that grazes an edge sees a sheet. */
 static void
 outer_normals_point_out(void **state)
 {

@@ -1,5 +1,4 @@
-/* GLB and 3MF files, read back by Assimp and by our importer, which share no code with the writers.
- */
+/* GLB and 3MF files, read back by two readers that share no code with the writers. */
 #include "support/mesh_checks.h"
 
 #include <assimp/cimport.h>

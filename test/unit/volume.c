@@ -122,8 +122,7 @@ nested_or_apart(const Block *a, const Block *b)
 	return !overlap(a, b) || holds(a, b, 1) || holds(b, a, 1);
 }
 
-/* Adds blocks until there are `wanted` or none fits. On a small grid, many share faces and edges.
- */
+/* Adds blocks until there are `wanted` or none fits. On a small grid, many of them touch. */
 static size_t
 add_blocks(Block *blocks, size_t count, size_t wanted, size_t grid,
 		   bool (*fits)(const Block *, const Block *), Rng *rng)

@@ -1,5 +1,6 @@
 #include "importer/cad/pieces.h"
 
+#include "importer/common/scene.h"
 #include "mesh/affine.h"
 #include "mesh/nesting.h"
 #include "mesh/weld.h"
@@ -45,14 +46,6 @@ lies_in_box_of(const MeshBuilder *inner, const MeshBuilder *outer)
 		if (inner->vertices[i] < low[i % 3] - margin || inner->vertices[i] > high[i % 3] + margin)
 			return false;
 	return outer->vertex_count > 0;
-}
-
-static void
-free_builder(MeshBuilder *builder)
-{
-	mem_free(builder->vertices);
-	mem_free(builder->triangles);
-	*builder = (MeshBuilder){0};
 }
 
 /* Triangles at a pole or an apex have two corners at one point, and are left out. */
@@ -115,7 +108,8 @@ add_welded(MeshBuilder *part, MeshBuilder *piece, double scale)
 	bool closed = welded.triangle_count == 0 || turn_outwards(&welded);
 
 	builder_place(part, &welded, &scaling);
-	free_builder(piece);
 	free_builder(&welded);
+	free_builder(piece);
+	*piece = (MeshBuilder){0};
 	return closed;
 }

@@ -2,13 +2,12 @@
 
 #include "importer/cad/step_space.h"
 
-/*
- * A face's triangles count from 1 in `choice`, which picks from `points`, or if it is empty, there.
- */
+/* Its corners are places in `choice`, from 1. If that list is empty, they are in `points`. */
 typedef struct FacetedFace
 {
 	const Entity *entity, *list;
-	const Value *points, *choice;
+	const Value *points;
+	const Value *choice; /* places in `points` */
 	MeshBuilder *builder;
 } FacetedFace;
 

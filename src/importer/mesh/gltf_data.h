@@ -30,8 +30,7 @@ size_t gltf_whole(const json_t *value, const char *name);
 const json_t *gltf_array(const json_t *object, const char *key);
 const json_t *gltf_extension(const json_t *object, const char *name);
 
-/* Counts triangles or rows before they are made, since any number of items can name one accessor.
- */
+/* Counts triangles or rows before they are made, since many items can name one accessor. */
 void gltf_spend(Gltf *gltf, size_t count);
 
 /* Fails unless an extension leaves the geometry readable. */

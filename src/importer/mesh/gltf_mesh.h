@@ -11,6 +11,5 @@ typedef struct Skin
 	size_t count;
 } Skin;
 
-/* Adds all its primitives. With a skin, which may be NULL, vertices go where their joints put them.
- */
+/* Adds all its primitives. Unless the skin is NULL, vertices go where their joints put them. */
 void gltf_read_mesh(Gltf *gltf, const json_t *mesh, const Skin *skin, MeshBuilder *builder);

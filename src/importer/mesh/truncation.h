@@ -1,5 +1,4 @@
-/* Assimp reads a file of these formats as far as it goes, and does not say that it was cut short.
- */
+/* Assimp reads these formats as far as a file goes, and does not say that it was cut short. */
 #pragma once
 
 #include "base/base.h"

@@ -32,8 +32,7 @@ typedef struct Volumes
 /* Returns a new volume, which is valid until the next. */
 Volume *add_volume(Volumes *volumes);
 
-/* Takes in a slicer's metadata. Keys that say nothing of a volume's name or role are passed over.
- */
+/* Takes in a slicer's metadata. Only the keys for a volume's name or role count. */
 void describe_volume(Volume *volume, const char *key, const char *value);
 
 /* The work of one file, which is counted as it goes. Start one with {request, format}. */

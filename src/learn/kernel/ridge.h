@@ -3,8 +3,8 @@
  *
  *		sum_j w_j exp(-gamma |x - landmark_j|^2)
  *
- * fitted to 1 for its own rows and 0 for the others. The landmarks are at most MOST_LANDMARKS of
- *the rows (Williams and Seeger 2001), so the model's size is bounded, and training is one pass.
+ * fitted to 1 for its own rows and 0 for the others. The landmarks are a few hundred of the rows
+ * (Williams and Seeger 2001), so the model's size is bounded, and training is one pass.
  *
  * Stored as the landmarks, and the weights of each class.
  */

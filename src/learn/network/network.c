@@ -105,8 +105,7 @@ apply_batch(const Layer *layer, const Matrix *x)
 	return out;
 }
 
-/* Returns a row's loss, and replaces its outputs by the loss's derivative in them, times `share`.
- */
+/* Returns a row's loss, and replaces its outputs by the loss's gradient, times `share`. */
 static double
 output_errors(float *outputs, int count, uint32_t label, float share)
 {
