@@ -22,15 +22,10 @@ mat3_reverse_rows(const Mat3 *m, int signs)
 Mat3
 mat3_from_quaternion(double w, Vec3 v)
 {
-	double scale = 2 / (w * w + vec3_dot(v, v));
 	Mat3 m = MAT3_IDENTITY;
 
 	for (int i = 0; i < 3; i++)
-	{
-		Vec3 turn = vec3_cross(m.row[i], v);
-
-		m.row[i] = vec3_step(m.row[i], vec3_step(vec3_cross(turn, v), turn, w), scale);
-	}
+		m.row[i] = vec3_by_quaternion(m.row[i], w, v);
 	return m;
 }
 

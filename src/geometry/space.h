@@ -96,6 +96,15 @@ vec3_cross(Vec3 a, Vec3 b)
 	return vec3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
 }
 
+/* Turned back by the rotation of a quaternion, which may have any length. */
+static inline Vec3
+vec3_by_quaternion(Vec3 p, double w, Vec3 v)
+{
+	Vec3 turn = vec3_cross(p, v);
+
+	return vec3_step(p, vec3_step(vec3_cross(turn, v), turn, w), 2 / (w * w + vec3_dot(v, v)));
+}
+
 static inline double
 vec3_length(Vec3 v)
 {

@@ -8,7 +8,7 @@
  */
 #include "geometry/tight_box.h"
 
-#include "geometry/farthest.h"
+#include "geometry/box_fit.h"
 
 /* Added to each side before they are multiplied, as a share of the points' spread. */
 #define PADDING 0.01
@@ -30,27 +30,13 @@
 #define MAX_CHECKS 48
 #define MAX_OUTERMOST (6 * (1 + DIRECTIONS + 3 * MAX_CHECKS))
 
-/* A descent searches so many radians around its start. Every 40 steps narrow that tenfold. */
-typedef struct Descent
-{
-	double radius;
-	int steps;
-} Descent;
-
 static const Descent rough = {0.4, 50}, fine = {0.1, 240};
-
-typedef struct Box
-{
-	Mat3 axes;
-	double cost;
-	size_t known; /* how many outermost points there were when it was fitted */
-} Box;
 
 typedef struct Search
 {
 	Points all, outermost; /* in the principal frame, where a thin direction keeps its precision */
 	double padding;
-	Box best; /* of those that were checked against all the points */
+	FittedBox best; /* of those that were checked against all the points */
 } Search;
 
 static void
@@ -75,79 +61,10 @@ point_at(const Points *points, size_t i)
 	return vec3(block->x[i % BLOCK_POINTS], block->y[i % BLOCK_POINTS], block->z[i % BLOCK_POINTS]);
 }
 
-/* The points that lie farthest back and farthest forward along each axis. */
 static void
-find_ends(const Points *points, const Mat3 *axes, Vec3 ends[3][2])
+descend(const Search *search, Descent descent, FittedBox *boxes, int count)
 {
-	float rounded[3][3];
-	int32_t numbers[3][2];
-
-	for (int i = 0; i < 3; i++)
-		vec3_store(rounded[i], axes->row[i]);
-	Kernel(farthest_points)(points, rounded, numbers);
-	for (int i = 0; i < 3; i++)
-		for (int end = 0; end < 2; end++)
-			ends[i][end] = point_at(points, (size_t) numbers[i][end]);
-}
-
-/*
- * The padded volume. *slope is how its logarithm rises as the box turns about each axis of space.
- */
-static double
-box_cost(const Search *search, const Mat3 *axes, Vec3 ends[3][2], Vec3 *slope)
-{
-	double cost = 1;
-
-	*slope = (Vec3){0};
-	for (int i = 0; i < 3; i++)
-	{
-		Vec3 span = vec3_sub(ends[i][1], ends[i][0]);
-		double side = vec3_dot(span, axes->row[i]) + search->padding;
-
-		cost *= side;
-		*slope = vec3_step(*slope, vec3_cross(axes->row[i], span), 1 / side);
-	}
-	return cost;
-}
-
-/* About the direction of `turn`, by about its length. */
-static Mat3
-turned(const Mat3 *axes, Vec3 turn)
-{
-	Mat3 inverse = mat3_from_quaternion(1, vec3_scale(turn, -0.5));
-
-	return mat3_product(axes, &inverse);
-}
-
-/* The minimum stays within an ellipsoid of turns, of which each slope rules out one half. */
-static Box
-descend(const Search *search, Mat3 axes, Descent descent)
-{
-	Box best = {axes, INFINITY, search->outermost.count};
-	Mat3 ellipsoid = MAT3_IDENTITY; /* its shape matrix, over the square of the radius */
-
-	check_interrupts();
-	for (int step = 0; step < descent.steps; step++)
-	{
-		Vec3 ends[3][2], slope;
-
-		find_ends(&search->outermost, &axes, ends);
-
-		double cost = box_cost(search, &axes, ends, &slope);
-		Vec3 uphill = mat3_apply(&ellipsoid, slope);
-		double square = vec3_dot(uphill, slope);
-
-		if (cost < best.cost)
-			best = (Box){axes, cost, best.known};
-		if (!(square > 0))
-			break;
-
-		/* The smallest ellipsoid around the half that is left, in three dimensions. */
-		axes = turned(&axes, vec3_scale(uphill, -descent.radius / (4 * sqrt(square))));
-		mat3_add_square(&ellipsoid, uphill, -0.5 / square);
-		descent.radius *= sqrt(9.0 / 8);
-	}
-	return best;
+	Kernel(descend_boxes)(&search->outermost, search->padding, descent, boxes, count);
 }
 
 static void
@@ -163,30 +80,47 @@ add_outermost(Points *outermost, Vec3 p)
 	add_point(outermost, p);
 }
 
-/* Returns the cost of a box around all the points, and notes those that it touches. */
-static double
-check_box(Search *search, const Mat3 *axes)
+static bool
+is_gain(const Search *search, double cost)
 {
-	Vec3 ends[3][2], slope;
-
-	check_interrupts();
-	find_ends(&search->all, axes, ends);
-	for (int i = 0; i < 6; i++)
-		add_outermost(&search->outermost, ends[i / 2][i % 2]);
-
-	double cost = box_cost(search, axes, ends, &slope);
-
-	if (cost < search->best.cost * (1 - SAME_COST))
-		search->best = (Box){*axes, cost};
-	return cost;
+	return cost < search->best.cost * (1 - SAME_COST);
 }
 
-static Box *
-cheapest(Box *boxes, int count)
+/* Tries a box around all the points, and notes those that it touches. */
+static void
+check_box(Search *search, const Mat3 *axes)
 {
-	Box *best = boxes;
+	float rounded[3][3];
+	int32_t ends[3][2];
+	Mat3 spans;
+	Vec3 slope;
 
-	for (Box *box = boxes + 1; box < boxes + count; box++)
+	check_interrupts();
+	for (int i = 0; i < 3; i++)
+		vec3_store(rounded[i], axes->row[i]);
+	Kernel(farthest_points)(&search->all, rounded, ends);
+	for (int i = 0; i < 3; i++)
+	{
+		Vec3 back = point_at(&search->all, (size_t) ends[i][0]);
+		Vec3 forward = point_at(&search->all, (size_t) ends[i][1]);
+
+		add_outermost(&search->outermost, back);
+		add_outermost(&search->outermost, forward);
+		spans.row[i] = vec3_sub(forward, back);
+	}
+
+	double cost = box_cost(axes, &spans, search->padding, &slope);
+
+	if (is_gain(search, cost))
+		search->best = (FittedBox){*axes, cost};
+}
+
+static FittedBox *
+cheapest(FittedBox *boxes, int count)
+{
+	FittedBox *best = boxes;
+
+	for (FittedBox *box = boxes + 1; box < boxes + count; box++)
 		best = box->cost < best->cost ? box : best;
 	return best;
 }
@@ -205,20 +139,21 @@ same_axes(const Mat3 *a, const Mat3 *b)
 	return true;
 }
 
-/* Descends roughly from each start, and finely from the best few places that this leads to. */
+/* The best few places that rough descents from the starts lead to. */
 static int
-choose_finalists(const Search *search, const Mat3 *starts, int count, Box *finalists)
+choose_finalists(const Search *search, const Mat3 *starts, int count, FittedBox *finalists)
 {
-	Box boxes[STARTS] = {0};
+	FittedBox boxes[STARTS] = {0};
 	int chosen = 0;
 
 	for (int i = 0; i < count; i++)
-		boxes[i] = descend(search, starts[i], rough);
+		boxes[i].axes = starts[i];
+	descend(search, rough, boxes, count);
 	for (; chosen < FINALISTS && cheapest(boxes, count)->cost < INFINITY; chosen++)
 	{
-		Box *box = cheapest(boxes, count);
+		FittedBox *box = cheapest(boxes, count);
 
-		finalists[chosen] = descend(search, box->axes, fine);
+		finalists[chosen] = *box;
 		box->cost = INFINITY;
 		for (int i = 0; i < count; i++)
 			if (same_axes(&boxes[i].axes, &box->axes))
@@ -227,26 +162,27 @@ choose_finalists(const Search *search, const Mat3 *starts, int count, Box *final
 	return chosen;
 }
 
-/* More points only make a box larger, so we are done once the cheapest finalist is no gain. */
+/* More points only make a box larger, so a finalist that is no gain now never will be. */
 static void
 search_from(Search *search, const Mat3 *starts, int count)
 {
-	Box finalists[FINALISTS];
-	int chosen = choose_finalists(search, starts, count, finalists);
+	FittedBox finalists[FINALISTS];
+	int left = choose_finalists(search, starts, count, finalists), checks = 0;
 
-	for (int checks = 0; checks < MAX_CHECKS && chosen > 0;)
+	for (size_t known = 0; left > 0 && known < search->outermost.count;)
 	{
-		Box *box = cheapest(finalists, chosen);
+		int kept = 0;
 
-		if (box->cost >= search->best.cost * (1 - SAME_COST))
-			break;
-		if (box->known < search->outermost.count)
-			*box = descend(search, box->axes, fine);
-		else
-		{
-			box->cost = check_box(search, &box->axes);
-			checks++;
-		}
+		known = search->outermost.count;
+		descend(search, fine, finalists, left);
+		for (int i = 0; i < left; i++)
+			if (is_gain(search, finalists[i].cost) && checks++ < MAX_CHECKS)
+			{
+				check_box(search, &finalists[i].axes);
+				if (is_gain(search, finalists[i].cost))
+					finalists[kept++] = finalists[i];
+			}
+		left = kept;
 	}
 }
 
@@ -254,7 +190,7 @@ search_from(Search *search, const Mat3 *starts, int count)
 static Mat3
 rolled(const Mat3 *axes, int axis, double share)
 {
-	return turned(axes, vec3_scale(axes->row[axis], 2 * tan(share * M_PI / 4)));
+	return turned_axes(axes, vec3_scale(axes->row[axis], 2 * tan(share * M_PI / 4)));
 }
 
 static Mat3
@@ -335,12 +271,12 @@ tight_box_sides(const float *points, size_t count, double sides[3])
 
 	for (size_t i = 0; i < count; i++)
 		add_point(&search.all, mat3_apply(&frame, vec3_sub(vec3_load(points + 3 * i), mean)));
-	(void) check_box(&search, &MAT3_IDENTITY);
+	check_box(&search, &MAT3_IDENTITY);
 	for (int i = 0; i < STARTS; i++)
 	{
 		starts[i] = start_axes(i);
 		if (i % ROLLS == 0)
-			(void) check_box(&search, &starts[i]);
+			check_box(&search, &starts[i]);
 	}
 
 	size_t known = search.outermost.count;
