@@ -21,6 +21,16 @@
 /* The bin of a pair that is too short. */
 #define NO_BIN (DISTANCE_ROWS * ANGLE_COLUMNS)
 
+/*
+ * Two parallel tangent planes have a gap. It has 32 rows to each halving, and a column for each
+ * doubling of the points' distance over the gap.
+ */
+#define GAP_ROWS (9 * 32)
+#define GAP_COLUMNS 6
+
+/* A gap is its bin, above so many bits that say how far it lies towards the next row. */
+#define GAP_BITS 18
+
 /* Points less than 1 apart, and their normals. Each column holds them twice over. */
 typedef struct PairPoints
 {
@@ -31,8 +41,8 @@ typedef struct PairPoints
 typedef struct PairBins
 {
 	int32_t bins[PAIR_POINTS];
-	float heights[PAIR_POINTS]; /* between the two tangent planes if they are parallel, or 0 */
-	float distances[PAIR_POINTS];
+	int32_t gaps[PAIR_POINTS];
+	int gap_count;
 } PairBins;
 
 /* Pairs each point with the one that comes `offset` later. */
@@ -60,13 +70,3 @@ typedef struct BinSums
 } BinSums;
 
 DECLARE_KERNEL(BinSums, compare_bins, (Bins bins));
-
-/* Rises by 2^23 as a positive number doubles, and nearly as its logarithm in between. */
-static inline int32_t
-float_order(float number)
-{
-	int32_t bits;
-
-	memcpy(&bits, &number, sizeof(bits));
-	return bits;
-}

@@ -1,6 +1,18 @@
 #include "catalog/pair_bins.h"
 
+#include "base/simd.h"
+
 #define PARALLEL 0.996F /* the cosine of 5 degrees */
+
+/* Rises by 2^23 as a positive number doubles, and nearly as its logarithm in between. */
+static inline int32_t
+float_order(float number)
+{
+	int32_t bits;
+
+	memcpy(&bits, &number, sizeof(bits));
+	return bits;
+}
 
 static inline int32_t
 slant_of(float cosine)
@@ -14,6 +26,19 @@ bend_of(float cosine)
 {
 	return (cosine > 0.139F) + (cosine > 0.391F) + (cosine > 0.602F) + (cosine > 0.788F) +
 		   (cosine > 0.917F) + (cosine > 0.985F);
+}
+
+/* Negative if the table has no place for it. */
+static inline int32_t
+gap_of(float gap, float distance)
+{
+	int32_t place = float_order(gap) - float_order(1) + (GAP_ROWS << GAP_BITS);
+	int32_t row = place >> GAP_BITS, column = (float_order(distance) - float_order(gap)) >> 23;
+	uint32_t bin = (uint32_t) (row * GAP_COLUMNS + CLAMP(column, 0, GAP_COLUMNS - 1));
+
+	return place > 0 && row < GAP_ROWS - 1
+			   ? (int32_t) (bin << GAP_BITS) | (place & ((1 << GAP_BITS) - 1))
+			   : -1;
 }
 
 void
@@ -34,8 +59,15 @@ Kernel(file_pairs)(const PairPoints *restrict points, int offset, PairBins *rest
 		int32_t bin = row * ANGLE_COLUMNS + (high * (high + 1) / 2 + low) * BENDS + bend_of(bend);
 
 		out->bins[i] = (uint32_t) row < DISTANCE_ROWS ? bin : NO_BIN;
-		out->heights[i] = bend > PARALLEL ? (a + b) / 2 : 0;
-		out->distances[i] = distance;
+		out->gaps[i] = gap_of(bend > PARALLEL ? (a + b) / 2 : 0, distance);
+	}
+	out->gap_count = 0;
+	for (int i = 0; i < points->count; i += LANES)
+	{
+		vi gaps = vi_load(out->gaps + i);
+
+		out->gap_count += vi_store_chosen(out->gaps + out->gap_count, gaps,
+										  vi_bits((gaps >= 0) & (vi_iota() + i < points->count)));
 	}
 }
 

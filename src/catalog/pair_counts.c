@@ -8,10 +8,6 @@
 
 #define PARTNERS 64 /* of each point */
 
-/* Of the gap, 32 rows to each halving; a column for each doubling of the distance over the gap. */
-#define GAP_ROWS (9 * 32)
-#define GAP_COLUMNS 6
-
 #define MAX_ROW (1 << 20) /* and level; far past any length that a mesh can have */
 
 /* A count is taken to lie within so many standard deviations of what was counted. */
@@ -69,15 +65,11 @@ typedef struct Tally
 
 /* A gap is shared between the two nearest rows, since designers' lengths may lie on a border. */
 static void
-add_gap(float *counts, float gap, float distance)
+add_gap(float *counts, int32_t gap)
 {
-	int32_t place = float_order(gap) - float_order(1) + (GAP_ROWS << 18), row = place >> 18;
-	int32_t column = (float_order(distance) - float_order(gap)) >> 23;
-	float share = (float) (place & 0x3ffff) * 0x1p-18F;
+	float share = (float) (gap & ((1 << GAP_BITS) - 1)) / (1 << GAP_BITS);
 
-	if (row < 0 || row >= GAP_ROWS - 1)
-		return;
-	counts += row * GAP_COLUMNS + CLAMP(column, 0, GAP_COLUMNS - 1);
+	counts += gap >> GAP_BITS;
 	counts[0] += 1 - share;
 	counts[GAP_COLUMNS] += share;
 }
@@ -157,17 +149,8 @@ tally_pairs(const Cloud *sample, double area, double millimetres, bool with_gaps
 		Kernel(file_pairs)(points, partner % points->count, pairs);
 		for (int i = 0; i < points->count; i++)
 			tally.counts[FINE][ANGLES][pairs->bins[i]]++;
-
-		int parallel = 0;
-
-		for (int i = 0; i < points->count && with_gaps; i++)
-		{
-			pairs->bins[parallel] = i;
-			parallel += pairs->heights[i] > 0x1p-9F;
-		}
-		for (int k = 0; k < parallel; k++)
-			add_gap(tally.counts[FINE][GAPS], pairs->heights[pairs->bins[k]],
-					pairs->distances[pairs->bins[k]]);
+		for (int i = 0; i < pairs->gap_count && with_gaps; i++)
+			add_gap(tally.counts[FINE][GAPS], pairs->gaps[i]);
 	}
 	pool_coarsely(&tally);
 	return tally;
