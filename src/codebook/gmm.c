@@ -39,7 +39,7 @@ choose_rescaling(const Codebook *codebook, float *rescale)
 	}
 }
 
-/* Fills in a word's tables and its weights on (x, x^2), and returns the constant term. */
+/* Fills in a word's tables and its weights on each x and x^2, and returns the constant term. */
 static float
 prepare_word(const Codebook *codebook, size_t word, float *weights)
 {
@@ -50,13 +50,13 @@ prepare_word(const Codebook *codebook, size_t word, float *weights)
 	double height = log((double) codebook->priors[word]) - codebook->dim * log(2 * M_PI) / 2;
 	double offset = 0;
 
-	for (int d = 0; d < codebook->dim; d++)
+	for (int d = 0; d < codebook->dim; d++, weights += 2)
 	{
 		means[d] = codebook->means[word * codebook->dim + d] * mixture->rescale[d];
 		sharpness[d] = 1 / (sqrtf(variances[d]) * mixture->rescale[d]);
-		weights[d] = means[d] * sharpness[d] * sharpness[d];
-		weights[mixture->padded + d] = -sharpness[d] * sharpness[d] / 2;
-		offset += (double) weights[d] * means[d] / 2;
+		weights[0] = means[d] * sharpness[d] * sharpness[d];
+		weights[1] = -sharpness[d] * sharpness[d] / 2;
+		offset += (double) weights[0] * means[d] / 2;
 		height -= logf(variances[d]) / 2;
 	}
 	mixture->log_heights[word] = (float) height;

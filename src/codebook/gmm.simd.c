@@ -20,16 +20,16 @@ _Static_assert(MAX_WORDS - 1 <= UINT16_MAX, "a word's number must fit a Candidat
 
 typedef struct Batch
 {
-	Matrix expanded, bounds;
+	Matrix scaled, bounds;
 	size_t count;
 	Candidate *candidates; /* first, each row's word with the highest bound */
 	float *values;         /* for each: its log-density, and later its posterior */
 	float *tops, *totals;  /* for each row */
 } Batch;
 
-/* Writes (x, x^2), rescaled and padded. */
+/* Also pads the row. */
 SIMD_INLINE void
-expand(const Codebook *codebook, const float *restrict x, float *restrict out)
+rescale(const Codebook *codebook, const float *restrict x, float *restrict out)
 {
 	const Mixture *mixture = &codebook->mixture;
 	int dim = codebook->dim, padded = mixture->padded;
@@ -40,9 +40,7 @@ expand(const Codebook *codebook, const float *restrict x, float *restrict out)
 			   : d < dim        ? vf_load_some(x + d, dim - d)
 								: vf_set(0);
 
-		u *= vf_load(mixture->rescale + d);
-		vf_store(out + d, u);
-		vf_store(out + padded + d, u * u);
+		vf_store(out + d, u * vf_load(mixture->rescale + d));
 	}
 }
 
@@ -67,7 +65,7 @@ log_density(const Mixture *mixture, size_t word, const float *x)
 SIMD_INLINE void
 shortlist(const Codebook *codebook, Batch *batch)
 {
-	size_t rows = batch->expanded.rows, count = rows;
+	size_t rows = batch->scaled.rows, count = rows;
 	Candidate *candidates = batch->candidates;
 
 	for (size_t r = 0; r < rows; r++)
@@ -79,7 +77,7 @@ shortlist(const Codebook *codebook, Batch *batch)
 	for (size_t r = 0; r < rows; r++)
 	{
 		batch->values[r] =
-			log_density(&codebook->mixture, candidates[r].word, matrix_row(&batch->expanded, r));
+			log_density(&codebook->mixture, candidates[r].word, matrix_row(&batch->scaled, r));
 		matrix_row(&batch->bounds, r)[candidates[r].word] = NAN;
 	}
 	for (size_t r = 0; r < rows; r++)
@@ -95,7 +93,7 @@ shortlist(const Codebook *codebook, Batch *batch)
 	}
 	for (size_t c = rows; c < count; c++)
 		batch->values[c] = log_density(&codebook->mixture, candidates[c].word,
-									   matrix_row(&batch->expanded, candidates[c].row));
+									   matrix_row(&batch->scaled, candidates[c].row));
 	batch->count = count;
 }
 
@@ -103,7 +101,7 @@ shortlist(const Codebook *codebook, Batch *batch)
 SIMD_INLINE double
 to_posteriors(Batch *batch)
 {
-	size_t rows = batch->expanded.rows, count = batch->count, kept = 0;
+	size_t rows = batch->scaled.rows, count = batch->count, kept = 0;
 	Candidate *candidates = batch->candidates;
 	float *values = batch->values, *tops = batch->tops, *totals = batch->totals;
 	double logs = 0, product = 1; /* of totals, which lie between 1 and the number of words */
@@ -139,12 +137,12 @@ to_posteriors(Batch *batch)
 SIMD_INLINE void
 add_moments(const Batch *batch, const Moments *moments)
 {
-	size_t width = batch->expanded.cols, padded = width / 2;
+	size_t padded = batch->scaled.cols, width = 2 * padded;
 
 	for (size_t c = 0; c < batch->count; c++)
 	{
 		Candidate candidate = batch->candidates[c];
-		const float *x = matrix_row(&batch->expanded, candidate.row);
+		const float *x = matrix_row(&batch->scaled, candidate.row);
 		float *sums = moments->sums + candidate.word * width, posterior = batch->values[c];
 
 		moments->mass[candidate.word] += posterior;
@@ -166,7 +164,7 @@ Kernel(gmm_accumulate)(const Codebook *codebook, const Matrix *rows, const Momen
 	size_t most = panel_batch(panel);
 	ScratchMark mark = scratch_mark();
 	Batch batch = {
-		.expanded = {0, panel->inputs, scratch_alloc(most * panel->inputs, sizeof(float))},
+		.scaled = {0, panel->steps, scratch_alloc(most * panel->steps, sizeof(float))},
 		.bounds = {0, panel->stride, scratch_alloc(most * panel->stride, sizeof(float))},
 		.candidates = scratch_alloc(most * panel->stride, sizeof(Candidate)),
 		.values = scratch_alloc(most * panel->stride, sizeof(float)),
@@ -178,10 +176,10 @@ Kernel(gmm_accumulate)(const Codebook *codebook, const Matrix *rows, const Momen
 	for (size_t first = 0; first < rows->rows; first += most)
 	{
 		check_interrupts();
-		batch.expanded.rows = batch.bounds.rows = MIN(most, rows->rows - first);
-		for (size_t r = 0; r < batch.expanded.rows; r++)
-			expand(codebook, matrix_row(rows, first + r), matrix_row(&batch.expanded, r));
-		Kernel(panel_apply)(panel, batch.expanded.data, batch.expanded.rows, batch.bounds.data);
+		batch.scaled.rows = batch.bounds.rows = MIN(most, rows->rows - first);
+		for (size_t r = 0; r < batch.scaled.rows; r++)
+			rescale(codebook, matrix_row(rows, first + r), matrix_row(&batch.scaled, r));
+		Kernel(panel_apply_quadratic)(panel, batch.scaled.data, batch.scaled.rows, batch.bounds.data);
 		shortlist(codebook, &batch);
 		likelihood += to_posteriors(&batch);
 		add_moments(&batch, moments);

@@ -52,6 +52,13 @@ panel_batch(const Panel *panel)
 /* x has `rows` rows of panel->inputs numbers; out gets as many rows of panel->stride numbers. */
 DECLARE_KERNEL(void, panel_apply, (const Panel *panel, const float *x, size_t rows, float *out));
 
+/*
+ * The same for a narrow panel whose inputs are each number of a row, followed by its square. A row
+ * has a multiple of 16 numbers. The two share a step, so one zero is enough to skip it.
+ */
+DECLARE_KERNEL(void, panel_apply_quadratic,
+			   (const Panel *panel, const float *x, size_t rows, float *out));
+
 /* Rows as a panel multiplies them: `steps` floats each, or pairs of integers and their unit. */
 typedef struct PanelRows
 {

@@ -43,10 +43,16 @@ length_of(const float *x, int count)
 	return sqrtf(wide_total(squares) + rest);
 }
 
+SIMD_INLINE bool
+can_narrow(float length)
+{
+	return length > 1e-18F && length < INFINITY;
+}
+
 SIMD_INLINE float
 narrow_by_length(const float *x, int count, float length, int16_t *out)
 {
-	if (!(length > 1e-18F && length < INFINITY))
+	if (!can_narrow(length))
 	{
 		memset(out, 0, count * sizeof(int16_t));
 		return 0;
@@ -259,6 +265,60 @@ Kernel(panel_apply)(const Panel *panel, const float *x, size_t rows, float *out)
 	ScratchMark mark = scratch_mark();
 
 	apply_loaded(panel, Kernel(panel_load)(panel, x, rows), rows, out);
+	scratch_release(mark);
+}
+
+SIMD_INLINE float
+length_with_squares(const float *x, size_t count)
+{
+	WideSum sum = {0};
+
+	for (size_t i = 0; i < count;)
+		UNROLLED for (int p = 0; p < WIDE_PARTS; p++, i += LANES)
+		{
+			vf squares = vf_load(x + i) * vf_load(x + i);
+
+			sum.parts[p] += squares + squares * squares;
+		}
+	return sqrtf(wide_total(sum));
+}
+
+SIMD_INLINE float
+narrow_with_squares(const float *x, size_t count, float length, int32_t *out)
+{
+	if (!can_narrow(length))
+	{
+		memset(out, 0, count * sizeof(int32_t));
+		return 0;
+	}
+
+	float factor = NARROW_LENGTH / length;
+
+	for (size_t i = 0; i < count; i += LANES)
+	{
+		vf scaled = vf_load(x + i) * factor;
+
+		/* A float as large as this keeps a rounded integer in its last bits. */
+		vi number = (vi) (scaled + 0x1.8p23F), square = (vi) (scaled * vf_load(x + i) + 0x1.8p23F);
+
+		vi_store(out + i, (number & 0xffff) | (square & 0x7fff) << 16);
+	}
+	return length / NARROW_LENGTH;
+}
+
+void
+Kernel(panel_apply_quadratic)(const Panel *panel, const float *x, size_t rows, float *out)
+{
+	ScratchMark mark = scratch_mark();
+	size_t steps = panel->steps;
+	int32_t *pairs = scratch_alloc(rows * steps, sizeof(int32_t));
+	float *units = scratch_alloc(rows, sizeof(float));
+
+	for (size_t r = 0; r < rows; r++)
+		units[r] = length_with_squares(x + r * steps, steps);
+	for (size_t r = 0; r < rows; r++)
+		units[r] = narrow_with_squares(x + r * steps, steps, units[r], pairs + r * steps);
+	apply_loaded(panel, (PanelRows){pairs, units}, rows, out);
 	scratch_release(mark);
 }
 
