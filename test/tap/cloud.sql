@@ -45,6 +45,9 @@ FROM generate_series(1, 6) i, (VALUES ('as R writes it', E'"x" "y" "z"\n', '"%s"
 	('under other names', E'No,East,North,Height\n', '%s,%s,%s,%s'), ('with no header', '', '%s %s %s %s')) files (name, header, pattern)
 GROUP BY name, header;
 RESET client_min_messages;
+SELECT is(cloud_read(cloud_write(cloud, 'xyz')), cloud, 'but not an x that rises, before y, z and a normal')
+FROM (SELECT cloud_from_arrays(array_agg(ARRAY[i, i % 2, -i]::float8[] ORDER BY i), array_agg('{0,0,1}'::float8[])) AS cloud
+	FROM generate_series(1, 6) i) rising;
 SELECT is(cloud_read(NULL), NULL, 'no file, no cloud');
 
 SELECT throws_ok($$SELECT cloud_from_arrays('{}')$$, '22000', 'point cloud is empty: it has no points', 'empty');

@@ -22,34 +22,6 @@ const Option cloud_options[] = {
 	{0},
 };
 
-/* Three columns with no names are normals if they have their length. Else they may be colours. */
-static PointRows
-without_false_normals(PointRows rows)
-{
-	size_t units = 0, others = 0;
-
-	for (size_t i = 0; rows.normals && i < rows.count; i += 1 + rows.count / 1000)
-	{
-		const double *n = rows.normals + 3 * i;
-		double length = vec3_length(vec3(n[0], n[1], n[2]));
-
-		units += fabs(length - 1) < 0.01;
-		others += fabs(length - 1) >= 0.01 && length > 0;
-	}
-	if (units <= 50 * others)
-		rows.normals = NULL;
-	return rows;
-}
-
-static PointRows
-rows_of_xyz(Bytes file)
-{
-	bool guessed;
-	PointRows rows = xyz_read(file, &guessed);
-
-	return guessed ? without_false_normals(rows) : rows;
-}
-
 static PointRows
 rows_of_ply(Bytes file)
 {
@@ -126,8 +98,7 @@ static const struct
 {
 	const char *name;
 	PointRows (*read)(Bytes file);
-} readers[] = {
-	{"ply", rows_of_ply}, {"pcd", rows_of_pcd}, {"npy", rows_of_npy}, {"xyz", rows_of_xyz}};
+} readers[] = {{"ply", rows_of_ply}, {"pcd", rows_of_pcd}, {"npy", rows_of_npy}, {"xyz", xyz_read}};
 
 static PointRows
 read_rows(Bytes file, const char *name)

@@ -348,7 +348,25 @@ x_numbers_the_rows(PointRows rows)
 }
 
 PointRows
-xyz_read(Bytes text, bool *guessed)
+without_false_normals(PointRows rows)
+{
+	size_t units = 0, others = 0;
+
+	for (size_t i = 0; rows.normals && i < rows.count; i += 1 + rows.count / 1000)
+	{
+		const double *n = rows.normals + 3 * i;
+		double length = vec3_length(vec3(n[0], n[1], n[2]));
+
+		units += fabs(length - 1) < 0.01;
+		others += fabs(length - 1) >= 0.01 && length > 0;
+	}
+	if (units <= 50 * others)
+		rows.normals = NULL;
+	return rows;
+}
+
+PointRows
+xyz_read(Bytes text)
 {
 	Scanner scanner = scanner_open(text, "XYZ");
 	Fields first;
@@ -357,16 +375,17 @@ xyz_read(Bytes text, bool *guessed)
 
 	Layout layout = read_titles(&scanner, &first);
 
-	*guessed = !fits_layout(&first, &layout);
-	if (!*guessed)
+	if (fits_layout(&first, &layout))
 		return read_rows(scanner, layout);
 
 	ScratchMark mark = scratch_mark();
-	PointRows rows = read_rows(scanner, guessed_layout(&first, 0, layout.promised));
+	PointRows rows =
+		without_false_normals(read_rows(scanner, guessed_layout(&first, 0, layout.promised)));
+	bool all_in_use = first.count < 4 || (first.count == AXES && rows.normals);
 
-	if (first.count < 4 || !looks_numeric(first.items[3]) || !x_numbers_the_rows(rows))
+	if (all_in_use || !looks_numeric(first.items[3]) || !x_numbers_the_rows(rows))
 		return rows;
 	scratch_release(mark);
 	notice("the first column numbers the rows, so the next three are read as x, y and z");
-	return read_rows(scanner, guessed_layout(&first, 1, layout.promised));
+	return without_false_normals(read_rows(scanner, guessed_layout(&first, 1, layout.promised)));
 }

@@ -8,8 +8,8 @@
 
 #include "cloud/cloud.h"
 
-/*
- * Returns scratch memory. Unless a header names the normals, they are the next three columns, and
- * *guessed is set: those may well be colours.
- */
-PointRows xyz_read(Bytes text, bool *guessed);
+/* Returns scratch memory. With no header, the next three columns may be the normals. */
+PointRows xyz_read(Bytes text);
+
+/* Three columns with no names are normals if they have their length. Else they may be colours. */
+PointRows without_false_normals(PointRows rows);
