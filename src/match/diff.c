@@ -198,6 +198,22 @@ vertices_off(const Gauge *gauge, Worst *worst)
 	return off / (double) count;
 }
 
+/* Refines the motion as if no facet had slack, from this width down to that of rounding. */
+static Motion
+fit_strictly(const Pair *pair, Motion motion, double first_width, bool free_scale)
+{
+	Fitting exact = pair->settled;
+	Gauge gauges[2];
+
+	pair_gauges(pair, motion, gauges);
+	exact.free_scale = free_scale;
+	for (int side = 0; side < 2; side++)
+		exact.sides[side].slack = exact.sides[side].other_slack = NULL;
+	(void) refine_motion(&exact, &motion,
+						 (Schedule){first_width, gauges[0].least / 2, SETTLE_STEPS});
+	return motion;
+}
+
 /*
  * A bump on a coarse facet is within its slack. But between meshes that are otherwise faceted
  * alike, slack excuses nothing. Only a fit that ignores the slack shows whether they are.
@@ -205,19 +221,14 @@ vertices_off(const Gauge *gauge, Worst *worst)
 static Diff
 measure_strictly_if_alike(const Pair *pair, Diff copy)
 {
-	Fitting exact = pair->settled;
-	Motion motion = copy.motion;
 	Gauge gauges[2];
 
-	pair_gauges(pair, motion, gauges);
+	pair_gauges(pair, copy.motion, gauges);
 	if (copy.largest <= CLEAR_GAP * gauges[0].least)
 		return copy;
-	exact.free_scale = copy.relation == RELATION_RESCALED;
-	for (int side = 0; side < 2; side++)
-		exact.sides[side].slack = exact.sides[side].other_slack = NULL;
-	(void) refine_motion(&exact, &motion,
-						 (Schedule){copy.largest, gauges[0].least / 2, SETTLE_STEPS});
-	pair_gauges(pair, motion, gauges);
+	pair_gauges(pair,
+				fit_strictly(pair, copy.motion, copy.largest, copy.relation == RELATION_RESCALED),
+				gauges);
 
 	/* A flat sheet with a finer rim covers all triangles of a coarser one. */
 	if (!are_faceted_alike(gauges) || !mesh_is_closed(&gauges[0].own->mesh))
@@ -438,6 +449,24 @@ try_poses(const Pair *pair)
 	return (Candidate){{RELATION_DIFFERENT}};
 }
 
+/*
+ * Slack lets a curved part settle a little askew, and its flat faces then count as changed. Where
+ * an edit has left the other facets as they were, a strict fit brings them into step.
+ */
+static Candidate
+straighten(const Pair *pair, Candidate edit)
+{
+	const Gauge *gauge = &edit.gauges[0];
+	Motion motion = fit_strictly(pair, edit.diff.motion, gauge->most, false);
+
+	if (motion_distance(&motion, &edit.diff.motion, pair->settled.ball) <= gauge->rounding)
+		return edit;
+
+	Candidate rival = check_motion(pair, motion, RELATION_SAME);
+
+	return rival.samples_off < edit.samples_off && !is_copy(&rival) ? rival : edit;
+}
+
 static Diff
 diff_pair(Pair *pair)
 {
@@ -477,6 +506,8 @@ diff_pair(Pair *pair)
 					  NAN, NAN};
 	if (rigid.samples_off > SMALL_EDIT)
 		rigid = better(rigid, try_relation(pair, fit_as_piece(pair, USUAL_EFFORT), RELATION_SAME));
+	if (!rigid.measured)
+		rigid = straighten(pair, rigid);
 	return rigid.measured ? rigid.diff : measure(rigid.gauges, pair->plan, RELATION_SAME);
 }
 

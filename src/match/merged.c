@@ -8,6 +8,7 @@
  */
 #include "match/changes.h"
 
+#include "cloud/sample.h"
 #include "geometry/box_tree.h"
 #include "geometry/facet.h"
 #include "mesh/bodies.h"
@@ -18,10 +19,12 @@
 
 /*
  * Holes count as seams if this share of all that is lost is buried, and they take at most this
- * share of any body's area.
+ * share of what any body showed.
  */
 #define LEAST_BURIED 0.1
 #define MOST_HOLES 0.5
+
+#define BODY_SAMPLES 256
 
 #define NO_BODY UINT32_MAX
 
@@ -34,6 +37,7 @@ static const Vec3 direction = {M_1_PI * 1e-4, M_LOG10E * 1e-4, 1};
 typedef struct Solids
 {
 	const Mesh *mesh;
+	Faceting faceting;
 	BoxTree *tree;    /* of the triangles */
 	uint32_t *bodies; /* of each triangle */
 	double reach;     /* of a line, either way */
@@ -45,15 +49,18 @@ typedef struct Solids
 	uint32_t *met, met_count;
 } Solids;
 
-/* Returns scratch memory. */
+/* Returns scratch memory, but for the faceting. */
 static Solids
 solids_of(const Bodies *assembly)
 {
 	const Mesh *mesh = &assembly->mesh;
 	uint32_t count = assembly->starts[assembly->count];
 	Boxed *boxes = scratch_alloc(count, sizeof(Boxed));
-	Solids solids = {mesh, .bodies = scratch_alloc(mesh->triangle_count, sizeof(uint32_t)),
-					 .tests_left = MOST_TESTS, .odd = scratch_zero(assembly->count, 1),
+	Solids solids = {mesh,
+					 mesh_faceting(mesh),
+					 .bodies = scratch_alloc(mesh->triangle_count, sizeof(uint32_t)),
+					 .tests_left = MOST_TESTS,
+					 .odd = scratch_zero(assembly->count, 1),
 					 .met = scratch_alloc(count, sizeof(uint32_t))};
 	Vec3 low, high;
 
@@ -112,18 +119,30 @@ body_at(Solids *solids, Vec3 point)
  * may be as far off as their slack.
  */
 static uint32_t
-body_beside(Solids *solids, const Faceting *faceting, Vec3 point, Vec3 side)
+body_beside(Solids *solids, Vec3 point, Vec3 side)
 {
-	uint32_t body = body_at(solids, vec3_step(point, side, faceting->rounding));
+	double rounding = solids->faceting.rounding;
+	uint32_t body = body_at(solids, vec3_step(point, side, rounding));
 
 	return body != NO_BODY
 			   ? body
-			   : body_at(solids, vec3_step(point, side, faceting->rounding + faceting->usual));
+			   : body_at(solids, vec3_step(point, side, rounding + solids->faceting.usual));
 }
 
 /* Returns false if it is buried. Otherwise *body is the one that it bounds, if any. */
 static bool
-is_exposed(Solids *solids, const Faceting *faceting, const Mat3 *corners, uint32_t *body)
+is_point_exposed(Solids *solids, Vec3 point, Vec3 normal, uint32_t *body)
+{
+	uint32_t front = body_beside(solids, point, normal);
+	uint32_t behind = body_beside(solids, point, vec3_scale(normal, -1));
+
+	*body = MIN(front, behind);
+	return front == NO_BODY || behind == NO_BODY;
+}
+
+/* The same for any part of a triangle. */
+static bool
+is_exposed(Solids *solids, const Mat3 *corners, uint32_t *body)
 {
 	Vec3 centre = mat3_apply_transposed(corners, vec3(1.0 / 3, 1.0 / 3, 1.0 / 3));
 	Vec3 normal = vec3_unit(triangle_normal(corners));
@@ -132,25 +151,42 @@ is_exposed(Solids *solids, const Faceting *faceting, const Mat3 *corners, uint32
 	{
 		Vec3 point =
 			c < 0 ? centre : vec3_mix(centre, 1 - NEAR_CORNER, corners->row[c], NEAR_CORNER);
-		uint32_t front = body_beside(solids, faceting, point, normal);
-		uint32_t behind = body_beside(solids, faceting, point, vec3_scale(normal, -1));
 
-		*body = MIN(front, behind);
-		if (front == NO_BODY || behind == NO_BODY)
+		if (is_point_exposed(solids, point, normal, body))
 			return true;
 	}
 	return false;
 }
 
+/* The area of a body that is not buried in others. */
+static double
+exposed_area(Solids *solids, const Bodies *assembly, uint32_t number)
+{
+	Surfel surfels[BODY_SAMPLES];
+	ScratchMark mark = scratch_mark();
+	Mesh mesh = body_mesh(assembly, number);
+	Cloud sample = mesh_sample(&mesh, BODY_SAMPLES, 0, NULL);
+	double area = mesh_area(&mesh), exposed = 0;
+	uint32_t body;
+
+	for (size_t i = 0; i < BODY_SAMPLES; i++)
+		surfels[i] = cloud_surfel(&sample, i);
+
+	/* The tree grows in scratch memory as it is searched, so this cannot wait. */
+	scratch_release(mark);
+	for (const Surfel *at = surfels; at < surfels + BODY_SAMPLES && solids->tests_left > 0; at++)
+		exposed += is_point_exposed(solids, vec3_sub(at->point, mesh_origin(solids->mesh)),
+									at->normal, &body);
+	return area * exposed / BODY_SAMPLES;
+}
+
 /* Writes the exposed area that each body lost, and then that of none. Returns the buried area. */
 static double
-sort_losses(const Changes *lost, const Motion *back, const Bodies *assembly, double *holes)
+sort_losses(Solids *solids, const Changes *lost, const Motion *back, uint32_t bodies, double *holes)
 {
-	Faceting faceting = mesh_faceting(&assembly->mesh);
-	Solids solids = solids_of(assembly);
 	double buried = 0;
 
-	for (size_t t = 0; t < lost->count && solids.tests_left > 0; t++)
+	for (size_t t = 0; t < lost->count && solids->tests_left > 0; t++)
 	{
 		Mat3 corners;
 		uint32_t body;
@@ -158,41 +194,39 @@ sort_losses(const Changes *lost, const Motion *back, const Bodies *assembly, dou
 		check_interrupts();
 		for (int c = 0; c < 3; c++)
 			corners.row[c] =
-				vec3_sub(motion_apply(back, lost->triangles[t].row[c]), mesh_origin(solids.mesh));
+				vec3_sub(motion_apply(back, lost->triangles[t].row[c]), mesh_origin(solids->mesh));
 
 		/* A sliver has no normal to speak of. */
-		if (!triangle_has_area(&corners) || facet_of(corners).apex.y <= faceting.rounding)
+		if (!triangle_has_area(&corners) || facet_of(corners).apex.y <= solids->faceting.rounding)
 			continue;
 
 		double area = vec3_length(triangle_normal(&corners)) / 2;
 
-		if (is_exposed(&solids, &faceting, &corners, &body))
-			holes[MIN(body, assembly->count)] += area;
+		if (is_exposed(solids, &corners, &body))
+			holes[MIN(body, bodies)] += area;
 		else
 			buried += area;
 	}
-	mem_free(faceting.slack);
-	return solids.tests_left > 0 ? buried : 0;
+	return buried;
 }
 
 static bool
 explains_losses(const Changes *lost, const Motion *back, const Bodies *assembly, bool allow_holes)
 {
 	double *holes = scratch_zero((size_t) assembly->count + 1, sizeof(double));
-	double buried = sort_losses(lost, back, assembly, holes), exposed = holes[assembly->count];
-	bool keeps_bodies = true;
+	Solids solids = solids_of(assembly);
+	double buried = sort_losses(&solids, lost, back, assembly->count, holes), exposed = 0;
 
-	for (uint32_t i = 0; i < assembly->count; i++)
-	{
-		ScratchMark mark = scratch_mark();
-		Mesh body = body_mesh(assembly, i);
-
-		keeps_bodies &= holes[i] <= MOST_HOLES * mesh_area(&body);
+	for (uint32_t i = 0; i <= assembly->count; i++)
 		exposed += holes[i];
-		scratch_release(mark);
-	}
-	return buried > 0 && (exposed == 0 || (allow_holes && keeps_bodies &&
-										   buried >= LEAST_BURIED * (buried + exposed)));
+
+	bool explained = buried > 0 &&
+					 (exposed == 0 || (allow_holes && buried >= LEAST_BURIED * (buried + exposed)));
+
+	for (uint32_t i = 0; i < assembly->count && explained; i++, check_interrupts())
+		explained = holes[i] == 0 || holes[i] <= MOST_HOLES * exposed_area(&solids, assembly, i);
+	mem_free(solids.faceting.slack);
+	return explained && solids.tests_left > 0;
 }
 
 bool

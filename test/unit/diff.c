@@ -374,6 +374,33 @@ the_motion_follows_what_did_not_change(void **state)
 					RELATION_DIFFERENT);
 }
 
+/* From the mesh to this share of its triangles, which are the first. */
+static Diff
+diff_with_first(Mesh mesh, double share)
+{
+	Mesh start = mesh;
+
+	start.triangle_count = (uint32_t) (share * mesh.triangle_count);
+	start = moved_mesh(&start, &NO_MOTION);
+	return mesh_diff(&mesh, &start, &(Settings){0});
+}
+
+static void
+deleting_facets_of_a_curved_part_adds_none(void **state)
+{
+	Diff diff = diff_with_first(generate_mesh(1, "hand"), 0.8);
+
+	assert_relation(diff, RELATION_EDITED);
+	assert_int_equal(diff.added.count, 0);
+}
+
+/* This fish's last triangles are its fins, and over half of each is buried in the trunk. */
+static void
+a_body_that_is_gone_was_not_merged(void **state)
+{
+	assert_relation(diff_with_first(generate_mesh(16, NULL), 0.8), RELATION_EDITED);
+}
+
 static void
 a_file_with_few_decimals_is_the_same(void **state)
 {
@@ -464,6 +491,8 @@ main(void)
 		cmocka_unit_test(hidden_faces_count),
 		cmocka_unit_test(merging_bodies_is_no_edit),
 		cmocka_unit_test(the_motion_follows_what_did_not_change),
+		cmocka_unit_test(deleting_facets_of_a_curved_part_adds_none),
+		cmocka_unit_test(a_body_that_is_gone_was_not_merged),
 		cmocka_unit_test(a_file_with_few_decimals_is_the_same),
 		cmocka_unit_test(a_far_speck_is_a_small_edit_and_no_more),
 		cmocka_unit_test(distance_from_the_origin_changes_nothing),
