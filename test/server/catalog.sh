@@ -98,6 +98,27 @@ ask COMMIT
 wait $racer
 is "$(sql 'SELECT count(shape_vec) FROM public.late')" 1 'adoption covers a row that came while it waited'
 
+sql "CREATE TABLE public.doomed (id bigint, mesh $home.mesh)"
+ask 'BEGIN; DROP TABLE public.doomed'
+sql "SELECT $home.catalog_create('public.doomed')" >"$work/raced" 2>&1 &
+racer=$!
+wait_for 'SELECT count(*) = 1 FROM pg_locks WHERE NOT granted'
+ask COMMIT
+wait $racer || :
+is "$(cat "$work/raced")" public.doomed 'a table that is dropped while it waits is made anew'
+
+sql "CREATE TABLE public.wanted (id bigint, mesh $home.mesh)"
+ask 'BEGIN; LOCK public.wanted'
+racers=()
+for n in 1 2; do
+	sql "SELECT $home.catalog_create('public.wanted')" >"$work/adopted$n" 2>&1 &
+	racers+=($!)
+done
+wait_for 'SELECT count(*) = 2 FROM pg_locks WHERE NOT granted'
+ask COMMIT
+wait "${racers[@]}" || :
+is "$(cat "$work"/adopted? | xargs)" 'public.wanted public.wanted' 'two adoptions at once do not deadlock'
+
 for call in "INSERT INTO public.raced (path, mesh) SELECT i, mesh FROM public.late, generate_series(1, 100000) i" \
 	"SELECT count(*) FROM public.late, generate_series(1, 100000) i, $home.catalog_search('$table', mesh, i % 2 + 1, 'part')"; do
 	like "$(cancel_after 300 "$call")" 'due to user request.*stopped in [0-9]{1,3} ms' "cancelled: ${call::40}"

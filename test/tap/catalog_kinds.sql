@@ -1,6 +1,6 @@
 -- Catalogs beyond the plain one: with a fitted encoder, in partitions, and of merged assemblies.
 BEGIN;
-SELECT plan(25);
+SELECT plan(29);
 
 CREATE FUNCTION scaled(m mesh, s float8) RETURNS mesh
 RETURN mesh_transform(m, ARRAY[[s, 0, 0], [0, s, 0], [0, 0, s]]);
@@ -61,6 +61,12 @@ SELECT results_eq($$ SELECT original, copy FROM catalog_duplicates('split') $$, 
 	'duplicates are found across them');
 UPDATE split SET id = 6 WHERE id = 30;
 SELECT throws_ok($$ SELECT catalog_search('split', 1) $$, '21000', NULL, 'two rows with one id are refused');
+CREATE VIEW twice AS TABLE clamps UNION ALL SELECT id, NULL, mesh, missing, shape_size, shape_vec, shape_sketch, shape_data FROM clamps;
+SELECT throws_ok(format($$ SELECT %s('twice') $$, name), '21000', NULL, name || ' refuses them too')
+FROM unnest('{catalog_duplicates,catalog_clusters,catalog_labels}'::text[]) name;
+CREATE VIEW circle AS TABLE clamps;
+CREATE OR REPLACE VIEW circle AS TABLE circle UNION ALL TABLE clamps;
+SELECT throws_ok($$ SELECT catalog_search('circle', 1) $$, '42P17', NULL, 'a view that reads itself is an error');
 
 CREATE TABLE parent (id bigint, mesh mesh);
 CREATE TABLE child () INHERITS (parent);

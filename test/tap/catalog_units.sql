@@ -1,6 +1,6 @@
 -- A catalog's unit and key, where they are easy to get wrong: views, cameras' files and copies.
 BEGIN;
-SELECT plan(13);
+SELECT plan(17);
 
 CREATE FUNCTION scaled(m mesh, s float8) RETURNS mesh
 RETURN mesh_transform(m, ARRAY[[s, 0, 0], [0, s, 0], [0, 0, s]]);
@@ -10,10 +10,16 @@ INSERT INTO furniture (id, path, mesh)
 VALUES (1, 'toy', scaled(generate_mesh(1, 'chair'), 0.001)), (2, 'chair', generate_mesh(1, 'chair'));
 CREATE VIEW a_view AS TABLE furniture;
 CREATE VIEW a_view_of_a_view AS SELECT 1 AS first, * FROM a_view WHERE id > 0;
+CREATE VIEW a_union AS SELECT * FROM furniture WHERE id = 1 UNION ALL SELECT * FROM a_view WHERE id = 2;
+CREATE VIEW part_of_a_union AS SELECT * FROM (TABLE furniture UNION ALL TABLE parts) both_tables WHERE id > 0;
 CREATE MATERIALIZED VIEW a_stored_view AS TABLE furniture;
 SELECT is((SELECT id FROM catalog_search(name::regclass, generate_mesh(1, 'chair'), 1, 'size')), 2::bigint,
 	name || ' has its catalog''s unit')
-FROM unnest('{a_view,a_view_of_a_view,a_stored_view}'::text[]) name;
+FROM unnest('{a_view,a_view_of_a_view,a_union,part_of_a_union,a_stored_view}'::text[]) name;
+SELECT throws_ok($$ SELECT catalog_create('specks', '{"unit": "1e-20 meter"}') $$, '22000', NULL,
+	'a unit that no search could use is refused at once');
+SELECT throws_ok($$ SELECT catalog_create('parts', '{"kind": "depth"}') $$, '42P16', NULL,
+	'a table does not pass for one of another kind');
 
 INSERT INTO parts (id, path, mesh) SELECT s, s, scaled(generate_mesh(1, 'mug'), s) FROM unnest('{1,100}'::int[]) s;
 CREATE TABLE seen AS

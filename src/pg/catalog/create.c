@@ -211,6 +211,15 @@ give_folder_a_default(const Catalog *catalog)
 		run(psprintf("ALTER TABLE %s ALTER folder SET DEFAULT ''", catalog->name));
 }
 
+static void
+require_kind(const Catalog *catalog, const char *kind)
+{
+	if (!get_attnum(catalog->table, kind))
+		ereport(ERROR, errcode(ERRCODE_INVALID_TABLE_DEFINITION),
+				errmsg("table \"%s\" is already there, and has no column \"%s\"",
+					   get_rel_name(catalog->table), kind));
+}
+
 static bool
 is_owner(Oid table)
 {
@@ -233,6 +242,7 @@ complete(Catalog *catalog, const Settings *settings, bool act)
 	table_close(table, AccessShareLock);
 	if (!setting_is(settings, "kind", "mesh"))
 	{
+		require_kind(catalog, setting_text(settings, "kind"));
 		if (act)
 			add_column(catalog, "missing", "pg_catalog.timestamptz", NULL);
 		return !has_column(catalog, "missing");
@@ -279,13 +289,16 @@ SQL_FUNCTION(catalog_create)
 	const Settings *settings = options_argument(fcinfo, create_option, create_options);
 	const char *unit = setting_text(settings, "unit");
 	RangeVar *name = makeRangeVarFromNameList(textToQualifiedNameList(PG_GETARG_TEXT_PP(0)));
-	Catalog catalog = {RangeVarGetRelid(name, NoLock, true), .home = home_of(fcinfo),
+	Catalog catalog = {.home = home_of(fcinfo),
 					   .unit = unit[0] ? unit : USUAL_UNIT,
 					   .encoder = setting_text(settings, "encoder")};
 
-	(void) unit_metres(catalog.unit);
+	(void) given_millimetres(catalog.unit);
 	if (catalog.encoder[0])
 		(void) ordering_encoder(fcinfo, &catalog);
+
+	/* The lock keeps the table from being dropped while it is looked at. */
+	catalog.table = RangeVarGetRelid(name, AccessShareLock, true);
 	if (catalog.table)
 	{
 		if (!is_table(catalog.table))
@@ -301,13 +314,16 @@ SQL_FUNCTION(catalog_create)
 	Oid schema =
 		catalog.table ? get_rel_namespace(catalog.table) : RangeVarGetCreationNamespace(name);
 
-	/* Of two calls at once, the second waits here, and then finds the work done. */
+	/* Of two calls at once, the second waits here with no lock, and then finds the work done. */
+	if (catalog.table)
+		UnlockRelationOid(catalog.table, AccessShareLock);
 	LockDatabaseObject(NamespaceRelationId, schema,
 					   (uint16) (1 | hash64(name->relname, strlen(name->relname), 0)),
 					   ExclusiveLock);
 	catalog.name = qualified_name(schema, name->relname);
 	SPI_connect();
-	if (!get_relname_relid(name->relname, schema))
+	name->schemaname = get_namespace_name_or_temp(schema);
+	if (!RangeVarGetRelid(name, AccessShareLock, true))
 		create_table(&catalog, setting_text(settings, "kind"));
 	catalog.table = get_relname_relid(name->relname, schema);
 	(void) complete(&catalog, settings, true);

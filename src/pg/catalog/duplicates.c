@@ -119,6 +119,9 @@ SQL_FUNCTION(catalog_duplicates)
 		(RowQuery){"shape_sketch, shape_vec, shape_size", .rest = "AND mesh IS NOT NULL"}, keep_row,
 		&job);
 	qsort(job.rows, job.count, sizeof(CopyRow), oldest_first);
+	for (size_t i = 1; i < job.count; i++)
+		if (job.rows[i].id == job.rows[i - 1].id)
+			fail_doubled_id(&job.catalog, job.rows[i].id);
 	job.verdicts = verdicts_load(&job.catalog);
 	verdicts_prune(job.verdicts, job.rows, job.count);
 	find_copies(job.rows, job.count, settings, (CopyHost){judge, report, &job});

@@ -13,22 +13,35 @@
 
 typedef struct Rows
 {
-	MemoryContext context;
-	const Encoder *encoder;
-	bool with_labels;
 	size_t capacities[3];
 	int64 *ids;
 	Matrix points;
 	char **labels;
 } Rows;
 
+typedef struct Reading
+{
+	const Catalog *catalog;
+	MemoryContext context;
+	const Encoder *encoder;
+	int64 last_id;
+	Rows labelled, unlabelled;
+} Reading;
+
 static void
 keep_row(void *arg, int64 id, const Datum *values, const bool *nulls)
 {
-	Rows *rows = arg;
+	Reading *reading = arg;
+
+	if (reading->labelled.points.rows + reading->unlabelled.points.rows > 0 &&
+		id == reading->last_id)
+		fail_doubled_id(reading->catalog, id);
+	reading->last_id = id;
+
 	Sketch sketch = sketch_decode(datum_bytes(values[1]));
-	ShapeVec stored = datum_shapevec(values[0]), vec = adapted_vector(rows->encoder, &stored);
-	MemoryContext caller = MemoryContextSwitchTo(rows->context);
+	ShapeVec stored = datum_shapevec(values[0]), vec = adapted_vector(reading->encoder, &stored);
+	MemoryContext caller = MemoryContextSwitchTo(reading->context);
+	Rows *rows = nulls[2] ? &reading->unlabelled : &reading->labelled;
 	Matrix *points = &rows->points;
 	size_t i = points->rows++;
 
@@ -38,23 +51,26 @@ keep_row(void *arg, int64 id, const Datum *values, const bool *nulls)
 	rows->labels = mem_grow(rows->labels, &rows->capacities[2], i + 1, sizeof(char *));
 	rows->ids[i] = id;
 	shape_point(&vec, sketch.invariants, matrix_row(points, i));
-	rows->labels[i] = rows->with_labels && !nulls[2] ? TextDatumGetCString(values[2]) : "";
+	rows->labels[i] = nulls[2] ? NULL : TextDatumGetCString(values[2]);
 	MemoryContextSwitchTo(caller);
 }
 
-/* In the order of their ids, so that the result does not depend on where they are stored. */
-static Rows
-read_rows(FunctionCallInfo fcinfo, const Catalog *catalog, const char *condition, bool with_labels)
+/*
+ * `label` is SQL for a row's label. Rows come in the order of their ids, so that the result does
+ * not depend on where they are stored.
+ */
+static Reading
+read_rows(FunctionCallInfo fcinfo, const Catalog *catalog, const char *label)
 {
-	Rows rows = {CurrentMemoryContext, ordering_encoder(fcinfo, catalog), with_labels};
+	Reading reading = {catalog, CurrentMemoryContext, ordering_encoder(fcinfo, catalog)};
 
-	rows.points.cols = rows.encoder->dim + FORM_FEATURES;
+	reading.labelled.points.cols = reading.encoder->dim + FORM_FEATURES;
+	reading.unlabelled = reading.labelled;
 	(void) visit_rows(catalog,
-					  (RowQuery){with_labels ? "shape_vec, shape_sketch, label::pg_catalog.text"
-											 : "shape_vec, shape_sketch",
-								 .rest = psprintf("%s ORDER BY id", condition)},
-					  keep_row, &rows);
-	return rows;
+					  (RowQuery){psprintf("shape_vec, shape_sketch, %s::pg_catalog.text", label),
+								 .rest = "ORDER BY id"},
+					  keep_row, &reading);
+	return reading;
 }
 
 static const Option *
@@ -71,7 +87,7 @@ SQL_FUNCTION(catalog_clusters)
 
 	const Settings *settings = options_argument(fcinfo, cluster_option, cluster_options);
 	Catalog catalog = catalog_argument(fcinfo);
-	Rows rows = read_rows(fcinfo, &catalog, "", false);
+	Rows rows = read_rows(fcinfo, &catalog, "NULL").unlabelled;
 	const uint32_t *clusters = find_clusters(rows.points, settings);
 
 	for (size_t i = 0; i < rows.points.rows; i++)
@@ -91,8 +107,8 @@ SQL_FUNCTION(catalog_labels)
 				errmsg("catalog %s has no column \"label\"", catalog.name),
 				errhint("Add it, or pass a view that gives one of your columns that name."));
 
-	Rows known = read_rows(fcinfo, &catalog, "AND label::pg_catalog.text IS NOT NULL", true);
-	Rows open = read_rows(fcinfo, &catalog, "AND label::pg_catalog.text IS NULL", false);
+	Reading reading = read_rows(fcinfo, &catalog, "label");
+	Rows known = reading.labelled, open = reading.unlabelled;
 
 	if (known.points.rows == 0)
 		return 0;

@@ -303,9 +303,7 @@ open_search(FunctionCallInfo fcinfo, Search *search)
 	const char *unit = setting_text(search->settings, "unit");
 	Setting mode = option_parse(&mode_option, ARG_STRING(3));
 
-	search->assumed = unit_millimetres(unit[0] ? unit : search->catalog.unit, 0);
-	if (search->assumed == 0)
-		(void) unit_metres(unit[0] ? unit : search->catalog.unit);
+	search->assumed = given_millimetres(unit[0] ? unit : search->catalog.unit);
 	if (search->top < 0 || search->top > MAX_TOP)
 		fail(BAD_ARGUMENT, "\"top\" must be between 0 and %d", MAX_TOP);
 	if (!search->among)

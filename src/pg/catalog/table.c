@@ -5,6 +5,7 @@
 #include "catalog/pg_type.h"
 #include "executor/spi.h"
 #include "miscadmin.h"
+#include "nodes/nodeFuncs.h"
 #include "nodes/params.h"
 #include "optimizer/optimizer.h"
 #include "parser/parsetree.h"
@@ -14,7 +15,9 @@
 #include "utils/rel.h"
 #include "utils/syscache.h"
 
+#include "catalog/entry.h"
 #include "catalog/likeness.h"
+#include "mesh/unit.h"
 #include "pg/encoder.h"
 #include "pg/rows.h"
 
@@ -132,14 +135,46 @@ ordering_encoder(FunctionCallInfo fcinfo, const Catalog *catalog)
 	return model.decoded;
 }
 
-/* A view has the options of the catalog that its search data comes from. */
+static bool read_trigger_behind(Relation relation, Catalog *catalog);
+
+static bool
+read_trigger_of(Oid relation, Catalog *catalog)
+{
+	Relation source = try_relation_open(relation, AccessShareLock);
+	bool found = source && read_trigger_behind(source, catalog);
+
+	if (source)
+		relation_close(source, NoLock);
+	return found;
+}
+
+/* Adds to the list each relation that a query reads. */
+static bool
+list_sources(Node *node, void *sources)
+{
+	if (node && IsA(node, Query))
+		return query_tree_walker((Query *) node, list_sources, sources, QTW_EXAMINE_RTES_BEFORE);
+	if (!node || !IsA(node, RangeTblEntry))
+		return expression_tree_walker(node, list_sources, sources);
+	*(List **) sources = lappend_oid(*(List **) sources, ((RangeTblEntry *) node)->relid);
+	return false;
+}
+
+/*
+ * A view has the options of the catalog that its search data comes from. PostgreSQL records no
+ * origin for the columns of a UNION, so there it is the first catalog that the view reads.
+ */
 static bool
 read_trigger_behind(Relation relation, Catalog *catalog)
 {
 	bool found = read_trigger(relation, catalog) != NULL;
 	char kind = relation->rd_rel->relkind;
+	Oid view = RelationGetRelid(relation);
+	AttrNumber sketch = get_attnum(view, "shape_sketch");
+	List *sources = NIL;
+	ListCell *cell;
 
-	if (found || (kind != RELKIND_VIEW && kind != RELKIND_MATVIEW))
+	if (found || sketch <= 0 || (kind != RELKIND_VIEW && kind != RELKIND_MATVIEW))
 		return found;
 	check_stack_depth();
 	for (int i = 0; relation->rd_rules && i < relation->rd_rules->numLocks; i++)
@@ -149,18 +184,18 @@ read_trigger_behind(Relation relation, Catalog *catalog)
 		if (rule->event != CMD_SELECT)
 			continue;
 
-		const TargetEntry *column =
-			get_tle_by_resno(linitial_node(Query, rule->actions)->targetList,
-							 get_attnum(RelationGetRelid(relation), "shape_sketch"));
-		Relation source = column ? try_relation_open(column->resorigtbl, AccessShareLock) : NULL;
+		Query *query = linitial_node(Query, rule->actions);
+		Oid origin = get_tle_by_resno(query->targetList, sketch)->resorigtbl;
 
-		if (source)
-		{
-			found = read_trigger_behind(source, catalog);
-			relation_close(source, NoLock);
-		}
-		break;
+		if (origin)
+			sources = list_make1_oid(origin);
+		else
+			(void) list_sources((Node *) query, &sources);
 	}
+
+	/* Before version 16, a view's query also lists the view. */
+	foreach(cell, sources)
+		found = found || (lfirst_oid(cell) != view && read_trigger_of(lfirst_oid(cell), catalog));
 	return found;
 }
 
@@ -208,6 +243,12 @@ catalog_argument(FunctionCallInfo fcinfo)
 		refuse_table(&catalog, "trigger", CATALOG_TRIGGER);
 	relation_close(table, NoLock);
 	return catalog;
+}
+
+double
+given_millimetres(const char *unit)
+{
+	return unit_millimetres(unit, 1000 * unit_metres(unit));
 }
 
 Settings *

@@ -59,6 +59,9 @@ bool is_table(Oid relation);
 /* From the first argument, which is then locked. A view or a foreign table may serve as one. */
 Catalog catalog_argument(FunctionCallInfo fcinfo);
 
+/* The length of the unit that an option names. Fails if it is none, or too large or too small. */
+double given_millimetres(const char *unit);
+
 /* The last argument, which may be NULL, with the defaults filled in. */
 Settings *options_argument(FunctionCallInfo fcinfo, OptionLookup *lookup, const Option *table);
 
