@@ -141,7 +141,8 @@ compare_folder(Sync *sync, const Folder *folder)
 
 /*
  * A file may have come from a folder that is not being loaded. But that may be another machine's,
- * and the file a copy. So it must also have kept its size and its time, as a move leaves them.
+ * and the file a copy. So it must also have kept its size and its time, as a move leaves them. For
+ * a file with no time on record, as in an archive, another of its folder must have.
  */
 static void
 look_elsewhere(Sync *sync)
@@ -165,7 +166,7 @@ look_elsewhere(Sync *sync)
 	{
 		Entry entry = entry_at(rows, i);
 
-		if (*entry.folder == '/' && !has_escapes(entry.folder))
+		if (*entry.folder == '/')
 			note_if_gone(sync, entry, entry.folder, entry.path);
 	}
 	free(list);

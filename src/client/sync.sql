@@ -20,11 +20,16 @@ SELECT folder, path, label, stamp, digest, @given@ AS marked FROM @table@;
 -- name: folder_entries
 @entries@ WHERE folder = $1 OR $2::boolean AND starts_with(folder, $1 || '/') ORDER BY folder <> $1;
 
--- Those whose file had one of these sizes with its time. Both forms of a stamp start a state so.
+-- Those whose file had one of these sizes with its time, and those of the same folders that have no
+-- time on record. Both forms of a stamp start a state with the size and the time.
 -- name: entries_by_state
-SELECT entry.*
-FROM (@entries@) entry, coalesce(nullif(split_part(stamp, '"state":"', 2), ''), stamp) state
-WHERE split_part(state, ' ', 1) || ' ' || split_part(state, ' ', 2) IN (SELECT json_array_elements_text($1::json));
+WITH stated AS NOT MATERIALIZED (
+    SELECT entry.*, split_part(state, ' ', 1) || ' ' || split_part(state, ' ', 2) AS state
+    FROM (@entries@) entry, coalesce(nullif(split_part(stamp, '"state":"', 2), ''), stamp) state),
+kept AS (SELECT * FROM stated WHERE state IN (SELECT json_array_elements_text($1::json)))
+SELECT * FROM kept
+UNION ALL
+SELECT * FROM stated WHERE folder IN (SELECT folder FROM kept) AND state !~ '^[0-9]+ -?[0-9]+[.]';
 
 -- name: lock
 SELECT pg_advisory_xact_lock(hashtext('pgshape load'), @catalog@::oid::int);

@@ -107,6 +107,15 @@ like "$(client load clouds -k cloud -o view=sideways)" 'view.*status 1' 'a wrong
 pgshape export clouds-out -k cloud --format xyz -q
 is "$(xargs <clouds-out/a.xyz)" '0 0 1 2 0 1 0 3 1 0 0 5' 'they are exported as they came'
 like "$(client export clouds-out -t point_clouds --thumbnails)" '^1 written' 'and as thumbnails'
+sql "CREATE TABLE sparse AS SELECT n AS path, CASE WHEN n IN (1, 3, 4, 6) THEN cloud_from_arrays('{{1,2,3}}') ELSE cloud END AS cloud
+	FROM point_clouds, generate_series(1, 6) n WHERE cloud IS NOT NULL"
+like "$(client export sparse-out -t sparse --thumbnails | xargs) $(files_in sparse-out)" \
+	'1.png: point cloud is not a surface.*3.png.*4.png.*6.png.*status 1\) ./2.png ./5.png$' 'a row that gives no file is named, and the rest are written'
+sql 'CREATE TABLE unitless AS SELECT n AS path, generate_mesh(n) AS mesh FROM generate_series(1, 3) n'
+notices() {
+	PGOPTIONS='' pgshape export plates -t unitless --format 3mf "$@" 2>&1 | grep -c 'has no unit' || :
+}
+is "$(notices) $(notices --quiet)" '1 0' 'a notice for each row is shown once, or with --quiet not at all'
 
 mkdir bad
 truncate -s 50M huge.stl && zip -q bad/bomb.zip huge.stl lib/a.obj && gzip <huge.stl >bad/bomb.stl.gz

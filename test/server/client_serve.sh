@@ -14,8 +14,15 @@ like "$(client serve)" 'pgshape load.*status 1' 'it needs a catalog'
 tetrahedron lib/open/a.obj 1 && tetrahedron lib/open/b.obj 2 && tetrahedron lib/secret/c.obj 3
 pgshape load lib --labels -j 1 -q
 sql "ALTER TABLE meshes ADD centring int, ADD word int, ADD total int, ADD body int, ADD b int, ADD distance int"
-start_page
+sql "CREATE VIEW open_parts AS SELECT * FROM meshes WHERE label = 'open'"
+start_page -t open_parts
 earlier=$address
+versions() {
+	ask_page "${address}api/parts" | grep -o '"version":"[^"]*"'
+}
+before=$(versions)
+sql 'UPDATE meshes SET mesh = generate_mesh(1) WHERE id = 1'
+is "$(wc -l <<<"$before") $(versions | grep -cxF "$before")" '2 1' "it serves a view, and a new mesh is not shown by the old one's picture"
 kill "$page"
 wait "$page" && ending=0 || ending=$?
 is "$ending" 0 'a signal ends it'

@@ -89,6 +89,13 @@ pgshape load odd -t hidden --prune -q
 is "$(rows "SELECT path FROM hidden WHERE folder LIKE '%.zip' AND missing IS NULL")" a.obj \
 	'a ZIP file in a hidden folder was not looked for, so its rows stay'
 
+tetrahedron odd/$'th\xe9'.obj 4 && pgshape load odd -t odd --prune -q
+before=$(state odd)
+mv odd $'\xe9trange' && pgshape load $'\xe9trange' -t odd -q
+is "$(state odd)" "$before" 'a renamed library takes along members of ZIP files, and names that are not UTF-8'
+cp -a $'\xe9trange' odd
+like "$(client load odd -t odd)" '^3 loaded' 'a copy takes no row of a folder with such a name'
+
 frame rig/left/1.pgm 1000 && frame rig/left/2.pgm 1100 && frame rig/right/1.pgm 2000
 pgshape load rig/left -k depth -o fx=100 -q && pgshape load rig/right -k depth -o fx=200 -q
 frame rig/right/2.pgm 3000 && rm rig/left/2.pgm && pgshape load rig -k depth -q

@@ -14,23 +14,11 @@
 
 LINK_TEXT(commands_sql, "ask/commands.sql");
 
-static void
-show_notice(void *arg, const PGresult *notice)
-{
-	const Arguments *arguments = arg;
-	char *text = error_of(NULL, notice);
-
-	if (!arguments->quiet)
-		warn("%s", text);
-	free(text);
-}
-
 static Session
 start_session(const Arguments *arguments, bool needs_catalog)
 {
 	PGconn *connection = connect_to(arguments);
 
-	(void) PQsetNoticeReceiver(connection, show_notice, (void *) arguments);
 	return (Session){connection,
 					 needs_catalog ? find_catalog(connection, arguments->table)
 								   : find_target(connection, arguments->table, kinds),

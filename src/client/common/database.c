@@ -52,6 +52,20 @@ try_to_connect(const Arguments *arguments)
 	return allocated(PQconnectdbParams(keys, values, true));
 }
 
+/* An export may get the same one for each row. */
+static void
+show_notice(void *arg, const PGresult *notice)
+{
+	static char *last;
+	const Arguments *arguments = arg;
+	char *text = error_of(NULL, notice);
+
+	if (!arguments->quiet && !(last && strcmp(text, last) == 0))
+		warn("%s", text);
+	free(last);
+	last = text;
+}
+
 PGconn *
 connect_to(const Arguments *arguments)
 {
@@ -62,7 +76,10 @@ connect_to(const Arguments *arguments)
 		PGconn *connection = try_to_connect(arguments);
 
 		if (PQstatus(connection) == CONNECTION_OK)
+		{
+			(void) PQsetNoticeReceiver(connection, show_notice, (void *) arguments);
 			return connection;
+		}
 		if (password || arguments->never_prompt || !PQconnectionNeedsPassword(connection))
 			die("%s", error_of(connection, NULL));
 		PQfinish(connection);

@@ -5,7 +5,10 @@
 
 #include <libpq-fe.h>
 
-/* As psql would. It asks for a password at most once, however often it is called. */
+/*
+ * As psql would. It asks for a password at most once, however often it is called. The server's
+ * notices become warnings; a thread needs a receiver of its own for them.
+ */
 PGconn *connect_to(const Arguments *arguments);
 
 /* With the password that was typed before, if any. This one returns even if it fails. */

@@ -33,9 +33,13 @@ presence_of(const char *location, const char *path)
 	{
 		while ((slash = strrchr(full, '/')) && lstat(full, &facts) != 0)
 			*slash = '\0';
-		presence = !has_entries(full)  ? PERHAPS_UNMOUNTED
-				   : has_escapes(path) ? ONLY_A_LISTING_TELLS
-									   : ABSENT;
+
+		/* It may be there under its true name. The names within it do not matter if it is not. */
+		const char *first_absent = slash ? full + strlen(full) + 1 : full;
+
+		presence = !has_entries(full)          ? PERHAPS_UNMOUNTED
+				   : has_escapes(first_absent) ? ONLY_A_LISTING_TELLS
+											   : ABSENT;
 	}
 	free(full);
 	return presence;

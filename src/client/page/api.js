@@ -8,7 +8,7 @@
  * @property {string} path
  * @property {string | null} label
  * @property {number[] | null} size in millimetres
- * @property {string} version changes with the row, so that its picture can be cached
+ * @property {string} version changes with what its card shows, so that its picture can be cached
  *
  * @typedef {object} Screen what the router gives to a screen
  * @property {HTMLElement} main

@@ -2,9 +2,11 @@
 
 -- Pieces of the statements below.
 
--- A row as api.js's Part.
+-- A row as api.js's Part. Its sketch holds a hash of its mesh.
 -- name: cards
-(SELECT id, folder, path, label, to_json(shape_size) AS size, xmin::text AS version FROM @table@);
+(SELECT id, folder, path, label, to_json(shape_size) AS size,
+        hashtextextended(concat(path, label, shape_sketch), 0)::text AS version
+ FROM @table@);
 
 -- Each word of the name must be in the path. The sizes are those of the longest side.
 -- name: filtered
