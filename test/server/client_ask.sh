@@ -37,6 +37,13 @@ is "$(pgshape duplicates --csv | python -c 'import csv, sys; print(*sorted(row["
 is "$(pgshape diff "$(id_of plain)" lib/blocks/studded.obj --json | from_json 'it["relation"], round(it["added_area"]), "picture" in it')" \
 	'edited 96 False' 'diff of a row and a file'
 
+sql "SELECT catalog_create('mixed', '{\"unit\": \"cm\"}') \\g /dev/null
+	INSERT INTO mixed (path, mesh) VALUES ('bare', generate_mesh(1)), ('stated', mesh_to_unit(mesh_with_unit(generate_mesh(1), 'cm'), 'in'));
+	CREATE VIEW mixed_view AS TABLE mixed"
+for table in mixed mixed_view; do
+	is "$(pgshape diff 1 2 -t $table --json | from_json 'it["relation"]')" same "a row of $table that states no unit has the catalog's"
+done
+
 pgshape search lib/things/chair.stl --top 3 --html search.html -q
 pgshape duplicates --html duplicates.html -q
 pgshape diff lib/blocks/{plain,studded}.obj --html diff.html -q

@@ -23,6 +23,8 @@ versions() {
 before=$(versions)
 sql 'UPDATE meshes SET mesh = generate_mesh(1) WHERE id = 1'
 is "$(wc -l <<<"$before") $(versions | grep -cxF "$before")" '2 1' "it serves a view, and a new mesh is not shown by the old one's picture"
+sql "UPDATE meshes SET mesh = mesh_to_unit(mesh_with_unit(generate_mesh(1), 'mm'), 'in') WHERE id = 2"
+like "$(ask_page "${address}api/diff?a=1&b=2" | grep -o '"relation":"[a-z]*"')" same "a comparison knows the catalog's unit"
 kill "$page"
 wait "$page" && ending=0 || ending=$?
 is "$ending" 0 'a signal ends it'

@@ -191,6 +191,9 @@ diff_command(const Arguments *arguments)
 				  names_a_row(words[i])
 					  ? mesh_of_row(&session, words[i])
 					  : value_of_file(&session, arguments, &(Specimen){words[i], .kind = kinds}));
+	add_text(&values, names_a_row(words[0]) || names_a_row(words[1])
+						  ? catalog_unit(session.connection, &session.target)
+						  : NULL);
 	add_text(&values, up_in_pictures(arguments));
 	return report(
 		&session, arguments, ask(&session, "diff", NULL, &values, false),

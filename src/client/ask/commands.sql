@@ -24,10 +24,11 @@ JOIN @table@ b ON b.id = pair.copy
 ORDER BY pair.original, pair.copy;
 
 -- name: diff
-SELECT CASE WHEN $3::text IS NOT NULL THEN
-           translate(encode(@schema@.diff_thumbnail(a, b, 480, $3::text), 'base64'), chr(10), '')
+SELECT CASE WHEN $4::text IS NOT NULL THEN
+           translate(encode(@schema@.diff_thumbnail(a, b, 480, $4::text, options), 'base64'), chr(10), '')
        END AS picture,
        relation, scale, largest, unchanged, @schema@.mesh_area(added) AS added_area,
        @schema@.mesh_area(removed) AS removed_area, @schema@.mesh_unit(b) AS unit,
        to_json(transform) AS transform
-FROM (SELECT $1::@schema@.mesh AS a, $2::@schema@.mesh AS b) pair, @schema@.mesh_diff(a, b);
+FROM (SELECT $1::@schema@.mesh AS a, $2::@schema@.mesh AS b, jsonb_build_object('unit', $3::text) AS options) pair,
+     @schema@.mesh_diff(a, b, options);

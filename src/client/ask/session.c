@@ -117,3 +117,19 @@ find_catalog(PGconn *connection, const char *table)
 			target.table, target.literal);
 	return target;
 }
+
+/* It is the first argument of the catalog's trigger. A view leads to its tables by its rule. */
+char *
+catalog_unit(PGconn *connection, const Target *target)
+{
+	return first_field(
+		run(connection,
+			"WITH RECURSIVE sources (id) AS (SELECT to_regclass($1)::oid UNION SELECT refobjid "
+			"FROM sources JOIN pg_catalog.pg_rewrite rule ON ev_class = id AND ev_type = '1' "
+			"JOIN pg_catalog.pg_depend ON (classid, objid) = (rule.tableoid, rule.oid)) "
+			"SELECT convert_from(substr(tgargs, 1, position(decode('00', 'hex') IN tgargs) - 1), "
+			"getdatabaseencoding()) FROM sources JOIN pg_catalog.pg_trigger ON tgrelid = id "
+			"JOIN pg_catalog.pg_proc ON pg_proc.oid = tgfoid AND proname = 'catalog_keep' "
+			"ORDER BY id LIMIT 1",
+			target->table, NULL));
+}

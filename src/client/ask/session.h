@@ -61,3 +61,6 @@ json_t *rows_json(const PGresult *result);
 
 /* The catalog of this name, or the default one. Dies if there is none, and says what to do. */
 Target find_catalog(PGconn *connection, const char *table);
+
+/* That of its meshes that state none, from malloc(); or NULL if the table is no catalog. */
+char *catalog_unit(PGconn *connection, const Target *target);

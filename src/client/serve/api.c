@@ -9,7 +9,7 @@ LINK_TEXT(page_sql, "serve/page.sql");
 typedef struct Route
 {
 	const char *name;
-	const char *parameters[MAX_VALUES]; /* in the statement's order; "up" is the option --up */
+	const char *parameters[MAX_VALUES]; /* in the statement's order; see value_of() */
 	const char *type;                   /* of its one field, if that is a file and not JSON */
 } Route;
 
@@ -24,7 +24,7 @@ static const Route routes[] = {
 	{"bodies", {"id", "up"}},
 	{"nearest", {"id", "mode"}},
 	{"duplicates", {"revisions"}},
-	{"diff", {"a", "b", "up"}},
+	{"diff", {"a", "b", "up", "unit"}},
 	{"failures", {"offset"}},
 };
 
@@ -35,6 +35,15 @@ parameter(struct MHD_Connection *request, const char *name)
 	const char *value = MHD_lookup_connection_value(request, MHD_GET_ARGUMENT_KIND, name);
 
 	return value && *value ? value : NULL;
+}
+
+/* Two of a route's parameters are not the page's to give. */
+static const char *
+value_of(const Api *api, struct MHD_Connection *request, const char *name)
+{
+	if (strcmp(name, "up") == 0)
+		return api->pool.arguments->up;
+	return strcmp(name, "unit") == 0 ? api->unit : parameter(request, name);
 }
 
 /* A browser closes the socket when it closes the tab, or when the page aborts the request. */
@@ -109,8 +118,7 @@ api_get(Api *api, struct MHD_Connection *request, const char *name)
 		if (++route == routes + COUNT_OF(routes))
 			return refusal(MHD_HTTP_NOT_FOUND, "There is no such request.");
 	for (const char *const *key = route->parameters; *key; key++)
-		add_text(&values,
-				 strcmp(*key, "up") == 0 ? api->pool.arguments->up : parameter(request, *key));
+		add_text(&values, value_of(api, request, *key));
 	if (!begin_session(api, request, &session, &reply))
 		return reply;
 

@@ -8,6 +8,7 @@ typedef struct Api
 {
 	Pool pool;
 	Target target;
+	const char *unit; /* the catalog's */
 } Api;
 
 Reply api_get(Api *api, struct MHD_Connection *request, const char *name);

@@ -94,7 +94,7 @@ SELECT (SELECT to_json(card) FROM @cards@ card WHERE id = earlier.id) AS first,
                      ('added', diff.added), ('removed', diff.removed)) layers (name, mesh)) AS meshes
 FROM (SELECT id, mesh FROM @table@ WHERE id = $1::bigint AND mesh IS NOT NULL OFFSET 0) earlier,
      (SELECT id, mesh FROM @table@ WHERE id = $2::bigint AND mesh IS NOT NULL OFFSET 0) part,
-     @schema@.mesh_diff(earlier.mesh, part.mesh) diff, @centring@;
+     @schema@.mesh_diff(earlier.mesh, part.mesh, jsonb_build_object('unit', $4::text)) diff, @centring@;
 
 -- name: failures
 SELECT id, folder, path, error, mesh IS NOT NULL AS has_mesh, count(*) OVER () AS total

@@ -136,7 +136,9 @@ serve_command(const Arguments *arguments)
 	Target target = find_catalog(connection, arguments->table);
 	int port = arguments->listen_port, listener = listen_on_loopback(&port);
 	Server server = {guard_for(port),
-					 {{arguments, PTHREAD_MUTEX_INITIALIZER, {connection}, 1}, target}};
+					 {{arguments, PTHREAD_MUTEX_INITIALIZER, {connection}, 1},
+					  target,
+					  catalog_unit(connection, &target)}};
 	sigset_t endings;
 
 	/* The threads inherit the mask, so that the signals come to this one. */
