@@ -1,5 +1,4 @@
-/* Detecting and describing with SIFT and BRISK, beside OpenCV and VLFeat with the same parameters.
- */
+/* SIFT and BRISK, detector and descriptor, beside OpenCV and VLFeat with the same parameters. */
 #include <stdio.h>
 
 #include "harness.h"

@@ -31,8 +31,7 @@ run_sql(void *sql)
 	(void) bench_sql(sql);
 }
 
-/* Ours are bytes, as an encoder with "dims" makes them. pgvector gets them as docs/search.md says.
- */
+/* Ours are bytes, as from an encoder with "dims". pgvector gets them as docs/search.md says. */
 static void
 create_tables(Size size)
 {

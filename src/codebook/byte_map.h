@@ -31,8 +31,7 @@ void byte_map_apply(const ByteMap *map, const Matrix *vectors, float *const out[
 void write_byte_map(Writer *writer, const ByteMap *map);
 ByteMap read_byte_map(Reader *reader, int dims, int length);
 
-/* Each row's product with each array of numbers, whose length is under 2^15, as narrow() leaves it.
- */
+/* Each row times each array of numbers, whose length is under 2^15, as narrow() leaves it. */
 DECLARE_KERNEL(void, multiply_bytes,
 			   (const ByteMap *map, const int16_t *const numbers[BYTE_MAP_BATCH],
 				int64_t (*products)[BYTE_MAP_BATCH]));

@@ -19,14 +19,16 @@ add_tile(const int8_t *const rows[ROWS], const int16_t *const numbers[BYTE_MAP_B
 	vi sums[ROWS][BYTE_MAP_BATCH] = {0};
 
 	for (; i < end; i += STEP)
-		UNROLLED for (int r = 0; r < ROWS; r++)
+		UNROLLED_FOR(int r = 0; r < ROWS; r++)
 		{
 			__builtin_prefetch(rows[r] + i + BYTES_AHEAD);
-			UNROLLED for (int v = 0; v < BYTE_MAP_BATCH; v++) sums[r][v] =
-				vi_dot16(sums[r][v], vi_load_bytes(rows[r] + i), vi_load(numbers[v] + i));
+			UNROLLED_FOR(int v = 0; v < BYTE_MAP_BATCH; v++)
+				sums[r][v] =
+					vi_dot16(sums[r][v], vi_load_bytes(rows[r] + i), vi_load(numbers[v] + i));
 		}
-	UNROLLED for (int r = 0; r < ROWS; r++) UNROLLED for (int v = 0; v < BYTE_MAP_BATCH; v++)
-		products[r][v] += vi_sum(sums[r][v]);
+	UNROLLED_FOR(int r = 0; r < ROWS; r++)
+		UNROLLED_FOR(int v = 0; v < BYTE_MAP_BATCH; v++)
+			products[r][v] += vi_sum(sums[r][v]);
 }
 
 void

@@ -1,5 +1,4 @@
-/* The encoders that are linked into the library. extension/builtin has the scripts that made them.
- */
+/* The encoders that are linked into the library. The scripts in extension/builtin made them. */
 #pragma once
 
 #include "base/bytes.h"

@@ -3,8 +3,7 @@
 
 #include "encoder/encoder.h"
 
-/* An encoder with its recipe and measures, which has learned nothing yet. The options are a user's.
- */
+/* An encoder with its recipe and measures, from a user's options. It has learned nothing yet. */
 Encoder *encoder_design(const Corpus *corpus, const Settings *options);
 
 /* The least memory in which it can be trained on so many rows, apart from the list of them. */

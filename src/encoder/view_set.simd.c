@@ -13,14 +13,14 @@ Kernel(match_views)(const OpenSet *left, const OpenSet *right)
 		float scale = left->scales[i], nearest = left->nearest[i];
 		vi view[STEPS];
 
-		UNROLLED for (ptrdiff_t k = 0; k < STEPS; k++) view[k] =
-			vi_load_bytes(left->views[i] + k * STEP);
+		UNROLLED_FOR(ptrdiff_t k = 0; k < STEPS; k++)
+			view[k] = vi_load_bytes(left->views[i] + k * STEP);
 		for (int j = 0; j < right->count; j++)
 		{
 			vi sums = {0};
 
-			UNROLLED for (ptrdiff_t k = 0; k < STEPS; k++) sums =
-				vi_dot16(sums, view[k], vi_load_bytes(right->views[j] + k * STEP));
+			UNROLLED_FOR(ptrdiff_t k = 0; k < STEPS; k++)
+				sums = vi_dot16(sums, view[k], vi_load_bytes(right->views[j] + k * STEP));
 
 			float cosine = (float) vi_sum(sums) * (scale * right->scales[j]);
 

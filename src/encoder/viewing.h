@@ -65,6 +65,5 @@ Views training_views_begin(const Recipe *recipe, Input input, ViewCounts counts,
 size_t training_views_in_all(const Recipe *recipe, InputKind kind, ViewCounts counts, size_t inputs,
 							 size_t scans);
 
-/* After the last view, returns false and releases the scratch memory, however often it is called.
- */
+/* After the last view, each call returns false, and the scratch memory is released. */
 bool views_next(Views *views);

@@ -41,16 +41,16 @@ sum_across(const Cells *cells, int bins, const float *votes, Interval columns, f
 		vf sums[2 * DIRECTIONS / LANES];
 		float weight = 1;
 
-		UNROLLED for (int b = 0; b < bins; b += LANES) sums[b / LANES] =
-			load_bins(centre + b, bins);
+		UNROLLED_FOR(int b = 0; b < bins; b += LANES)
+			sums[b / LANES] = load_bins(centre + b, bins);
 		for (ptrdiff_t k = 1; k < cells->width; k++)
 		{
 			weight -= slope;
-			UNROLLED for (int b = 0; b < bins; b += LANES) sums[b / LANES] +=
-				weight *
-				(load_bins(centre + b + k * bins, bins) + load_bins(centre + b - k * bins, bins));
+			UNROLLED_FOR(int b = 0; b < bins; b += LANES)
+				sums[b / LANES] += weight * (load_bins(centre + b + k * bins, bins) +
+											 load_bins(centre + b - k * bins, bins));
 		}
-		UNROLLED for (int b = 0; b < bins; b += LANES)
+		UNROLLED_FOR(int b = 0; b < bins; b += LANES)
 			memcpy(line + column * bins + b, &sums[b / LANES], MIN(bins, LANES) * sizeof(float));
 	}
 }

@@ -53,10 +53,11 @@ squares_at(Image image, const int32_t *at)
 SIMD_INLINE void
 load_squares(Image image, const int32_t *at, vf corners[4])
 {
-	UNROLLED for (int k = 0; k < 4; k++) corners[k] = squares_at(image, at + k);
+	UNROLLED_FOR(int k = 0; k < 4; k++)
+		corners[k] = squares_at(image, at + k);
 
 	/* Two riffles transpose each block of 4 x 4. */
-	UNROLLED for (int round = 0; round < 2; round++)
+	UNROLLED_FOR(int round = 0; round < 2; round++)
 	{
 		vf a = corners[0], b = corners[1], c = corners[2], d = corners[3];
 

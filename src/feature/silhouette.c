@@ -57,17 +57,18 @@ central_moments(const Silhouette *silhouette, double m[SILHOUETTE_ORDER + 1][SIL
 	{
 		double powers[SILHOUETTE_ORDER + 1];
 
-		UNROLLED for (int i = 0; i <= SILHOUETTE_ORDER; i++) powers[i] =
-			silhouette->rows[y].powers[i] / area;
+		UNROLLED_FOR(int i = 0; i <= SILHOUETTE_ORDER; i++)
+			powers[i] = silhouette->rows[y].powers[i] / area;
 		/* Shifts x to the centroid, one factor of (x - cx) at a time. */
-		UNROLLED for (int done = 0; done < SILHOUETTE_ORDER; done++)
-			UNROLLED for (int i = SILHOUETTE_ORDER; i > done; i--) powers[i] -= cx * powers[i - 1];
-		UNROLLED for (int i = 0; i <= SILHOUETTE_ORDER; i++)
-			UNROLLED for (int j = 0; j <= SILHOUETTE_ORDER - i; j++)
-		{
-			m[i][j] += powers[i];
-			powers[i] *= y - cy;
-		}
+		UNROLLED_FOR(int done = 0; done < SILHOUETTE_ORDER; done++)
+			UNROLLED_FOR(int i = SILHOUETTE_ORDER; i > done; i--)
+				powers[i] -= cx * powers[i - 1];
+		UNROLLED_FOR(int i = 0; i <= SILHOUETTE_ORDER; i++)
+			UNROLLED_FOR(int j = 0; j <= SILHOUETTE_ORDER - i; j++)
+			{
+				m[i][j] += powers[i];
+				powers[i] *= y - cy;
+			}
 	}
 }
 

@@ -42,7 +42,7 @@ cast_votes(const Ballot *ballot, vf weight, Tally tallies[DIRECTIONS])
 	vi whole = vi_from_float(eighths), lower = whole & (DIRECTIONS - 1);
 	vf second = weight * (eighths - vf_from_int(whole)), first = weight - second;
 
-	UNROLLED for (int d = 0; d < DIRECTIONS; d++)
+	UNROLLED_FOR(int d = 0; d < DIRECTIONS; d++)
 	{
 		vf vote = vf_select(lower == d, first,
 							vf_keep(lower == (d + DIRECTIONS - 1) % DIRECTIONS, second));
@@ -58,7 +58,7 @@ settle(const Tally *tallies, int bins, float *carried, int x, float *votes, Inte
 	vf sums[SURFACE_BINS], mixed[SURFACE_BINS];
 	vi any = {0};
 
-	UNROLLED for (ptrdiff_t b = 0; b < bins; b++)
+	UNROLLED_FOR(ptrdiff_t b = 0; b < bins; b++)
 	{
 		sums[b] = vf_load(carried + b * LANES) + tallies[b].above;
 		vf_store(carried + b * LANES, tallies[b].below);
@@ -73,13 +73,14 @@ settle(const Tally *tallies, int bins, float *carried, int x, float *votes, Inte
 	span->last = x + 32 - __builtin_clz(lanes);
 
 	/* Riffling the two halves, once for each bit of a bin's number, gathers each pixel's bins. */
-	UNROLLED for (int bit = 1; bit < bins; bit *= 2)
+	UNROLLED_FOR(int bit = 1; bit < bins; bit *= 2)
 	{
-		UNROLLED for (ptrdiff_t b = 0; b < bins / 2; b++)
+		UNROLLED_FOR(ptrdiff_t b = 0; b < bins / 2; b++)
 			vf_interleave(sums[b], sums[b + bins / 2], &mixed[2 * b]);
-		UNROLLED for (int b = 0; b < bins; b++) sums[b] = mixed[b];
+		UNROLLED_FOR(int b = 0; b < bins; b++)
+			sums[b] = mixed[b];
 	}
-	UNROLLED for (ptrdiff_t b = 0; b < bins; b++)
+	UNROLLED_FOR(ptrdiff_t b = 0; b < bins; b++)
 		vf_store(votes + (ptrdiff_t) x * bins + b * LANES, sums[b]);
 }
 
@@ -114,7 +115,8 @@ Kernel(vote_gradients)(const Image *image, Interval rows, float *carried, float 
 			end->weight = vf_sqrt(square);
 			end++->down = (float) i / (float) count;
 		}
-		UNROLLED for (int b = 0; b < DIRECTIONS; b++) tallies[b] = (Tally){0};
+		UNROLLED_FOR(int b = 0; b < DIRECTIONS; b++)
+			tallies[b] = (Tally){0};
 		for (const Ballot *ballot = ballots; ballot < end; ballot++)
 			cast_votes(ballot, ballot->weight, tallies);
 		settle(tallies, DIRECTIONS, carried, x, votes, &span);
@@ -171,10 +173,12 @@ Kernel(vote_surface)(const Image *image, Interval rows, float *carried, float *v
 				end++->down = (float) (y - rows.first) / (float) count;
 		for (const Ballot *ballot = ballots; ballot < end; ballot++)
 			tally_add(&even, ballot->even, ballot->down);
-		UNROLLED for (int d = 0; d < DIRECTIONS; d++) tallies[d] = even;
+		UNROLLED_FOR(int d = 0; d < DIRECTIONS; d++)
+			tallies[d] = even;
 		for (const Ballot *ballot = ballots; ballot < end; ballot++)
 			cast_votes(ballot, ballot->weight, tallies);
-		UNROLLED for (int b = DIRECTIONS; b < SURFACE_BINS; b++) tallies[b] = (Tally){0};
+		UNROLLED_FOR(int b = DIRECTIONS; b < SURFACE_BINS; b++)
+			tallies[b] = (Tally){0};
 		for (const Ballot *ballot = ballots; ballot < end; ballot++)
 			if (vi_bits(ballot->jump > 0))
 				cast_votes(ballot, ballot->jump, tallies + DIRECTIONS);

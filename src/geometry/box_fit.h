@@ -68,8 +68,7 @@ typedef struct Descent
 	int steps;
 } Descent;
 
-/* Turns each box to the cheapest near it. This is for many boxes, and at most thousands of points.
- */
+/* Turns each box to the cheapest near it. It suits many boxes, and at most thousands of points. */
 DECLARE_KERNEL(void, descend_boxes,
 			   (const Points *points, double padding, Descent descent, FittedBox *boxes,
 				int count));

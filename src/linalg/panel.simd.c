@@ -36,8 +36,8 @@ length_of(const float *x, int count)
 	int i = 0;
 
 	while (i + WIDEST_LANES <= count)
-		UNROLLED for (int p = 0; p < WIDE_PARTS; p++, i += LANES) squares.parts[p] +=
-			vf_load(x + i) * vf_load(x + i);
+		UNROLLED_FOR(int p = 0; p < WIDE_PARTS; p++, i += LANES)
+			squares.parts[p] += vf_load(x + i) * vf_load(x + i);
 	for (; i < count; i++)
 		rest += x[i] * x[i];
 	return sqrtf(wide_total(squares) + rest);
@@ -105,26 +105,28 @@ apply_tile(const Panel *panel, int first, const int32_t *x, bool narrow, const f
 	vi sums[TILE_ROWS][TILE_VECTORS];
 	vf float_sums[TILE_ROWS][TILE_VECTORS] = {0}; /* casting one array would spill it */
 
-	UNROLLED for (size_t r = 0; r < rows; r++) UNROLLED for (size_t v = 0; v < TILE_VECTORS; v++)
-		sums[r][v] = first_sum(panel);
+	UNROLLED_FOR(size_t r = 0; r < rows; r++)
+		UNROLLED_FOR(size_t v = 0; v < TILE_VECTORS; v++)
+			sums[r][v] = first_sum(panel);
 	for (size_t i = 0; i < steps; i++, weights += PANEL_BLOCK)
-		UNROLLED for (size_t r = 0; r < rows; r++)
-			UNROLLED for (size_t v = 0; v < TILE_VECTORS; v++)
+		UNROLLED_FOR(size_t r = 0; r < rows; r++)
+			UNROLLED_FOR(size_t v = 0; v < TILE_VECTORS; v++)
+			{
+				vi a = vi_set(x[r * steps + i]), b = vi_load(weights + v * LANES);
+
+				if (narrow)
+					sums[r][v] = vi_dot16(sums[r][v], a, b);
+				else
+					float_sums[r][v] += (vf) a * (vf) b;
+			}
+	UNROLLED_FOR(size_t r = 0; r < rows; r++)
+		UNROLLED_FOR(size_t v = 0; v < TILE_VECTORS; v++)
 		{
-			vi a = vi_set(x[r * steps + i]), b = vi_load(weights + v * LANES);
+			size_t at = first + v * LANES;
+			vf product = narrow ? widen(panel, sums[r][v], units[r], at) : float_sums[r][v];
 
-			if (narrow)
-				sums[r][v] = vi_dot16(sums[r][v], a, b);
-			else
-				float_sums[r][v] += (vf) a * (vf) b;
+			vf_store(out + r * panel->stride + at, product + vf_load(panel->bias + at));
 		}
-	UNROLLED for (size_t r = 0; r < rows; r++) UNROLLED for (size_t v = 0; v < TILE_VECTORS; v++)
-	{
-		size_t at = first + v * LANES;
-		vf product = narrow ? widen(panel, sums[r][v], units[r], at) : float_sums[r][v];
-
-		vf_store(out + r * panel->stride + at, product + vf_load(panel->bias + at));
-	}
 }
 
 SIMD_INLINE void
@@ -170,18 +172,20 @@ apply_listed(const Panel *panel, size_t first, PanelRows x, const int32_t *liste
 	const int32_t *block = weights_from(panel, first);
 	vi sums[SPARSE_ROWS][SPARSE_VECTORS];
 
-	UNROLLED for (size_t r = 0; r < SPARSE_ROWS; r++)
-		UNROLLED for (size_t v = 0; v < SPARSE_VECTORS; v++) sums[r][v] = first_sum(panel);
+	UNROLLED_FOR(size_t r = 0; r < SPARSE_ROWS; r++)
+		UNROLLED_FOR(size_t v = 0; v < SPARSE_VECTORS; v++)
+			sums[r][v] = first_sum(panel);
 	for (; listed < end; listed++)
 	{
 		const int32_t *weights = block + (ptrdiff_t) *listed * PANEL_BLOCK;
 
-		UNROLLED for (size_t r = 0; r < SPARSE_ROWS; r++)
-			UNROLLED for (size_t v = 0; v < SPARSE_VECTORS; v++) sums[r][v] = vi_dot16(
-				sums[r][v], vi_set(x.steps[r * steps + *listed]), vi_load(weights + v * LANES));
+		UNROLLED_FOR(size_t r = 0; r < SPARSE_ROWS; r++)
+			UNROLLED_FOR(size_t v = 0; v < SPARSE_VECTORS; v++)
+				sums[r][v] = vi_dot16(sums[r][v], vi_set(x.steps[r * steps + *listed]),
+									  vi_load(weights + v * LANES));
 	}
-	UNROLLED for (size_t r = 0; r < SPARSE_ROWS; r++)
-		UNROLLED for (size_t v = 0, at = first; v < SPARSE_VECTORS; v++, at += LANES)
+	UNROLLED_FOR(size_t r = 0; r < SPARSE_ROWS; r++)
+		UNROLLED_FOR(size_t v = 0, at = first; v < SPARSE_VECTORS; v++, at += LANES)
 			vf_store(out + r * panel->stride + at,
 					 widen(panel, sums[r][v], x.units[r], at) + vf_load(panel->bias + at));
 }
@@ -274,7 +278,7 @@ length_with_squares(const float *x, size_t count)
 	WideSum sum = {0};
 
 	for (size_t i = 0; i < count;)
-		UNROLLED for (int p = 0; p < WIDE_PARTS; p++, i += LANES)
+		UNROLLED_FOR(int p = 0; p < WIDE_PARTS; p++, i += LANES)
 		{
 			vf squares = vf_load(x + i) * vf_load(x + i);
 
@@ -331,8 +335,8 @@ winner_of(const float *outputs, int count)
 	{
 		vf top = vf_set(-INFINITY);
 
-		UNROLLED for (int i = 0; i < PANEL_BLOCK; i += LANES) top =
-			vf_max(vf_load(outputs + block + i), top);
+		UNROLLED_FOR(int i = 0; i < PANEL_BLOCK; i += LANES)
+			top = vf_max(vf_load(outputs + block + i), top);
 		tops = vf_max(top, tops);
 	}
 

@@ -77,14 +77,15 @@ Kernel(multiply_half)(const uint16_t *a, size_t rows, const float *b, size_t n, 
 		WideSum sums[STREAMS] = {0};
 
 		for (size_t i = 0; i < whole; i += WIDEST_LANES)
-			UNROLLED for (size_t s = 0; s < STREAMS; s++)
+			UNROLLED_FOR(size_t s = 0; s < STREAMS; s++)
 			{
 				__builtin_prefetch(a + s * n + i + HALVES_AHEAD);
 				for (size_t p = 0, at = i; p < WIDE_PARTS; p++, at += LANES)
 					sums[s].parts[p] += vf_load_half(a + s * n + at) * vf_load(b + at);
 			}
-		UNROLLED for (size_t s = 0; s < STREAMS; s++) out[r + s] =
-			wide_total(sums[s]) + Kernel(dot_half)(a + s * n + whole, b + whole, n - whole);
+		UNROLLED_FOR(size_t s = 0; s < STREAMS; s++)
+			out[r + s] =
+				wide_total(sums[s]) + Kernel(dot_half)(a + s * n + whole, b + whole, n - whole);
 	}
 	for (; r < rows; r++, a += n)
 		out[r] = Kernel(dot_half)(a, b, n);

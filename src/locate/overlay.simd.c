@@ -235,12 +235,12 @@ Kernel(pull_overlay)(const Overlay *overlay, float width, Equations *equations)
 		add_rows(&rows, &equations->ball, &at, found, -offset,
 				 RIM_WEIGHT * robust_weight(offset, width + overlay->cell_width));
 	}
-	UNROLLED for (int r = 0; r < 6; r++)
+	UNROLLED_FOR(int r = 0; r < 6; r++)
 	{
 		WideSum sums[UNKNOWNS] = {0};
 
 		for (int i = 0; i < rows.count; i++)
-			UNROLLED for (int c = r; c < UNKNOWNS; c++)
+			UNROLLED_FOR(int c = r; c < UNKNOWNS; c++)
 				wide_add(&sums[c], (size_t) i * LANES,
 						 rows.weights[i] * rows.plain[i][r] * rows.plain[i][c]);
 		for (int c = r; c < UNKNOWNS; c++)

@@ -16,8 +16,7 @@
 /* A scale is in doubt if the largest mesh would span fewer pixels, at the median distance. */
 #define DOUBTFUL_PIXELS 64
 
-/* In lengths of the frame. A view of over 71 or under 47 degrees may be twice or half the true one.
- */
+/* In frame lengths. A view of over 71 or under 47 degrees may be twice or half the true one. */
 #define SHORT_LENS 0.7
 #define LONG_LENS 1.15
 

@@ -7,8 +7,7 @@
 #include "geometry/disjoint_sets.h"
 #include "mesh/surface.h"
 
-/* A triangle along one edge: the edge's higher place << 32 | triangle << 1 | it runs towards that.
- */
+/* A triangle on an edge: the edge's higher place << 32 | triangle << 1 | it runs towards that. */
 typedef uint64_t Side;
 
 static inline uint32_t

@@ -11,8 +11,7 @@ typedef struct Pose
 	float radius;
 	float axes[3][3]; /* viewpoints are given in this frame; one axis in each row */
 
-	/* The surface's along each axis, over the largest. Only poses that follow the shape have them.
-	 */
+	/* The surface's along each axis, over the largest. Only for poses that follow the shape. */
 	float deviations[3];
 } Pose;
 

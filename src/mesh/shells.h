@@ -1,5 +1,4 @@
-/* A shell is a connected surface: the outside of one solid, the wall of a cavity, or an open piece.
- */
+/* A shell is a connected surface: a solid's outside, a cavity's wall, or an open piece. */
 #pragma once
 
 #include "mesh/surface.h"

@@ -1,5 +1,4 @@
-/* The readers of point clouds. What they accept is a valid value, and comes back from each writer.
- */
+/* The readers of point clouds. What they accept is valid, and comes back from each writer. */
 #include <stdlib.h>
 
 #include "base/standalone.h"

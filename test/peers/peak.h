@@ -4,8 +4,7 @@
 #include "base/base.h"
 #include "base/cpu.h"
 
-/* At least `count` multiply-adds on registers. The results only keep the work from being dropped.
- */
+/* At least `count` multiply-adds on registers. The results only keep the work from being cut. */
 DECLARE_KERNEL(float, bare_multiply_adds, (size_t count, bool narrow));
 
 /* size is a multiple of 256 bytes. */

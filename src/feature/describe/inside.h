@@ -35,8 +35,7 @@ void describe_inside(const Probe *probe, float *out);
  */
 void describe_outer_grid(const Probe *probe, float *out);
 
-/* The axes in any order, each either way. The lowest three bits of a turn say which are reversed.
- */
+/* The axes in any order, each either way. A turn's lowest three bits say which are reversed. */
 #define GRID_TURNS 48
 
 /* Writes, for each number of a turned grid, its place in the original. Turn 0 changes nothing. */

@@ -47,21 +47,16 @@ best_arc(bool bright, const vb *circle, int count, vb centre)
 	vb runs[8];
 	vb longer[8];
 
-	UNROLLED
-	for (ptrdiff_t i = 0; i < starts; i++)
+	UNROLLED_FOR(ptrdiff_t i = 0; i < starts; i++)
 		runs[i] = vb_pick(!bright, circle[2 * i], circle[2 * i + 1]);
-	UNROLLED
-	for (int reach = 1; reach < starts / 2; reach *= 2)
+	UNROLLED_FOR(int reach = 1; reach < starts / 2; reach *= 2)
 	{
-		UNROLLED
-		for (int i = 0; i < starts; i++)
+		UNROLLED_FOR(int i = 0; i < starts; i++)
 			longer[i] = vb_pick(!bright, runs[i], runs[(i + reach) % starts]);
-		UNROLLED
-		for (int i = 0; i < starts; i++)
+		UNROLLED_FOR(int i = 0; i < starts; i++)
 			runs[i] = longer[i];
 	}
-	UNROLLED
-	for (int i = 0; i < starts; i++)
+	UNROLLED_FOR(int i = 0; i < starts; i++)
 	{
 		vb end =
 			vb_pick(bright, circle[(2 * i + count - 1) % count], circle[(2 * i + starts) % count]);
@@ -77,8 +72,7 @@ score(const uint8_t *pixels, ptrdiff_t stride, const int8_t offsets[][2], int co
 	vb centre = vb_load(pixels);
 	vb circle[16];
 
-	UNROLLED
-	for (int i = 0; i < count; i++)
+	UNROLLED_FOR(int i = 0; i < count; i++)
 		circle[i] = vb_load(pixels + offsets[i][1] * stride + offsets[i][0]);
 	return vb_pick(true, best_arc(true, circle, count, centre) - centre,
 				   centre - best_arc(false, circle, count, centre));

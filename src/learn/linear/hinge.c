@@ -529,8 +529,7 @@ hinge_solve(HingeSolver *solver, const bool *left_out, double epsilon, float *tr
 					trace[plane->passes] = MAX(trace[plane->passes], plane->gap);
 				plane->passes++;
 
-				/* Only a pass over all rows proves the gap, so the last that is allowed is one too.
-				 */
+				/* Only a pass over all rows proves the gap, so the last pass is such a one. */
 				if (plane->passes == most ||
 					(plane->gap <= epsilon && (turn == 0 || left_out || wide)))
 					unsolved &= ~plane_bit(m);

@@ -22,6 +22,5 @@ bool verdicts_find(Verdicts *verdicts, const Question *question, Verdict *out);
  */
 void verdicts_add(Verdicts *verdicts, const Question *question, Verdict verdict);
 
-/* Forgets those about dropped catalogs and, if these are all its rows, about meshes that are gone.
- */
+/* Forgets those on dropped catalogs and, if these are all its rows, on meshes that are gone. */
 void verdicts_prune(const Verdicts *verdicts, const CopyRow *rows, size_t count);
