@@ -179,7 +179,8 @@ Kernel(gmm_accumulate)(const Codebook *codebook, const Matrix *rows, const Momen
 		batch.scaled.rows = batch.bounds.rows = MIN(most, rows->rows - first);
 		for (size_t r = 0; r < batch.scaled.rows; r++)
 			rescale(codebook, matrix_row(rows, first + r), matrix_row(&batch.scaled, r));
-		Kernel(panel_apply_quadratic)(panel, batch.scaled.data, batch.scaled.rows, batch.bounds.data);
+		Kernel(panel_apply_quadratic)(panel, batch.scaled.data, batch.scaled.rows,
+									  batch.bounds.data);
 		shortlist(codebook, &batch);
 		likelihood += to_posteriors(&batch);
 		add_moments(&batch, moments);
