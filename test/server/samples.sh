@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Values that each release has stored still load, and their models still give the same answers.
+# Values that each release has stored still load, and their models still give the same answers. The
+# fuzzers' stored seeds load too.
 . "$(dirname "$0")/lib.sh"
 
 sql "CREATE TABLE samples (name text, type regtype, text_form text, binary_form bytea);
@@ -29,5 +30,22 @@ for file in test/samples/*.tsv; do
 			WHEN 'photos' THEN scores(sample('photo', NULL::photo), text_form::shape_classifier)
 			ELSE scores(sample('{\"words\": 2, \"pca\": 4, \"dims\": 8}', NULL::shapevec), text_form::shape_classifier) END))
 		FROM samples WHERE type = 'shape_classifier'::regtype")" t "$file: classifiers"
+done
+
+is "$(sql "SELECT typname FROM pg_type AS t JOIN pg_depend ON objid = t.oid AND classid = t.tableoid
+	WHERE deptype = 'e' AND typtype = 'b' AND typelem = 0 AND t.oid NOT IN (SELECT type FROM samples)")" \
+	'' 'the last samples hold every type'
+
+# A fuzzer learns nothing from a seed that is refused at its header.
+for seed in test/fuzz/seeds/{encoder,classifier,locator,cloud_value,depth_value,mesh_value}/*; do
+	case $seed in
+	*/confusion | */scores) continue ;; # Their text forms are not their bytes.
+	*/pool) type=shape_pool ;;
+	*/cloud_value/*) type=point_cloud ;;
+	*/depth_value/*) type=depth_image ;;
+	*/mesh_value/*) type=mesh ;;
+	*) type=shape_$(basename "${seed%/*}") ;;
+	esac
+	ok "$seed is a valid $type" sql "SELECT FROM CAST('$(basenc --base16 -w0 "$seed")' AS $type)"
 done
 finish
