@@ -1,6 +1,6 @@
 -- Catalogs beyond the plain one: with a fitted encoder, in partitions, and of merged assemblies.
 BEGIN;
-SELECT plan(29);
+SELECT plan(32);
 
 CREATE FUNCTION scaled(m mesh, s float8) RETURNS mesh
 RETURN mesh_transform(m, ARRAY[[s, 0, 0], [0, s, 0], [0, 0, s]]);
@@ -71,6 +71,16 @@ SELECT throws_ok($$ SELECT catalog_search('circle', 1) $$, '42P17', NULL, 'a vie
 CREATE TABLE parent (id bigint, mesh mesh);
 CREATE TABLE child () INHERITS (parent);
 SELECT throws_ok($$ SELECT catalog_create('parent') $$, '0A000', NULL, 'and so is a table that others inherit from');
+CREATE TABLE guarded AS SELECT id, mesh FROM parts WHERE id < 3;
+CREATE FUNCTION skip() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END';
+CREATE TRIGGER idle BEFORE UPDATE ON guarded FOR EACH ROW EXECUTE FUNCTION skip();
+SELECT throws_ok($$ SELECT catalog_create('guarded') $$, '55000', NULL, 'a trigger may not leave rows without search data');
+DROP TRIGGER idle ON guarded;
+CREATE RULE frozen AS ON UPDATE TO guarded WHERE OLD.id = 1 DO INSTEAD NOTHING;
+SELECT throws_ok($$ SELECT catalog_create('guarded') $$, '55000', NULL, 'nor may a rule');
+ALTER TABLE guarded DISABLE RULE frozen;
+SELECT catalog_create('guarded') \g /dev/null
+SELECT is(count(shape_data), 2::bigint, 'without them, all rows get it') FROM guarded;
 CREATE VIEW bare AS SELECT id, mesh FROM parts;
 SELECT throws_ok($$ SELECT catalog_create('bare') $$, '42809', '"bare" is not a table, so it cannot become a catalog');
 SELECT throws_ok($$ SELECT catalog_create('parts_pkey', '{"kind": "depth"}') $$, '42809', NULL, 'nor can an index');

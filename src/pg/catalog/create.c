@@ -135,21 +135,34 @@ make_id_a_key(const Catalog *catalog)
 }
 
 /* With the latest snapshot, since rows may have been committed while the lock was awaited. */
+static uint64
+rows_met_by(const char *sql)
+{
+	if (SPI_execute_snapshot(SPI_prepare(sql, 0, NULL), NULL, NULL, GetLatestSnapshot(),
+							 InvalidSnapshot, false, true, 0) < 0)
+		elog(ERROR, "could not run \"%s\"", sql);
+	return SPI_processed;
+}
+
 static void
 fill_rows(const Catalog *catalog)
 {
-	const char *sql =
-		psprintf("UPDATE %s SET shape_data = NULL WHERE mesh IS NOT NULL", catalog->name);
-
 	if (check_enable_rls(catalog->table, InvalidOid, false) == RLS_ENABLED)
 		ereport(ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
 				errmsg("row security may hide rows of \"%s\" that need search data",
 					   get_rel_name(catalog->table)),
 				errhint("Run ALTER TABLE ... NO FORCE ROW LEVEL SECURITY first, and FORCE it again "
 						"in the same transaction."));
-	if (SPI_execute_snapshot(SPI_prepare(sql, 0, NULL), NULL, NULL, GetLatestSnapshot(),
-							 InvalidSnapshot, false, true, 0) < 0)
-		elog(ERROR, "could not run \"%s\"", sql);
+
+	uint64 meshes = rows_met_by(psprintf("SELECT FROM %s WHERE mesh IS NOT NULL", catalog->name));
+	uint64 filled = rows_met_by(
+		psprintf("UPDATE %s SET shape_data = NULL WHERE mesh IS NOT NULL", catalog->name));
+
+	if (filled < meshes)
+		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+				errmsg("a rule or trigger of \"%s\" keeps rows from getting search data",
+					   get_rel_name(catalog->table)),
+				errhint("Disable the one that skips updates, and enable it again afterwards."));
 }
 
 /*
