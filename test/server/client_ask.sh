@@ -29,6 +29,8 @@ save cut.ply "mesh_write(generate_mesh(1, 'chair'), 'ply')" && truncate -s -100 
 like "$(client search cut.ply)" 'cut.ply: .*truncated.*status 1' 'one that has lost some is not'
 save view.pfm "depth_write((SELECT depth FROM render_views(generate_mesh(1, 'table'), 1)), 'pfm')"
 is "$(pgshape search view.pfm --top 3 --json | from_json 'len(it)')" 3 'a depth image'
+save view.npy "depth_write((SELECT depth FROM render_views(generate_mesh(1, 'table'), 1)), 'npy')"
+like "$(client search view.npy -o fx=abc)" 'view.npy: .*"fx".*status 1' 'a bad option is named, though the file is no cloud either'
 
 is "$(pgshape duplicates --json | from_json '*sorted(row["relation"] for row in it)')" 'mirrored same' 'duplicates'
 like "$(pgshape duplicates --revisions)" 'blocks/plain.obj .* blocks/studded.obj +edited' '--revisions'

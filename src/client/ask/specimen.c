@@ -52,7 +52,7 @@ declares_faces(Blob file)
 PGresult *
 read_specimen(Session *session, Specimen *specimen, const char *retry)
 {
-	PGresult *first_failure = NULL;
+	PGresult *failure = NULL;
 	bool known_name = false;
 
 	if (!specimen->kind && declares_faces(specimen->data))
@@ -67,28 +67,32 @@ read_specimen(Session *session, Specimen *specimen, const char *retry)
 
 		if (known_name && !format_of_kind(kind, specimen->name))
 			continue;
-		if (first_failure && retry)
+		if (failure && retry)
 			PQclear(PQexec(session->connection, retry));
 
 		PGresult *result = read_as(session, specimen, kind);
 
 		if (has_rows(result))
 		{
-			PQclear(first_failure);
+			PQclear(failure);
 			specimen->kind = kind;
 			return result;
 		}
 
 		bool may_be_another = failed_with(result, "22") || failed_with(result, "0A");
 
-		if (first_failure)
-			PQclear(result);
+		/* A bad option or a limit says more than that the file is not of an earlier kind. */
+		if (!failure || !may_be_another || failed_with(result, "22023"))
+		{
+			PQclear(failure);
+			failure = result;
+		}
 		else
-			first_failure = result;
+			PQclear(result);
 		if (!may_be_another)
 			break;
 	}
-	return first_failure;
+	return failure;
 }
 
 char *
