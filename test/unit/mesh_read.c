@@ -279,6 +279,8 @@ what_is_no_part_of_the_mesh_is_passed_over(void **state)
 	assert_is_box(joined(box_as("stl"), (Bytes){mem_zero(150, 1), 150}));
 	assert_is_box(joined(obj, TEXT_BYTES("v nan 0 0\nvn 1.#QNAN x\nl 1 9\nshadow_obj a\nf\n")));
 	assert_is_box(replaced(obj, "f 1 3 4", "usemtl c:\\\nf 1/1\\\n 3/2 \\ \r\n 4//1# note"));
+	assert_is_box(replaced(obj, "f 1 3 4", "f 1/1 3/2 4/3#face 2"));
+	assert_is_box(replaced(obj, "f 1 3 4", "bevel off\nc_interp off\nd_interp off\nf 1 3 4"));
 	assert_is_box(replaced(stl, "normal 0", "normal -1.#IND"));
 	assert_is_box(replaced(stl, "\n", " "));
 	assert_is_box(replaced(stl, "end", "end "));
@@ -287,6 +289,16 @@ what_is_no_part_of_the_mesh_is_passed_over(void **state)
 	assert_refused(replaced(obj, "f 1 3 4", "\x1a\x1a\nf 1 3 4"), NULL, "binary data");
 	assert_is_box(replaced(stl, "solid mesh", "solid facet vertex 1 2 3"));
 	assert_refused(replaced(obj, "v 1.5 0 0", "v1.5 0 0"), NULL, "line 2 has \"v1.5\"");
+}
+
+static void
+no_break_spaces_end_words_that_are_passed_over(void **state)
+{
+	Bytes obj = replaced(box_as("obj"), "f 1 3 4", "g caf\xc3\xa9 2\nf 1/1 3//2 4/3/3");
+	Bytes ply = replaced(box_as("ply-ascii"), "property list", "property int a\nproperty list");
+
+	assert_is_box(replaced(obj, " ", "\xc2\xa0"));
+	assert_is_box(replaced(replaced(ply, "\n3 ", "\n7 3 "), " ", "\xc2\xa0"));
 }
 
 static void
@@ -418,6 +430,7 @@ main(void)
 		cmocka_unit_test(wrong_counts_are_mended),
 		cmocka_unit_test(no_cut_loses_faces_in_silence),
 		cmocka_unit_test(what_is_no_part_of_the_mesh_is_passed_over),
+		cmocka_unit_test(no_break_spaces_end_words_that_are_passed_over),
 		cmocka_unit_test(concave_faces_are_right_in_every_format),
 		cmocka_unit_test(writers_lose_nothing_near_or_far),
 		cmocka_unit_test(other_files_are_named),

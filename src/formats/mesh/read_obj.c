@@ -1,6 +1,15 @@
 /* Wavefront OBJ. Only "v" and "f" statements make up the mesh. */
 #include "formats/mesh/readers.h"
 
+/* Passes "/vt/vn". A comment, or a backslash that continues the line, may follow with no space. */
+static inline void
+skip_other_indices(Scanner *scanner)
+{
+	scanner->at = scan_ascii_until_below(scanner, scanner->at + 1, '#' + 1);
+	scanner->at -= scanner->at[-1] == '\\';
+	scan_pause_if_due(scanner);
+}
+
 /* One corner: v, v/vt, v//vn or v/vt/vn, counted from 1, or back from the latest if negative. */
 static inline uint32_t
 read_corner(Scanner *scanner, size_t vertex_count)
@@ -15,7 +24,7 @@ read_corner(Scanner *scanner, size_t vertex_count)
 	uint8_t next = scan_peek(scanner, scanner->at);
 
 	if (next == '/')
-		scan_skip_word(scanner);
+		skip_other_indices(scanner);
 	else if (next > ' ' && next != '#' && next != '\\' && next < 0x80)
 		valid = false;
 	if (!valid || (backwards && number > vertex_count))
@@ -23,8 +32,6 @@ read_corner(Scanner *scanner, size_t vertex_count)
 		scanner->at = word;
 		scanner_expected(scanner, "a vertex index");
 	}
-	if (next == '/' && (scanner->at[-1] == '\\' || scanner->at[-1] == '#'))
-		scanner->at--;
 	return backwards ? (uint32_t) vertex_count - number : number - 1;
 }
 
@@ -40,6 +47,20 @@ read_face(Scanner *scanner, MeshBuilder *builder)
 	builder_close(builder, &face);
 }
 
+/* Keywords are ASCII, and all but two have only letters in their first two places. */
+static bool
+could_be_keyword(Bytes word)
+{
+	for (size_t i = 0; i < word.size; i++)
+	{
+		uint8_t c = word.data[i];
+
+		if ((uint8_t) ((c | 0x20) - 'a') >= 26 && (i < 2 || c >= 0x80))
+			return word_is(word, "c_interp") || word_is(word, "d_interp");
+	}
+	return true;
+}
+
 /* An unknown statement is passed over, but a damaged one could be a vertex, so it is not. */
 static void
 skip_statement(Scanner *scanner)
@@ -50,13 +71,8 @@ skip_statement(Scanner *scanner)
 	if (word_is(word, "surf"))
 		fail_hint(UNSUPPORTED, "Export it as a polygon mesh.",
 				  "OBJ file has free-form (NURBS) surfaces, which are not supported");
-	for (size_t i = 0; i < word.size; i++)
-	{
-		uint8_t c = word.data[i];
-
-		if ((uint8_t) ((c | 0x20) - 'a') >= 26 && (i < 2 || c >= 0x80))
-			scanner_expected(&start, "a statement");
-	}
+	if (!could_be_keyword(word))
+		scanner_expected(&start, "a statement");
 
 	/* A name may end in a backslash, as a Windows folder does. */
 	scanner->joins_lines = !word_is(word, "g") && !word_is(word, "o") && !word_is(word, "mtllib") &&

@@ -79,6 +79,20 @@ scan_until_below(const Scanner *scanner, const uint8_t *at, uint8_t bound)
 	}
 }
 
+/* The same, but it also stops at a byte that is not ASCII, which may start a no-break space. */
+static inline const uint8_t *
+scan_ascii_until_below(const Scanner *scanner, const uint8_t *at, uint8_t bound)
+{
+	for (;; at += 8)
+	{
+		uint64_t bytes = scan_peek8(scanner, at);
+		uint64_t stops = ((bytes - EACH_BYTE(bound)) | bytes) & EACH_BYTE(0x80);
+
+		if (stops)
+			return at + __builtin_ctzll(stops) / 8;
+	}
+}
+
 static inline void
 scan_pause_if_due(Scanner *scanner)
 {
@@ -86,10 +100,16 @@ scan_pause_if_due(Scanner *scanner)
 		scanner_pause(scanner);
 }
 
+/* Passes the word that scan_more() has found. */
 static inline void
 scan_skip_word(Scanner *scanner)
 {
-	scanner->at = scan_until_below(scanner, scanner->at + 1, ' ' + 1);
+	const uint8_t *end = scan_ascii_until_below(scanner, scanner->at + 1, ' ' + 1);
+
+	if (scan_peek(scanner, end) < 0x80)
+		scanner->at = end;
+	else
+		(void) scan_word(scanner);
 	scan_pause_if_due(scanner);
 }
 
