@@ -155,6 +155,7 @@ every_depth_of_grey_gives_the_same_photo(void **state)
 		png_write(&(Raster){2, 1, 1, 16, (uint16_t[]){0x3333, 0xffff}}),
 		png_write(&(Raster){2, 1, 1, 8, (uint8_t[]){0x33, 0xff}}),
 		TEXT("P5 2 1 65535\n\x33\x33\xff\xff"),
+		TEXT("P5 2 1 255# a comment\n\x33\xff"),
 		TEXT("P2\r\n# a comment\r\n2 1\r\n5\r\n1 5\r\n"),
 		TEXT("P6 2 1 255\n333\xff\xff\xff"),
 		TEXT("P3 2 1 1000 200 200 200 1000 1000 1000"),

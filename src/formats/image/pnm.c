@@ -46,10 +46,15 @@ read_size(Scanner *scanner, int *width, int *height)
 	image_check_size("image", *width, *height);
 }
 
-/* One blank ends the header, or a Windows line end if the data is then just long enough. */
+/*
+ * One blank ends the header, or a Windows line end if the data is then just long enough. A comment
+ * may stand between it and the last number.
+ */
 static const uint8_t *
 raw_data(Scanner *scanner, size_t size)
 {
+	if (scan_peek(scanner, scanner->at) == '#')
+		scan_skip_line(scanner);
 	need_bytes(scanner, size + 1);
 
 	bool two =
