@@ -284,15 +284,30 @@ promised_rows(const PlyHeader *header)
 	return promised;
 }
 
-Mesh
-read_ply(Bytes file)
+static void
+require_all_rows(const PlyElement *element, size_t rows)
+{
+	if (rows < element->count && element->property_count > 0)
+		fail(BAD_DATA, "PLY file is truncated: an element has %zu of its %zu rows", rows,
+			 element->count);
+}
+
+/* Reads the header, and leaves the scanner at the body. */
+static Ply
+ply_open(Bytes file)
 {
 	Ply ply = {.scanner = scanner_open(file, "PLY")};
 
 	ply.header = read_ply_header(&ply.scanner);
 	if (!ply.header.binary)
 		scanner_trim(&ply.scanner);
+	return ply;
+}
 
+Mesh
+read_ply(Bytes file)
+{
+	Ply ply = ply_open(file);
 	RowCounts promised = promised_rows(&ply.header), found = {0};
 	const PlyElement *end = ply.header.elements + ply.header.element_count;
 
@@ -306,9 +321,8 @@ read_ply(Bytes file)
 			found.vertices += rows;
 		else if (element->kind == PLY_FACES)
 			found.faces += rows;
-		else if (rows < element->count && element->property_count > 0)
-			fail(BAD_DATA, "PLY file is truncated: an element has %zu of its %zu rows", rows,
-				 element->count);
+		else
+			require_all_rows(element, rows);
 	}
 	return finish_counted(&ply.builder, "PLY", promised, found);
 }
@@ -337,11 +351,8 @@ choose_properties(const PlyElement *element, const char *const names[3])
 size_t
 read_ply_vertices(Bytes file, const char *const names[3], double **rows)
 {
-	Ply ply = {.scanner = scanner_open(file, "PLY")};
+	Ply ply = ply_open(file);
 
-	ply.header = read_ply_header(&ply.scanner);
-	if (!ply.header.binary)
-		scanner_trim(&ply.scanner);
 	if (ply.header.element_count == 0)
 		return 0;
 
@@ -353,13 +364,7 @@ read_ply_vertices(Bytes file, const char *const names[3], double **rows)
 		return 0;
 	ply.builder = builder_open(MIN(vertices->count, file.size / 4), 0);
 	for (const PlyElement *element = ply.header.elements; element <= vertices; element++)
-	{
-		size_t found = read_rows(&ply, element, element + 1 < end ? element + 1 : NULL);
-
-		if (found < element->count && element->property_count > 0)
-			fail(BAD_DATA, "PLY file is truncated: an element has %zu of its %zu rows", found,
-				 element->count);
-	}
+		require_all_rows(element, read_rows(&ply, element, element + 1 < end ? element + 1 : NULL));
 
 	Bytes rest = {ply.scanner.at, (size_t) (ply.scanner.end - ply.scanner.at)};
 
