@@ -48,20 +48,6 @@ spacer(Kit *kit)
 	add_sleeve(kit, radius * BETWEEN(0.25, 0.7), radius, 0, 2);
 }
 
-/* Turns a part inside out, so that it bounds a cavity. */
-static void
-hollow_out(Kit *kit, Part part)
-{
-	for (uint32_t *t = kit->triangles + 3 * part.first_triangle;
-		 t < kit->triangles + 3 * kit->triangle_count; t += 3)
-	{
-		uint32_t first = t[0];
-
-		t[0] = t[1];
-		t[1] = first;
-	}
-}
-
 /* A tube with closed ends. */
 static void
 canister(Kit *kit)
@@ -69,8 +55,8 @@ canister(Kit *kit)
 	double radius = BETWEEN(0.15, 1), wall = radius * BETWEEN(0.05, 0.45);
 
 	add_lathe(kit, ANGULAR, kit->sides + 8, POINTS({radius, -1}, {radius, 1}));
-	hollow_out(kit, add_lathe(kit, ANGULAR, kit->sides + 8,
-							  POINTS({radius - wall, wall - 1}, {radius - wall, 1 - wall})));
+	part_reverse(kit, add_lathe(kit, ANGULAR, kit->sides + 8,
+								POINTS({radius - wall, wall - 1}, {radius - wall, 1 - wall})));
 }
 
 static void
@@ -80,7 +66,7 @@ hollow_block(Kit *kit)
 	double wall = fmin(size.y, size.z) * BETWEEN(0.06, 0.6);
 
 	add_box(kit, vec3(0, 0, 0), size);
-	hollow_out(kit, add_box(kit, vec3(0, 0, 0), vec3_sub(size, vec3(wall, wall, wall))));
+	part_reverse(kit, add_box(kit, vec3(0, 0, 0), vec3_sub(size, vec3(wall, wall, wall))));
 }
 
 static void

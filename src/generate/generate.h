@@ -17,9 +17,3 @@ Mesh generate_relative(uint64_t seed, const char *family, uint64_t relative);
 
 /* The name of each family of an edition, and NULL past the last. */
 const char *edition_family(int edition, size_t index);
-
-static inline const char *
-mesh_family(size_t index)
-{
-	return edition_family(1, index);
-}

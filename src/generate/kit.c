@@ -65,8 +65,8 @@ kit_triangle(Kit *kit, size_t a, size_t b, size_t c)
 	triangle[2] = (uint32_t) c;
 }
 
-static void
-reverse_winding(Kit *kit, Part part)
+void
+part_reverse(Kit *kit, Part part)
 {
 	for (size_t t = part.first_triangle; t < kit->triangle_count; t++)
 	{
@@ -124,7 +124,7 @@ kit_skin(Kit *kit, Part part, int sides, bool loop)
 		add_cap(kit, last, sides, true);
 	}
 	if (signed_volume(kit, part) < 0)
-		reverse_winding(kit, part);
+		part_reverse(kit, part);
 	return part;
 }
 
@@ -142,7 +142,7 @@ part_map(Kit *kit, Part part, Mat3 map)
 	for (size_t v = part.first_vertex; v < kit->vertex_count; v++)
 		kit->vertices[v] = mat3_apply(&map, kit->vertices[v]);
 	if (mat3_determinant(&map) < 0)
-		reverse_winding(kit, part);
+		part_reverse(kit, part);
 	return part;
 }
 

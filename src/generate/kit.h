@@ -144,6 +144,9 @@ Part part_map(Kit *kit, Part part, Mat3 map);
 Part part_turn(Kit *kit, Part part, Axis axis, double degrees);
 Part part_stretch(Kit *kit, Part part, Vec3 factors);
 
+/* Turns a part inside out, so that it bounds a cavity. */
+void part_reverse(Kit *kit, Part part);
+
 /* These add copies, until there are two or `count`. */
 Part part_mirror(Kit *kit, Part part, Axis axis);
 Part part_repeat(Kit *kit, Part part, int count, Vec3 step);

@@ -167,9 +167,9 @@ objects_are_not_taken_for_scenes(void **state)
 {
 	Rng rng = {3};
 
-	for (size_t family = 0; mesh_family(family); family++)
+	for (size_t family = 0; edition_family(1, family); family++)
 	{
-		Mesh mesh = generate_mesh(family, mesh_family(family));
+		Mesh mesh = generate_mesh(family, edition_family(1, family));
 		DepthImage frame = kinect_blank();
 
 		kinect_draw_anywhere(&frame, &mesh, &rng);
