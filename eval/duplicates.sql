@@ -7,8 +7,8 @@
 \ir load.sql
 \ir lib/copies.sql
 
-DROP TABLE IF EXISTS eval.library, eval.library_vectors, eval.links;
-CREATE TABLE eval.library AS
+DROP TABLE IF EXISTS eval.parts, eval.part_vectors, eval.links;
+CREATE TABLE eval.parts AS
 SELECT step * 1000000 + id AS id, id AS source, change, scale,
        CASE change WHEN 'none' THEN mesh
                    WHEN 'decimated' THEN eval.exported_copy(eval.decimated_copy(mesh, 100), seed, scale)
@@ -18,17 +18,17 @@ FROM eval.shapes,
      unnest('{none,re-exported,mirrored,decimated}'::text[]) WITH ORDINALITY changes (change, step),
      LATERAL (VALUES (4 * id + step, eval.random_scale(4 * id + step))) r (seed, scale)
 WHERE folder = :'dir' AND mesh IS NOT NULL AND id % :every = 0;
-ALTER TABLE eval.library ADD PRIMARY KEY (id);
+ALTER TABLE eval.parts ADD PRIMARY KEY (id);
 
-CREATE TABLE eval.library_vectors AS SELECT id, embed(mesh) AS vec FROM eval.library;
+CREATE TABLE eval.part_vectors AS SELECT id, embed(mesh) AS vec FROM eval.parts;
 
 CREATE TABLE eval.links AS
 SELECT part.id, link.*
-FROM eval.library_vectors part JOIN eval.library USING (id)
+FROM eval.part_vectors part JOIN eval.parts USING (id)
 CROSS JOIN LATERAL (
     SELECT earlier.id AS parent, c.*
-    FROM (SELECT id, (SELECT mesh FROM eval.library WHERE id = nearest.id) AS original
-          FROM (SELECT id, vec <=> part.vec AS distance FROM eval.library_vectors
+    FROM (SELECT id, (SELECT mesh FROM eval.parts WHERE id = nearest.id) AS original
+          FROM (SELECT id, vec <=> part.vec AS distance FROM eval.part_vectors
                 WHERE id < part.id ORDER BY distance LIMIT 5) nearest
           WHERE distance < 0.15 ORDER BY id OFFSET 0) earlier,
          LATERAL (SELECT scale, (t[1][1] * (t[2][2] * t[3][3] - t[2][3] * t[3][2])
@@ -50,8 +50,8 @@ SELECT part.change, count(*) AS parts,
        count(*) FILTER (WHERE mirrored AND parent.id = original.id) AS "called mirrored",
        count(*) FILTER (WHERE abs(links.scale / part.scale - 1) < 0.01
                         AND parent.id = original.id) AS "scale within 1%"
-FROM eval.library part
-JOIN eval.library original ON original.source = part.source AND original.change = 'none'
+FROM eval.parts part
+JOIN eval.parts original ON original.source = part.source AND original.change = 'none'
 LEFT JOIN eval.links ON links.id = part.id
-LEFT JOIN eval.library parent ON parent.id = links.parent
+LEFT JOIN eval.parts parent ON parent.id = links.parent
 GROUP BY part.change ORDER BY min(part.id);

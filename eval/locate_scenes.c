@@ -38,7 +38,7 @@ static const double surely_right[] = {[STAGE_PROPOSED] = 0.035,
 /* Of the wrong guesses before refinement, one in so many is written. */
 #define WRONG_PROPOSALS_THINNED 30
 
-#define FEW_POINTS 24 /* to measure that for a guess */
+#define FEW_POINTS 24 /* at which a guess's distance from the true surface is measured */
 #define FOUND STAGE_SCORED
 
 static const Option options[] = {

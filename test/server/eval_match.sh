@@ -28,4 +28,8 @@ like "$(evaluate sizes -v pattern=housing)" 'housing-copy.stl\|housing.stl\|same
 	'only a copy is the same'
 like "$(evaluate clouds -v pattern='/(bracket|housing)\.')" '20000\|2\|100.00' 'clouds find their parts'
 ok 'the comparison of STEP meshes runs' evaluate remeshed
+
+evaluate lib/library -v pattern='^$' >/dev/null
+evaluate duplicates -v every=1000003 >/dev/null
+is "$(sql 'SELECT count(shape_vec) FROM eval.library')" 6 'the catalog that is kept outlives another evaluation'
 finish
