@@ -23,10 +23,10 @@
 static double
 processor_ms(const char *sql)
 {
-	double before = backend_figure("schedstat", "");
+	double before = backend_ms();
 
 	bench_sql(sql);
-	return (backend_figure("schedstat", "") - before) / 1e6;
+	return backend_ms() - before;
 }
 
 static double
@@ -43,14 +43,6 @@ static double
 per_query_ms(const char *call)
 {
 	return best_ms(formatted("SELECT count(*) FROM queries q, LATERAL (%s) hits", call)) / QUERIES;
-}
-
-static double
-figure(const char *sql)
-{
-	Bytes text = bench_sql(formatted("SELECT (%s)::text", sql));
-
-	return strtod(formatted("%.*s", (int) text.size, (const char *) text.data), NULL);
 }
 
 static double
@@ -146,16 +138,17 @@ time_searches(const long rows[2])
 	growth_row("'part' search", rows, part, PART_GROWTH, 1);
 	bench_row(formatted("'part' search, %ld parts", rows[1]), part[1], "100 x embed",
 			  PART_EMBEDDINGS * per_query_ms("SELECT FROM embed(q.mesh) v WHERE v IS NOT NULL"), 1);
-	(void) fprintf(stderr, "Pieces whose whole is found: %.0f of %d\n",
-				   figure("SELECT count(*) FROM queries q, "
-						  "catalog_search('many', piece, mode => 'part') hit WHERE hit.id = q.id"),
-				   QUERIES);
+	(void) fprintf(
+		stderr, "Pieces whose whole is found: %.0f of %d\n",
+		bench_number("SELECT count(*) FROM queries q, "
+					 "catalog_search('many', piece, mode => 'part') hit WHERE hit.id = q.id"),
+		QUERIES);
 }
 
 static double
 recall(const char *mode)
 {
-	return figure(
+	return bench_number(
 		formatted("SELECT count(*) / 1000.0 FROM generate_series(1, 100) q, LATERAL ("
 				  "SELECT id FROM catalog_search('many', q, 10, '%s') INTERSECT SELECT id FROM "
 				  "catalog_search('many', q, 10, '%s', options => '{\"exact\": true}')) both_ways",
@@ -167,7 +160,7 @@ static void
 race_index(long rows)
 {
 	const char *type = formatted("real[]::halfvec(%.0f)",
-								 figure("SELECT shapevec_dims(vec) FROM queries LIMIT 1"));
+								 bench_number("SELECT shapevec_dims(vec) FROM queries LIMIT 1"));
 
 	bench_sql("SET hnsw.ef_search = 300");
 	bench_sql("SET enable_sort = off");
@@ -199,7 +192,7 @@ main(int argc, char **argv)
 						&rest, 10);
 	long large = strtol(rest, NULL, 10);
 	bool has_pgvector =
-		figure("SELECT count(*) FROM pg_available_extensions WHERE name = 'vector'");
+		bench_number("SELECT count(*) FROM pg_available_extensions WHERE name = 'vector'");
 
 	if (small < 100 || large <= small)
 		fail(BAD_ARGUMENT, "give two sizes, the smaller first, from 100 up");
@@ -210,14 +203,15 @@ main(int argc, char **argv)
 	long rows[2] = {small, large};
 	double linear = LINEAR_ALLOWANCE * (double) large / (double) small;
 
-	if (figure("SELECT count(to_regclass('queries'))") == 0)
+	if (bench_number("SELECT count(to_regclass('queries'))") == 0)
 		fill(rows, linear);
 	time_whole_catalogs(rows, linear);
 	time_searches(rows);
 	if (has_pgvector)
 		race_index(large);
-	(void) fprintf(stderr, "Search data: %.0f bytes a part\n",
-				   figure("SELECT avg(pg_column_size(shape_size) + pg_column_size(shape_vec) + "
-						  "length(shape_sketch) + length(shape_data)) FROM many"));
+	(void) fprintf(
+		stderr, "Search data: %.0f bytes a part\n",
+		bench_number("SELECT avg(pg_column_size(shape_size) + pg_column_size(shape_vec) + "
+					 "length(shape_sketch) + length(shape_data)) FROM many"));
 	return 0;
 }

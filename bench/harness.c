@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
+#include <unistd.h>
 
 static PGconn *connections[SERVERS];
 static Server in_use;
@@ -60,6 +61,14 @@ backend_figure(const char *file, const char *label)
 	return strtod(line + strlen(label), NULL);
 }
 
+/* The kernel brings the count up to date when the backend goes to sleep. */
+double
+backend_ms(void)
+{
+	(void) usleep(200);
+	return backend_figure("schedstat", "") * 1e-6;
+}
+
 Bytes
 bench_sql_with(const char *sql, Bytes value)
 {
@@ -83,6 +92,16 @@ Bytes
 bench_sql(const char *sql)
 {
 	return bench_sql_with(sql, (Bytes){0});
+}
+
+double
+bench_number(const char *query)
+{
+	Bytes text = bench_sql(text_printf("SELECT (%s)::text", query));
+
+	if (text.size == 0)
+		fail(OUTSIDE_FAULT, "no number came of: %s", query);
+	return strtod((const char *) text.data, NULL);
 }
 
 double

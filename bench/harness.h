@@ -12,6 +12,9 @@ Bytes bench_sql(const char *sql);
 /* The same, with $1 bound to a binary value. */
 Bytes bench_sql_with(const char *sql, Bytes value);
 
+/* The number that a query of one value gives. */
+double bench_number(const char *query);
+
 /* Runs a statement, and returns the time that it took. */
 double bench_sql_ms(const char *sql);
 double now_ms(void);
@@ -39,6 +42,9 @@ void bench_reconnect(void);
 
 /* The number after a label in one of the backend's files under /proc. */
 double backend_figure(const char *file, const char *label);
+
+/* The processor time that the backend has used. */
+double backend_ms(void);
 
 /* Prints a row whose times, in milliseconds, the caller has measured. A target of 0 is none. */
 void bench_row(const char *stage, double ours, const char *peer, double theirs, double target);

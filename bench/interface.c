@@ -51,14 +51,6 @@ private_peak_megabytes(void)
 		   1024;
 }
 
-/* The count is brought up to date when the backend goes to sleep. */
-static double
-processor_ms(void)
-{
-	(void) usleep(200);
-	return backend_figure("schedstat", "") * 1e-6;
-}
-
 static Cost
 cost_of_query(const char *query)
 {
@@ -72,11 +64,11 @@ cost_of_query(const char *query)
 
 	for (int round = 0; round < MOST_ROUNDS && spent < ENOUGH_MS; round++)
 	{
-		double start = processor_ms();
+		double start = backend_ms();
 
 		bench_sql(query);
 
-		double ms = processor_ms() - start;
+		double ms = backend_ms() - start;
 
 		cost.ms = fmin(cost.ms, ms);
 		cost.slowest_ms = fmax(cost.slowest_ms, ms);

@@ -33,11 +33,11 @@ main(void)
 				id, id)));
 	for (int round = 0; round < ROUNDS; round++)
 	{
-		const char *count = formatted("SELECT count(shape_vec)::text FROM parts%d", round);
+		const char *count = formatted("SELECT count(shape_vec) FROM parts%d", round);
 
 		ours = fmin(
 			ours, command_ms(formatted("pgshape load -q -j 2 --table parts%d %s", round, folder)));
-		if (strtol((const char *) bench_sql(count).data, NULL, 10) != FILES)
+		if (bench_number(count) != FILES)
 			fail(OUTSIDE_FAULT, "some files in %s were not loaded", folder);
 		bare =
 			fmin(bare, command_ms("for half in 0 1; do psql -Xq -o /dev/null "

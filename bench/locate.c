@@ -49,12 +49,6 @@ sql_text(const char *sql)
 	return text_printf("%.*s", (int) text.size, text.size > 0 ? (const char *) text.data : "");
 }
 
-static int
-sql_count(const char *table)
-{
-	return (int) strtol(sql_text(text_printf("SELECT count(*)::text FROM %s", table)), NULL, 10);
-}
-
 /* From rows with an item and a pose. */
 static Poses
 sql_poses(const char *rows)
@@ -148,12 +142,6 @@ count_found(const Locator *locator, const Poses *truths, const Poses *poses)
 				break;
 			}
 	return found;
-}
-
-static double
-backend_ms(void)
-{
-	return backend_figure("schedstat", "") / 1e6;
 }
 
 static double
@@ -262,7 +250,8 @@ main(void)
 	else
 		load_simulated();
 
-	int count = sql_count("meshes"), frames = sql_count("frames");
+	int count = (int) bench_number("SELECT count(*) FROM meshes");
+	int frames = (int) bench_number("SELECT count(*) FROM frames");
 	Mesh *meshes = mem_alloc((size_t) count, sizeof(Mesh));
 
 	for (int i = 0; i < count; i++)

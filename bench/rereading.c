@@ -1,8 +1,6 @@
 /* How often training on 90 classes reads its temporary files, in the default memory. */
 #include "harness.h"
 
-#include <stdlib.h>
-
 #define MOST_READS 10
 
 int
@@ -23,10 +21,10 @@ main(void)
 
 	bench_sql("SELECT pg_stat_force_next_flush()");
 
-	Bytes size = bench_sql(
-		"SELECT temp_bytes::text FROM pg_stat_database WHERE datname = current_database()");
+	double size =
+		bench_number("SELECT temp_bytes FROM pg_stat_database WHERE datname = current_database()");
 
 	bench_row("training on 90 classes: MB read, not ms", read / 1e6, "10 x file",
-			  MOST_READS * strtod((const char *) size.data, NULL) / 1e6, 1);
+			  MOST_READS * size / 1e6, 1);
 	return 0;
 }
