@@ -39,12 +39,14 @@ try_crop(const Likeness *likenesses, const DepthImage *crop, const Placed *objec
 	int best = 0;
 
 	if (glimpse_create(&isolation, &glimpse))
+	{
 		for (int i = 0; i < KNOWN_SHAPES; i++)
 		{
 			odds[i] = lay_glimpse(&glimpse, &likenesses[i], likenesses[i].radius).odds;
 			best = odds[i] > odds[best] ? i : best;
 		}
-	tallies[cut][subject].named += best == object->mesh;
+		tallies[cut][subject].named += best == object->mesh;
+	}
 	tallies[cut][subject].familiar += odds[best] >= FAMILIAR_ODDS;
 	tallies[cut][subject].odds[tallies[cut][subject].crops++ % MOST_CROPS] = (float) odds[best];
 }

@@ -1,5 +1,6 @@
 -- Search in a large catalog of generated shapes: the recall of the pgvector index that
 -- docs/search.md describes, and the time of a query with and without it. It needs pgvector.
+-- A database keeps its catalog, so take a new one for another number of shapes.
 --
 --   psql [-v shapes=100000] [-v queries=100] -f eval/search_index.sql
 \if :{?shapes} \else \set shapes 100000 \endif
