@@ -9,8 +9,9 @@ extern "C"
 #include "peers/draco_file.h"
 }
 
-uint8_t *
-draco_file(const float *corners, size_t triangles, int edgebreaker, size_t *size)
+template <typename Number>
+static uint8_t *
+encode(const Number *corners, draco::DataType type, size_t triangles, int edgebreaker, size_t *size)
 {
 	draco::TriangleSoupMeshBuilder builder;
 	draco::Encoder encoder;
@@ -18,8 +19,7 @@ draco_file(const float *corners, size_t triangles, int edgebreaker, size_t *size
 
 	builder.Start(static_cast<int>(triangles));
 
-	const int positions =
-		builder.AddAttribute(draco::GeometryAttribute::POSITION, 3, draco::DT_FLOAT32);
+	const int positions = builder.AddAttribute(draco::GeometryAttribute::POSITION, 3, type);
 
 	for (uint32_t i = 0; i < triangles; i++, corners += 9)
 		builder.SetAttributeValuesForFace(positions, draco::FaceIndex(i), corners, corners + 3,
@@ -31,4 +31,16 @@ draco_file(const float *corners, size_t triangles, int edgebreaker, size_t *size
 		abort();
 	*size = buffer.size();
 	return static_cast<uint8_t *>(memcpy(malloc(*size), buffer.data(), *size));
+}
+
+uint8_t *
+draco_file(const float *corners, size_t triangles, int edgebreaker, size_t *size)
+{
+	return encode(corners, draco::DT_FLOAT32, triangles, edgebreaker, size);
+}
+
+uint8_t *
+draco_file_of_shorts(const int16_t *corners, size_t triangles, size_t *size)
+{
+	return encode(corners, draco::DT_INT16, triangles, 1, size);
 }

@@ -79,6 +79,20 @@ parts_take_the_nearest_name(void **state)
 	assert_parts(skinned_triangle("{'mesh':0,'scale':[2,2,2]}", ""), " x1");
 }
 
+/* `more` is further members of the accessor of its positions. */
+static Bytes
+draco_glb(Bytes drc, const char *more)
+{
+	return glb(
+		formatted(
+			"{'asset':{},'extensionsRequired':['KHR_draco_mesh_compression'],'buffers':[{}],"
+			"'bufferViews':[{'buffer':0,'byteLength':%zu}],'accessors':[{'type':'VEC3'%s}],"
+			"'meshes':[{'primitives':[{'attributes':{'POSITION':0},'extensions':{"
+			"'KHR_draco_mesh_compression':{'bufferView':0,'attributes':{'POSITION': 0}}}}]}]}",
+			drc.size, more),
+		drc);
+}
+
 static void
 draco_gives_the_mesh_back(void **state)
 {
@@ -93,14 +107,7 @@ draco_gives_the_mesh_back(void **state)
 
 		drc.data = draco_file(corners, torus.triangle_count, edgebreaker, &drc.size);
 
-		Bytes file = glb(
-			formatted(
-				"{'asset':{},'extensionsRequired':['KHR_draco_mesh_compression'],'buffers':[{}],"
-				"'bufferViews':[{'buffer':0,'byteLength':%zu}],'accessors':[{'type':'VEC3'}],"
-				"'meshes':[{'primitives':[{'attributes':{'POSITION':0},'extensions':{"
-				"'KHR_draco_mesh_compression':{'bufferView':0,'attributes':{'POSITION': 0}}}}]}]}",
-				drc.size),
-			drc);
+		Bytes file = draco_glb(drc, "");
 		Mesh alone = mesh_read(drc, NULL), within = mesh_read(file, NULL);
 
 		assert_same_shape(&alone, &torus);
@@ -111,6 +118,21 @@ draco_gives_the_mesh_back(void **state)
 	}
 }
 
+/* Programs that quantise a mesh and then compress it say "normalized" only in the accessor. */
+static void
+the_accessor_normalises_draco_integers(void **state)
+{
+	static const int16_t corners[] = {0, 0, 0, -INT16_MAX, 0, 0, 0, INT16_MAX, 0};
+	Bytes drc = {0};
+
+	drc.data = draco_file_of_shorts(corners, 1, &drc.size);
+	assert_reads(draco_glb(drc, ",'normalized':true"), 1, 0.5, (double[]){-1, 0, 0, 0, 1, 0},
+				 "meter");
+	assert_reads(draco_glb(drc, ""), 1, 0.5 * INT16_MAX * INT16_MAX,
+				 (double[]){-INT16_MAX, 0, 0, 0, INT16_MAX, 0}, "meter");
+	free((void *) drc.data);
+}
+
 int
 main(void)
 {
@@ -118,6 +140,7 @@ main(void)
 		cmocka_unit_test(joints_alone_place_a_skinned_mesh),
 		cmocka_unit_test(parts_take_the_nearest_name),
 		cmocka_unit_test(draco_gives_the_mesh_back),
+		cmocka_unit_test(the_accessor_normalises_draco_integers),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -49,12 +49,15 @@ draco_free(DracoMesh *mesh)
 }
 
 int
-draco_attribute(const DracoMesh *mesh, int64_t id, int width, float *out)
+draco_attribute(DracoMesh *mesh, int64_t id, int width, int normalised, float *out)
 {
-	const draco::PointAttribute *attribute =
-		id == DRACO_POSITIONS ? mesh->GetNamedAttribute(draco::GeometryAttribute::POSITION)
-							  : mesh->GetAttributeByUniqueId(static_cast<uint32_t>(id));
+	const int32_t number = id == DRACO_POSITIONS
+							   ? mesh->GetNamedAttributeId(draco::GeometryAttribute::POSITION)
+							   : mesh->GetAttributeIdByUniqueId(static_cast<uint32_t>(id));
+	draco::PointAttribute *attribute = number < 0 ? nullptr : mesh->attribute(number);
 
+	if (attribute && normalised)
+		attribute->set_normalized(true);
 	for (draco::PointIndex i(0); attribute && i < mesh->num_points(); ++i, out += width)
 		if (!attribute->ConvertValue(attribute->mapped_index(i), static_cast<int8_t>(width), out))
 			return 0;

@@ -19,6 +19,9 @@ void draco_free(DracoMesh *mesh);
 
 #define DRACO_POSITIONS (-1)
 
-/* Writes `width` numbers for each point. Returns 0 if there is no attribute of this id. */
-int draco_attribute(const DracoMesh *mesh, int64_t id, int width, float *out);
+/*
+ * Writes `width` numbers for each point. Integers are scaled to at most 1 if the data says so, or
+ * `normalised` does. Returns 0 if there is no attribute of this id.
+ */
+int draco_attribute(DracoMesh *mesh, int64_t id, int width, int normalised, float *out);
 void draco_triangles(const DracoMesh *mesh, uint32_t *out);

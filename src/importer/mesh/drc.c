@@ -30,7 +30,8 @@ take_arrays(void *arg)
 		DrcAttribute *attribute = &decoding->attributes[i];
 
 		attribute->values = scratch_alloc(result->points, attribute->width * sizeof(float));
-		if (!draco_attribute(result->mesh, attribute->id, attribute->width, attribute->values))
+		if (!draco_attribute(result->mesh, attribute->id, attribute->width, attribute->normalised,
+							 attribute->values))
 			fail(BAD_DATA, "invalid " FORMAT " data: it lacks an attribute of its points");
 	}
 }

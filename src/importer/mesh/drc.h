@@ -8,7 +8,8 @@ typedef struct DrcAttribute
 {
 	int64_t id; /* as glTF gives it */
 	int width;
-	float *values; /* for each point */
+	bool normalised; /* as its accessor says: most encoders leave that out of the data */
+	float *values;   /* for each point */
 } DrcAttribute;
 
 typedef struct Drc

@@ -43,14 +43,19 @@ attribute_width(size_t i)
 }
 
 static void
-decompress(Gltf *gltf, const json_t *draco, Primitive *primitive)
+decompress(Gltf *gltf, const json_t *attributes, const json_t *draco, Primitive *primitive)
 {
 	const json_t *ids = json_object_get(draco, "attributes");
 	DrcAttribute wanted[MAX_ATTRIBUTES];
 
 	for (size_t i = 0; i < primitive->attribute_count; i++)
+	{
+		const json_t *accessor = gltf_item(gltf, "accessors", attribute_of(attributes, i));
+
 		wanted[i] = (DrcAttribute){(int64_t) gltf_whole(attribute_of(ids, i), "attributes"),
-								   attribute_width(i)};
+								   attribute_width(i),
+								   json_is_true(json_object_get(accessor, "normalized"))};
+	}
 
 	Drc drc = drc_decode(gltf_view(gltf, json_object_get(draco, "bufferView")), wanted,
 						 primitive->attribute_count);
@@ -173,7 +178,7 @@ read_primitive(Gltf *gltf, const json_t *json, const Skin *skin, MeshBuilder *bu
 	/* A file may have the uncompressed numbers as well, and those are not rounded. */
 	if (draco &&
 		!json_object_get(gltf_item(gltf, "accessors", attribute_of(attributes, 0)), "bufferView"))
-		decompress(gltf, draco, &primitive);
+		decompress(gltf, attributes, draco, &primitive);
 	else
 		read_accessors(gltf, json, &primitive);
 	read_corners(gltf, &primitive, builder);
