@@ -270,6 +270,7 @@ collada_parts(void **state)
 	Parts parts = assert_parts(file, "Gr\xc3\xbcn x2, single x1");
 
 	assert_int_equal(parts.items[0].mesh.triangle_count, 2);
+	(void) assert_parts(replaced(file, "single", "k&#243;&#322;ko"), "Grün x2, kółko x1");
 }
 
 /* Node i holds node i - 1 so many times. */

@@ -221,13 +221,25 @@ xml_stream_bytes(Bytes document, const XmlHandlers *handlers)
 	xml_stream(read_memory, &document, handlers);
 }
 
+/* Only a reference such as &#322; gives such a character. */
+static bool
+is_past_latin_1(const char *text)
+{
+	while (*text && (uint8_t) *text <= 0xc3)
+		text++;
+	return *text != '\0';
+}
+
 /* Expat gave each byte from 128 up as two of UTF-8, of which the first is C2 or C3. */
 char *
 xml_own_bytes(const char *text)
 {
 	char *copy = text ? copy_text(text) : NULL, *out = copy;
 
-	for (const uint8_t *at = (const uint8_t *) text; at && (*out = (char) *at); at++, out++)
+	/* A writer that needs those does not write UTF-8, so the text is right as it is. */
+	if (!text || is_past_latin_1(text))
+		return copy;
+	for (const uint8_t *at = (const uint8_t *) text; (*out = (char) *at); at++, out++)
 		if ((*at | 1) == 0xc3)
 		{
 			*out = (char) (*at << 6 | (at[1] & 0x3f));
