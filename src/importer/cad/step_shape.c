@@ -25,7 +25,8 @@ typedef struct Shape
 	MeshBuilder *solids, sheets, facets;
 } Shape;
 
-Units
+/* As units_of(), but with the file's unit of length if the representation has none. */
+static Units
 units_in(const StepReading *reading, const Entity *representation)
 {
 	Units units = units_of(representation);

@@ -14,9 +14,6 @@ typedef struct StepReading
 	size_t hidden_count, patch_count, copy_count;
 } StepReading;
 
-/* As units_of(), but with the file's unit of length if the representation has none. */
-Units units_in(const StepReading *reading, const Entity *representation);
-
 /* What the representation's lengths are multiplied by. */
 double scale_in(const StepReading *reading, const Entity *representation);
 

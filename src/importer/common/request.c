@@ -1,11 +1,12 @@
 #include "importer/common/request.h"
 
 #include "base/paths.h"
+#include "importer/common/directory.h"
 
 char *
 uri_path(const char *uri)
 {
-	return decode_uri(text_printf("%s", uri));
+	return decode_uri(copy_text(uri));
 }
 
 Companion

@@ -231,7 +231,7 @@ list_part(Scene *scene, const Node *node, const char *name)
 	*listed = mem_zero(1, sizeof(Listed));
 	if (!has_area(&mesh))
 		return *listed;
-	(void) first_visible_triangle(&mesh);
+	(void) first_visible_triangle(&mesh); /* fails if it is too small to view */
 	if (++scene->part_count > MAX_PARTS)
 		fail(PAST_LIMIT, "%s file has more than the limit of %d parts", scene->format, MAX_PARTS);
 	mesh.unit = scene->unit;

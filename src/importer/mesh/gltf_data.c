@@ -72,7 +72,7 @@ gltf_check_extension(const char *name)
 }
 
 static Bytes
-decode_uri(const Request *request, const char *uri)
+buffer_at(const Request *request, const char *uri)
 {
 	if (strncmp(uri, "data:", 5) != 0)
 		return read_companion(request, request->path, uri_path(uri)).bytes;
@@ -97,7 +97,7 @@ gltf_view(Gltf *gltf, const json_t *index)
 	size_t offset = gltf_count(view, "byteOffset", 0), size = gltf_count(view, "byteLength", 0);
 
 	if (!buffer->data)
-		*buffer = uri                       ? decode_uri(gltf->request, uri)
+		*buffer = uri                       ? buffer_at(gltf->request, uri)
 				  : buffer == gltf->buffers ? gltf->chunk
 											: (Bytes){0};
 	if (!buffer->data || offset + size > buffer->size)

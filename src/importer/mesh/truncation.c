@@ -10,7 +10,7 @@
 bool
 ac3d_is_truncated(Bytes file)
 {
-	Scanner scanner = scanner_open(text_in_utf8(file), "AC3D");
+	Scanner scanner = scanner_open(file, "AC3D");
 	uint64_t awaited = 0;
 	bool in_object = false;
 
@@ -37,11 +37,10 @@ ac3d_is_truncated(Bytes file)
 bool
 ase_is_truncated(Bytes file)
 {
-	Bytes text = text_in_utf8(file);
 	int64_t depth = 0;
 	bool quoted = false;
 
-	for (const uint8_t *at = text.data; at < text.data + text.size; at++)
+	for (const uint8_t *at = file.data; at < file.data + file.size; at++)
 		if (*at == '"' || *at == '\n' || *at == '\r')
 			quoted = *at == '"' && !quoted;
 		else if (!quoted)
