@@ -59,5 +59,5 @@ ifdef FUZZING
 $(BUILD)/import_step: PEER_LIBS = -lzip
 $(BUILD)/import_step: $(BUILD)/test/importer/fuzz_job.o $(patsubst %.c,$(BUILD)/%.o, \
 	$(wildcard $(patsubst %,src/importer/cad/%.c,step* part21 entity pieces)) \
-	$(patsubst %,src/importer/common/%.c,archive directory request scene))
+	$(patsubst %,src/importer/common/%.c,archive directory request scene step_string))
 endif

@@ -4,7 +4,7 @@ APT_TEST += chromium chromium-driver curl pgbouncer python3-psycopg python3-psyc
 	python3-selenium python3-sqlalchemy zip
 APT_LINT += eslint node-typescript
 CLIENT = $(BUILD)/pgshape
-STEP_STRING_OBJ = $(BUILD)/src/importer/cad/step_string.o
+STEP_STRING_OBJ = $(BUILD)/src/importer/common/step_string.o
 CLIENT_OBJS = $(patsubst %.c,$(BUILD)/%.o,$(filter src/client/%,$(SOURCES))) $(STEP_STRING_OBJ)
 
 .PHONY: client install-client uninstall-client

@@ -90,16 +90,35 @@ the_main_member(void **state)
 	assert_fails(read_absent_member, &two, "no member \"c.obj\"");
 }
 
-/* The rule goes by names and quotes alone, so OBJ text can stand in for STEP. */
+/* The files are not parsed for this, so OBJ text can stand in for STEP. */
 static void
 an_assembly_is_the_file_that_no_other_names(void **state)
 {
-	Bytes top = TEXT_BYTES("# 'top.stp' ENDSEC 'top.stp' 'C:\\cad\\SUB.stp'\n" OBJ);
-	Bytes sub = TEXT_BYTES("'top.stp' ENDSEC ('','parts/nut.step')"), nut = TEXT_BYTES("");
+	static const char *const cases[][2] = {
+		{"DOCUMENT_FILE('parts/nut.step','')", "parts/nut.step"},
+		{"document (/* id */ 'nut.step','')", "nut.step"},
+		{"DOCUMENT_\r\nFILE('nu\r\nt.step','')", "nut.step"},
+		{"DOCUMENT_FILE('Bob''s nut.step','')", "Bob's nut.step"},
+		{"APPLIED_EXTERNAL_IDENTIFICATION_ASSIGNMENT('H\\X2\\00FC\\X0\\lse.stp')", "Hülse.stp"}};
+	Bytes top = TEXT_BYTES("# DOCUMENT('top.stp') DOCUMENT('C:\\\\cad\\\\SUB.stp')\n" OBJ);
 
-	assert_triangle(zip_of(3, (const char *[]){"parts/nut.step", "top.stp", "sub.stp"},
-						   (Bytes[]){nut, top, sub}),
-					NULL);
+	for (size_t i = 0; i < COUNT_OF(cases); i++)
+	{
+		Bytes sub = TEXT_BYTES(formatted("FILE_NAME('top.stp'); ENDSEC; %s", cases[i][0]));
+
+		assert_triangle(zip_of(3, (const char *[]){cases[i][1], "top.stp", "sub.stp"},
+							   (Bytes[]){TEXT_BYTES(""), top, sub}),
+						NULL);
+	}
+}
+
+static void
+a_product_named_after_a_file_does_not_hide_it(void **state)
+{
+	Bytes part = TEXT_BYTES("# ENDSEC; PRODUCT('old.stp')\n" OBJ);
+
+	assert_refused(zip_of(2, (const char *[]){"old.stp", "new.stp"}, (Bytes[]){part, part}), NULL,
+				   "archive of 2 models");
 }
 
 static void
@@ -116,8 +135,24 @@ a_package_names_its_root(void **state)
 				"<item objectid='1'/></model>")});
 
 	assert_triangle(package, NULL);
+	assert_triangle(package, "meant for other archives.stp");
 	assert_triangle(zipped("plates/a.3mf", package), NULL);
 	assert_triangle(gzipped(package), NULL);
+}
+
+static void
+packed_xml_may_be_utf16(void **state)
+{
+	const char *amf =
+		"<amf><object><vertex><x>0</x><y>0</y><z>0</z></vertex>"
+		"<vertex><x>2</x><y>0</y><z>0</z></vertex><vertex><x>0</x><y>1</y><z>0</z></vertex>"
+		"<volume><triangle><v1>0</v1><v2>1</v2><v3>2</v3></triangle></volume></object></amf>";
+	Writer wide = {0};
+
+	write_raw(&wide, "\xff\xfe", 2);
+	for (; *amf; amf++)
+		write_raw(&wide, (char[]){*amf, 0}, 2);
+	assert_triangle(zipped("a.amf", writer_bytes(&wide)), NULL);
 }
 
 static void
@@ -153,7 +188,9 @@ main(void)
 		cmocka_unit_test(references_are_found),
 		cmocka_unit_test(the_main_member),
 		cmocka_unit_test(an_assembly_is_the_file_that_no_other_names),
+		cmocka_unit_test(a_product_named_after_a_file_does_not_hide_it),
 		cmocka_unit_test(a_package_names_its_root),
+		cmocka_unit_test(packed_xml_may_be_utf16),
 		cmocka_unit_test(gzip_files),
 		cmocka_unit_test(layers_share_one_allowance),
 	};

@@ -3,7 +3,7 @@
 #include "base/paths.h"
 #include "client/common/core.h"
 #include "formats/signs.h"
-#include "importer/cad/step_string.h"
+#include "importer/common/step_string.h"
 
 #include <ctype.h>
 #include <jansson.h>

@@ -1,6 +1,6 @@
 #include "importer/cad/entity.h"
 
-#include "importer/cad/step_string.h"
+#include "importer/common/step_string.h"
 
 #include <stdlib.h>
 

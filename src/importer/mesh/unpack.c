@@ -3,9 +3,11 @@
 #include "formats/table.h"
 #include "formats/text/scanner.h"
 #include "importer/common/directory.h"
+#include "importer/common/step_string.h"
 #include "importer/mesh/readers.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <zlib.h>
 
 #define GZIP_STEP ((size_t) 1 << 20)
@@ -31,42 +33,30 @@ model_format(const char *path)
 	return format && !format->refusal && !hidden ? format : NULL;
 }
 
+/* Files of one name share an item, whatever their folders and letter case. */
 static void **
-name_item(Directory *names, Bytes name)
+name_item(Directory *names, const char *path)
 {
+	const char *name = base_name(path);
 	char key[MAX_MEMBER_PATH] = "";
 
-	for (size_t i = 0; i < MIN(name.size, sizeof(key) - 1); i++)
-		key[i] = (char) tolower(name.data[i]);
+	for (size_t i = 0; name[i] && i < sizeof(key) - 1; i++)
+		key[i] = (char) tolower((uint8_t) name[i]);
 	return directory_item(names, "", key);
 }
 
-static Bytes
-name_of(const char *path)
-{
-	return (Bytes){(const uint8_t *) base_name(path), strlen(base_name(path))};
-}
-
-/*
- * Marks the file names that a STEP file has in quotes. Its header, which says what the file itself
- * was once called, is passed over.
- */
+/* Marks the names of the other files that a STEP file refers to. */
 static void
 note_references(Archive *archive, const char *path, Directory *named)
 {
 	Bytes file = archive_unpack(archive, path);
-	const uint8_t *end = file.data + file.size, *start = memmem(file.data, file.size, "ENDSEC", 6);
-	void *was_named = *name_item(named, name_of(path));
+	const char *at = (const char *) file.data, *end = at + file.size;
+	void *was_named = *name_item(named, path);
+	char name[PATH_MAX];
 
-	for (const uint8_t *at = start; start && at < end; at++)
-		if (*at == '\'' || *at == '/' || *at == '\\')
-		{
-			if (*at == '\'' && at > start && isalpha(at[-1]) &&
-				memchr(start, '.', (size_t) (at - start)))
-				*name_item(named, (Bytes){start, (size_t) (at - start)}) = named;
-			start = at + 1;
-		}
-	*name_item(named, name_of(path)) = was_named;
+	while ((at = next_step_reference(at, end, name, sizeof(name))))
+		*name_item(named, name) = named;
+	*name_item(named, path) = was_named;
 	mem_free(file.data);
 }
 
@@ -86,7 +76,7 @@ main_member(Archive *archive)
 		if (strcmp(model_format(paths[i])->name, "step") == 0)
 			note_references(archive, paths[i], &named);
 	for (size_t i = 0; i < models; i++)
-		if (!*name_item(&named, name_of(paths[i])))
+		if (!*name_item(&named, paths[i]))
 			found[unnamed++ > 0] = paths[i];
 	if (unnamed != 1)
 		fail_detail(
@@ -109,24 +99,27 @@ read_archive(void *arg)
 {
 	Unpacking *unpacking = arg;
 	const Request *request = &unpacking->request;
+	const char *path = request->path[0] ? archive_find(request->archive, request->path) : NULL;
 
-	if (!request->path[0] && is_3mf(request->archive))
+	/* One set of options serves many files, and a 3MF package has no need of "main". */
+	if (!path && is_3mf(request->archive))
 	{
 		unpacking->reply = import_3mf(request);
 		return;
 	}
-
-	const char *path = request->path[0] ? archive_find(request->archive, request->path)
-										: main_member(request->archive);
-
-	if (!path)
+	if (!path && request->path[0])
 		fail(BAD_DATA, "ZIP file has no member \"%.200s\"", request->path);
+	path = path ? path : main_member(request->archive);
 
 	Bytes file = archive_unpack(request->archive, path);
 	const char *format = model_format(path) ? model_format(path)->name : "";
+	bool is_utf16 = starts_with(file, "\xff\xfe") || starts_with(file, "\xfe\xff");
 
-	/* These two are usually zipped, so they are spared a second process. */
-	if (strcmp(format, "dae") == 0 || strcmp(format, "amf") == 0)
+	/*
+	 * These two are usually zipped, so they are spared a second process. But UTF-16 goes back to
+	 * the backend, since iconv cannot load its converter in the sandbox.
+	 */
+	if ((strcmp(format, "dae") == 0 || strcmp(format, "amf") == 0) && !is_utf16)
 	{
 		unpacking->request.file = text_in_utf8(file);
 		unpacking->reply = (format[0] == 'd' ? import_collada : import_amf)(request);

@@ -1,4 +1,4 @@
-#include "importer/cad/step_string.h"
+#include "importer/common/step_string.h"
 
 #include <ctype.h>
 #include <stdbool.h>
@@ -83,4 +83,66 @@ decode_step_string(const char *written, char *text)
 	while (to > text && to[-1] == ' ')
 		to--;
 	*to = '\0';
+}
+
+/* Whether the text ends in this type, in any letter case. A line may break anywhere. */
+static bool
+ends_in(const char *start, const char *end, const char *type)
+{
+	for (size_t left = strlen(type); left > 0; left--)
+	{
+		while (end > start && isspace((uint8_t) end[-1]))
+			end--;
+		if (end == start || toupper((uint8_t) * --end) != type[left - 1])
+			return false;
+	}
+	return true;
+}
+
+static const char *
+after_space_and_comments(const char *at, const char *end)
+{
+	for (; at < end; at++)
+		if (end - at > 1 && at[0] == '/' && at[1] == '*')
+		{
+			const char *close = memmem(at + 2, (size_t) (end - at - 2), "*/", 2);
+
+			at = close ? close + 1 : end - 1;
+		}
+		else if (!isspace((uint8_t) *at))
+			break;
+	return at;
+}
+
+/* Takes a string that has begun, in which a quote is doubled and a line break means nothing. */
+static const char *
+take_string(const char *at, const char *end, char *text, size_t room)
+{
+	size_t length = 0;
+
+	for (; at < end && length < room - 1; at++)
+	{
+		if (*at == '\'' && (++at == end || *at != '\''))
+			break;
+		if (*at != '\n' && *at != '\r')
+			text[length++] = *at;
+	}
+	text[length] = '\0';
+	decode_step_string(text, text);
+	return at;
+}
+
+const char *
+next_step_reference(const char *at, const char *end, char *name, size_t room)
+{
+	for (const char *open; (open = memchr(at, '(', (size_t) (end - at)));)
+	{
+		bool names_a_file = ends_in(at, open, "DOCUMENT") || ends_in(at, open, "DOCUMENT_FILE") ||
+							ends_in(at, open, "APPLIED_EXTERNAL_IDENTIFICATION_ASSIGNMENT");
+
+		at = after_space_and_comments(open + 1, end);
+		if (names_a_file && at < end && *at == '\'')
+			return take_string(at + 1, end, name, room);
+	}
+	return NULL;
 }
