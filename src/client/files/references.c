@@ -70,47 +70,14 @@ find_buffers(Bytes json, Strings *names)
 	json_decref(root);
 }
 
-/* Takes a string that has begun, in which a quote is doubled and a line break means nothing. */
-static char *
-take_step_string(const char **at, const char *end)
-{
-	char written[PATH_MAX];
-	size_t length = 0;
-
-	for (; *at < end && length < sizeof(written) - 1; ++*at)
-	{
-		if (**at == '\'' && (++*at == end || **at != '\''))
-			break;
-		if (**at != '\n' && **at != '\r')
-			written[length++] = **at;
-	}
-	written[length] = '\0';
-
-	char *name = allocated(malloc(length + 1));
-
-	decode_step_string(written, name);
-	return name;
-}
-
-/* The name of a part's file is the first attribute of one of these entities. */
 static void
 find_documents(Bytes file, Strings *names)
 {
-	static const char *const entities[] = {"DOCUMENT", "DOCUMENT_FILE",
-										   "APPLIED_EXTERNAL_IDENTIFICATION_ASSIGNMENT"};
-	const char *end = end_of(file);
+	const char *at = (const char *) file.data;
+	char name[PATH_MAX];
 
-	for (size_t i = 0; i < COUNT_OF(entities); i++)
-		for (const char *at = (const char *) file.data; (at = after_next(at, end, entities[i]));)
-		{
-			const char *string = after_symbol(after_symbol(at, end, "("), end, "'");
-
-			if (string)
-			{
-				at = string;
-				APPEND(names->items, names->count, take_step_string(&at, end));
-			}
-		}
+	while ((at = next_step_reference(at, end_of(file), name, sizeof(name))))
+		APPEND(names->items, names->count, text_of("%s", name));
 }
 
 typedef struct Search

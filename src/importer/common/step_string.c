@@ -93,8 +93,9 @@ ends_in(const char *start, const char *end, const char *type)
 	{
 		while (end > start && isspace((uint8_t) end[-1]))
 			end--;
-		if (end == start || toupper((uint8_t) * --end) != type[left - 1])
+		if (end == start || toupper((uint8_t) end[-1]) != type[left - 1])
 			return false;
+		end--;
 	}
 	return true;
 }

@@ -11,7 +11,6 @@ void decode_step_string(const char *written, char *text);
 
 /*
  * Finds the next name of another file, without parsing the text: the first attribute of a document,
- * or of its location. Decodes as much of it as fits, and returns where to go on, or NULL at the
- * end.
+ * or of its location. Decodes as much as fits, and returns where to go on, or NULL at the end.
  */
 const char *next_step_reference(const char *at, const char *end, char *name, size_t room);
