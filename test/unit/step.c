@@ -218,6 +218,27 @@ other_files_come_from_the_archive(void **state)
 									  "DOCUMENT_FILE('old.stp','','',$,'',$);"));
 }
 
+/* Unpacked for each product, it would pass the archive's limit. */
+static void
+a_file_of_many_products_is_unpacked_once(void **state)
+{
+	Bytes padded = with_entities(sample("wedge"), formatted("/*%*s*/", 1 << 20, ""));
+	Writer products = {0};
+
+	for (int id = 2000; id < 2200; id += 2)
+		append_text(&products,
+					"#%d=PRODUCT_DEFINITION_WITH_ASSOCIATED_DOCUMENTS('','',#21,#3,(#27));"
+					"#%d=NEXT_ASSEMBLY_USAGE_OCCURRENCE('','','',#12,#%d,$);",
+					id, id + 1, id);
+
+	Bytes top =
+		with_entities(sample("pair"), formatted("%.*s", (int) products.size, products.data));
+	Parts parts = parts_of(zipped_with_wedge(top, padded));
+
+	assert_int_equal(parts.count, 1);
+	assert_int_equal(parts.items[0].quantity, 102);
+}
+
 static void
 faults_are_named(void **state)
 {
@@ -280,6 +301,7 @@ main(void)
 		cmocka_unit_test(each_representation_has_its_own_unit),
 		cmocka_unit_test(helpers_are_not_the_shape),
 		cmocka_unit_test(other_files_come_from_the_archive),
+		cmocka_unit_test(a_file_of_many_products_is_unpacked_once),
 		cmocka_unit_test(faults_are_named),
 		cmocka_unit_test(a_small_file_cannot_ask_for_a_huge_scene),
 	};

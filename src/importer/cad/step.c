@@ -195,19 +195,21 @@ read_included(void *arg)
 static void
 add_external(Assembly *assembly, Node *node, const char *name)
 {
-	const char *from = assembly->path;
-	Failure failure;
-	Companion file = read_companion(assembly->reading.meshing.request, from, name);
-	Node **known = (Node **) directory_item(&assembly->files, file.path, ""), *root = *known;
+	const Request *request = assembly->reading.meshing.request;
+	const char *from = assembly->path, *path = companion_path(request, from, name);
+	Node **known = (Node **) directory_item(&assembly->files, path, ""), *root = *known;
 
 	if (!root)
 	{
-		if (!memmem(file.bytes.data, MIN(file.bytes.size, 4096), "ISO-10303-21", 12))
+		Bytes file = archive_unpack(request->archive, path);
+		Failure failure;
+
+		if (!memmem(file.data, MIN(file.size, 4096), "ISO-10303-21", 12))
 			fail_hint(UNSUPPORTED, "Export the assembly as one STEP file.",
 					  "STEP file refers to \"%.200s\", which is not a STEP file", name);
 		*known = root = new_node();
-		assembly->path = file.path;
-		if (!attempt(read_included, &(Inclusion){assembly, file.bytes, root}, &failure))
+		assembly->path = path;
+		if (!attempt(read_included, &(Inclusion){assembly, file, root}, &failure))
 			fail_detail(failure.kind, failure.detail, failure.hint, "in \"%.100s\": %s", name,
 						failure.message);
 		assembly->path = from;

@@ -9,8 +9,8 @@ uri_path(const char *uri)
 	return decode_uri(copy_text(uri));
 }
 
-Companion
-read_companion(const Request *request, const char *from, const char *reference)
+const char *
+companion_path(const Request *request, const char *from, const char *reference)
 {
 	const char *tried[] = {reference, base_name(reference)};
 
@@ -20,7 +20,7 @@ read_companion(const Request *request, const char *from, const char *reference)
 		const char *path = archive_find(request->archive, tidy_path(joined));
 
 		if (path)
-			return (Companion){path, archive_unpack(request->archive, path)};
+			return path;
 	}
 	fail_hint(UNSUPPORTED,
 			  "Load their folder with \"pgshape load\", or read a ZIP archive that holds both.",

@@ -17,19 +17,13 @@ typedef struct Request
 /* It runs in the sandbox, so it cannot open files, load libraries or start threads. */
 typedef Reply Job(const Request *request);
 
-/* A file that another refers to. */
-typedef struct Companion
-{
-	const char *path; /* in the archive: two references to one file give equal paths */
-	Bytes bytes;
-} Companion;
-
 /*
- * The file that the one at the path `from` names as `reference`. It is looked for from that file's
- * folder, and then by its last part in that folder, since programs write their own machine's paths.
- * Either slash parts folders. Fails, and names the file, if there is no archive or it is not there.
+ * The path in the archive of the file that the one at `from` names as `reference`; one file always
+ * has one path. It is looked for from that file's folder, and then by its last part in that folder,
+ * since programs write their own machine's paths. Either slash parts folders. Fails, and names the
+ * file, if there is no archive or it is not there.
  */
-Companion read_companion(const Request *request, const char *from, const char *reference);
+const char *companion_path(const Request *request, const char *from, const char *reference);
 
 /* A URI with each %XX made a byte. */
 char *uri_path(const char *uri);

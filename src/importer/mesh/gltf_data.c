@@ -75,7 +75,8 @@ static Bytes
 buffer_at(const Request *request, const char *uri)
 {
 	if (strncmp(uri, "data:", 5) != 0)
-		return read_companion(request, request->path, uri_path(uri)).bytes;
+		return archive_unpack(request->archive,
+							  companion_path(request, request->path, uri_path(uri)));
 
 	const char *digits = strstr(uri, ";base64,");
 	size_t room = strlen(uri);
