@@ -7,7 +7,6 @@ TEST_CPPFLAGS = -Itest -idirafter $(includedir)
 LINK_PROGRAM = $(CC) $(EXTRA_CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(SUPPORT_ARCHIVE) \
 	$(CORE_ARCHIVE) $(PEER_LIBS) $(CORE_LIBS)
 
-NESTED_MAKE = $(MAKE) -s $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 export BUILD PG_CONFIG KERNELS
 
 $(BUILD)/test/%.o $(BUILD)/bench/%.o: OUR_CPPFLAGS += $(TEST_CPPFLAGS)
@@ -47,7 +46,7 @@ CHOSEN_BENCHES = $(if $(ONLY),$(ONLY:%=$(BUILD)/bench/%), \
 	$(filter-out %/interface,$(BENCHES)) $(BUILD)/bench/interface)
 
 bench: setup-bench
-	@$(NESTED_MAKE) bench-programs
+	@$(MAKE) -s $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc)) bench-programs
 	@scripts/server run bench/run $(CHOSEN_BENCHES)
 
 bench-programs: all $(CHOSEN_BENCHES)
